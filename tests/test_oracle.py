@@ -1,0 +1,91 @@
+"""The search against exhaustive enumeration. TUS_ORACLE_CASES sets how many databases each test draws."""
+
+import os
+import random
+
+import naive
+import pytest
+from cases import random_constraints, random_database, rows
+
+import tus
+from tus.strategies import ALGORITHMS, Strategies
+
+CASES = int(os.environ.get("TUS_ORACLE_CASES", "500"))
+TOP_K = [name for name in ALGORITHMS if name != "uspan"]
+CONSTRAINTS = ["min_support", "min_length", "max_length", "max_gap", "closed", "include", "exclude"]
+
+
+def seeded(name, count=CASES):
+    return (random.Random(f"{name} {seed}") for seed in range(count))
+
+
+def check(rng, sequences, algorithms, threads=1, **constraints):
+    db, ranked = tus.Database.from_sequences(sequences), naive.allowed_patterns(sequences, **constraints)
+    k = rng.choice([1, 2, 3, 5, 10, 30, 100])
+    goals = [{"k": k, "ties": "drop"}, {"k": k, "ties": "keep"}]
+    goals.append({"min_utility": ranked[min(k, len(ranked) - 1)][1] if ranked else 1})
+    for algorithm in algorithms:
+        for goal in goals[2:] if algorithm == "uspan" else goals:
+            result = tus.mine(db, algorithm=algorithm, threads=threads, **goal, **constraints)
+            assert rows(result) == naive.top(ranked, **goal), (sequences, algorithm, goal, constraints)
+            assert result.complete
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_every_algorithm_and_tie_rule(batch):
+    for rng in seeded(f"algorithms {batch}"):
+        check(rng, random_database(rng), ALGORITHMS)
+
+
+@pytest.mark.parametrize("strategy", Strategies._fields)
+def test_each_strategy_alone_and_left_out(strategy):
+    variants = [Strategies(**{strategy: True}), ALGORITHMS["fast"]._replace(**{strategy: False})]
+    for rng in seeded(strategy):
+        check(rng, random_database(rng, near_copies=True), variants)
+
+
+@pytest.mark.parametrize("name", CONSTRAINTS)
+def test_each_constraint(name):
+    for rng in seeded(name):
+        sequences = random_database(rng)
+        check(rng, sequences, ["fast", rng.choice(TOP_K[1:])], **random_constraints(rng, sequences, [name]))
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_combined_constraints(batch):
+    for rng in seeded(f"combined {batch}"):
+        sequences = random_database(rng)
+        constraints = random_constraints(rng, sequences, rng.sample(CONSTRAINTS, rng.randint(2, 4)))
+        variant = Strategies(*(rng.random() < 0.5 for _ in Strategies._fields))
+        check(rng, sequences, ["fast", variant], **constraints)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_split_tasks_and_growing_buffers(tiny_slices, threads):
+    for rng in seeded(f"threads {threads}", CASES // 3):
+        sequences = random_database(rng)
+        constraints = random_constraints(rng, sequences, rng.sample(CONSTRAINTS, rng.randint(0, 2)))
+        check(rng, sequences, ["fast", rng.choice(TOP_K[1:])], threads, **constraints)
+
+
+def test_the_near_copies_do_trigger_dominance():
+    saved = 0
+    for rng in seeded("dominance", 100):
+        db = tus.Database.from_sequences(random_database(rng, near_copies=True))
+        plain, skipping = (tus.mine(db, 30, algorithm=Strategies(dominance=on)) for on in (False, True))
+        saved += skipping.stats.nodes < plain.stats.nodes
+    assert saved > 50
+
+
+def test_scores_and_matches_of_any_pattern():
+    for rng in seeded("scores", CASES // 3):
+        sequences, max_gap = random_database(rng), rng.choice([None, 1, 2])
+        db, known = tus.Database.from_sequences(sequences), naive.all_patterns(sequences, max_gap)
+        ungapped = sorted(naive.all_patterns(sequences))
+        for pattern in rng.sample(ungapped, min(4, len(ungapped))):
+            utility, support = known.get(pattern, (0, 0))
+            assert tus.utility(db, pattern, max_gap=max_gap) == utility
+            events = tus.matches(db, pattern, max_gap=max_gap)
+            assert (events["utility"].sum(), events["sequence"].nunique()) == (utility, support)
+            for sequence, time, item, value in events.itertuples(index=False):
+                assert sequences[sequence - 1][time - 1][item] == value

@@ -1,0 +1,51 @@
+"""Exact top-k high-utility sequential pattern mining."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import DatasetUnavailableError, InputError
+
+if TYPE_CHECKING:
+    from . import datasets
+    from .database import Database
+    from .explain import matches, utility
+    from .io.reader import read
+    from .mining import mine
+    from .pattern import Pattern
+    from .result import Result
+
+__all__ = [
+    "Database",
+    "DatasetUnavailableError",
+    "InputError",
+    "Pattern",
+    "Result",
+    "datasets",
+    "matches",
+    "mine",
+    "read",
+    "utility",
+]
+
+# Names load on first use, so that `tus --help` does not wait for numpy.
+_HOMES = {
+    "Database": "database",
+    "Pattern": "pattern",
+    "Result": "result",
+    "matches": "explain",
+    "mine": "mining",
+    "read": "io.reader",
+    "utility": "explain",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "datasets":
+        return import_module(".datasets", __name__)
+    if name in _HOMES:
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    raise AttributeError(f"module 'tus' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

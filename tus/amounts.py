@@ -1,0 +1,107 @@
+"""Utilities as exact integers: a count of units, where the unit is 10 to the power of `-decimals`."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .errors import InputError
+from .limits import MAX_DECIMALS, MAX_TOTAL_UTILITY
+from .native import Array
+
+_FLOAT_DIGITS = 15  # every decimal this short survives the trip through a float
+_COMPUTED_DIGITS = 12
+_FEWEST_COMPUTED_DECIMALS = 6
+
+
+class Amounts(NamedTuple):
+    units: Array
+    decimals: int
+
+    def take(self, indexes: Array) -> "Amounts":
+        return Amounts(self.units[indexes], self.decimals)
+
+    def times(self, other: "Amounts") -> "Amounts":
+        check_total(self.units * other.units.astype(float), self.decimals + other.decimals)
+        return _simplified(self.units * other.units, self.decimals + other.decimals)
+
+
+def overflow_error() -> InputError:
+    return InputError(
+        f"the utilities would overflow: counted in their finest decimal place (at most the {MAX_DECIMALS}th), "
+        f"they must add up to less than {MAX_TOTAL_UTILITY:.0e}. Round them or use a larger unit"
+    )
+
+
+def check_total(units: Array, decimals: int) -> None:
+    if decimals > MAX_DECIMALS:
+        raise overflow_error()
+    # The exact sum needs a copy, so try a cheap upper bound first.
+    largest = max(float(units.max(initial=0)), -float(units.min(initial=0)))
+    if largest * len(units) >= MAX_TOTAL_UTILITY and np.abs(units, dtype=float).sum() >= MAX_TOTAL_UTILITY:
+        raise overflow_error()
+
+
+def from_numbers(values: Array | Sequence[Any]) -> Amounts:
+    """Scale finite numbers. Integers and Decimals are exact, and floats are read as the decimals they show."""
+    if not isinstance(values, np.ndarray) or values.dtype == object:
+        if all(isinstance(value, Integral | Decimal) for value in values):
+            return _from_decimals([v if isinstance(v, Decimal) else Decimal(int(v)) for v in values])
+        values = np.array(values, dtype=float)
+    if values.dtype.kind == "f":
+        return _from_floats(values if values.dtype == np.float64 else values.astype(str).astype(float))
+    check_total(values, 0)
+    return Amounts(values.astype(np.int64), 0)
+
+
+def _from_decimals(values: list[Decimal]) -> Amounts:
+    decimals = max([0, *(-int(value.normalize().as_tuple().exponent) for value in values)])
+    if decimals > MAX_DECIMALS or any(abs(value) * 10**decimals >= MAX_TOTAL_UTILITY for value in values):
+        raise overflow_error()
+    return Amounts(np.array([int(value.scaleb(decimals)) for value in values], dtype=np.int64), decimals)
+
+
+def _from_floats(values: Array) -> Amounts:
+    """A column with a float too long to have been typed, such as 0.1 + 0.2, is rounded to shed the noise."""
+    check_total(values, 0)
+    places = _decimal_places(values)
+    if (places < 0).any():
+        leading = int(np.floor(np.log10(np.abs(values).max()))) + 1
+        if leading > _FLOAT_DIGITS:
+            raise InputError(
+                f"floats of over {_FLOAT_DIGITS} digits are not exact: give integers or Decimals"
+            )
+        decimals = min(max(_COMPUTED_DIGITS - leading, _FEWEST_COMPUTED_DECIMALS), _FLOAT_DIGITS - leading)
+        places = np.full(len(values), decimals)
+    decimals = int(places.max(initial=0))
+    check_total(values * 10.0 ** min(decimals, MAX_DECIMALS), decimals)
+    return _simplified(np.rint(values * 10.0**places).astype(np.int64) * 10 ** (decimals - places), decimals)
+
+
+def _decimal_places(values: Array) -> Array:
+    """How many decimals each float has, or -1 if it is no short decimal."""
+    places = np.full(len(values), -1)
+    left = np.arange(len(values))
+    for decimals in range(MAX_DECIMALS + 1):
+        units = np.rint(values[left] * 10.0**decimals)
+        exact = (units / 10.0**decimals == values[left]) & (np.abs(units) <= 10.0**_FLOAT_DIGITS)
+        places[left[exact]] = decimals
+        left = left[~exact]
+    return places
+
+
+def _simplified(units: Array, decimals: int) -> Amounts:
+    while decimals > 0 and not (units % 10).any():
+        units, decimals = units // 10, decimals - 1
+    return Amounts(units, decimals)
+
+
+def to_number(units: int, decimals: int) -> int | float:
+    return int(units) / 10**decimals if decimals else int(units)
+
+
+def to_text(units: int, decimals: int) -> str:
+    """Every digit, where a float would round past the 15th."""
+    return f"{Decimal(int(units)).scaleb(-decimals):f}" if decimals else str(units)

@@ -1,0 +1,155 @@
+"""The data model: sequences of itemsets, in which each item has a utility."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Real
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .amounts import Amounts, check_total, to_number
+from .errors import InputError
+from .kernels.layout import ENTRY
+from .limits import MAX_EVENTS
+from .native import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Database:
+    """Build one with `tus.read`, `Database.from_frame` or `Database.from_sequences`."""
+
+    entries: Array  # by itemset, then by item code
+    itemset_start: Array
+    sequence_start: Array
+    decimals: int
+    items: Sequence[Hashable]  # the user's item for each code
+    item_ids: Sequence[int] | None = None  # their numbers in SPMF files, where those are not the items
+    sequence_ids: Any = None  # by default sequences count from 1, as do the itemsets of each
+    times: Any = None  # one for each itemset
+
+    @classmethod
+    def from_sequences(cls, sequences: Iterable[Iterable[Any]]) -> "Database":
+        """Each sequence lists its itemsets: `{item: utility}`, or items that count 1 each."""
+        from .io.sequences import from_sequences
+
+        return from_sequences(sequences)
+
+    @classmethod
+    def from_frame(cls, frame: "pd.DataFrame", **columns: Any) -> "Database":
+        """One row per sequence, time and item. The keywords are those of `tus.read` that describe a log."""
+        from .io.events import from_frame
+        from .io.log_format import LogFormat
+
+        return from_frame(frame, LogFormat(**columns))
+
+    def __len__(self) -> int:
+        return len(self.sequence_start) - 1
+
+    def __repr__(self) -> str:
+        return f"<Database: {len(self):,} sequences, {len(self.entries):,} events, {len(self.items):,} items>"
+
+    def describe(self) -> dict[str, int | float]:
+        """The figures that `tus stats` prints."""
+        itemsets, events, utilities = len(self.itemset_start) - 1, len(self.entries), self.entries["utility"]
+        return {
+            "sequences": len(self),
+            "itemsets": itemsets,
+            "events": events,
+            "distinct_items": len(self.items),
+            "itemsets_per_sequence": round(itemsets / max(len(self), 1), 2),
+            "items_per_itemset": round(events / max(itemsets, 1), 2),
+            "items_per_sequence": round(events / max(len(self), 1), 2),
+            "longest_sequence": int(np.diff(self.itemset_start[self.sequence_start]).max(initial=0)),
+            "total_utility": to_number(utilities.sum(), self.decimals),
+            "zero_utilities": int((utilities == 0).sum()),
+            "negative_utilities": int((utilities < 0).sum()),
+        }
+
+    def write_spmf(self, path: str | PathLike[str]) -> None:
+        from .io.spmf_writer import write_database
+
+        write_database(self, path)
+
+    def rename(self, names: Mapping[Any, Hashable]) -> "Database":
+        """The same data under other item names. Items that would share a name keep the old one in brackets."""
+        renamed = [names.get(item, item) for item in self.items]
+        uses = Counter(renamed)
+        items = [
+            f"{new} ({old})" if uses[new] > 1 else new for old, new in zip(self.items, renamed, strict=True)
+        ]
+        return replace(self, items=items, item_ids=self.spmf_ids)
+
+    @cached_property
+    def spmf_ids(self) -> Sequence[Any]:
+        if self.item_ids is not None:
+            return self.item_ids
+        if all(type(item) is int and 0 <= item < 10**18 for item in self.items):
+            return self.items
+        return range(1, len(self.items) + 1)
+
+    def code_of(self, item: Hashable) -> int | None:
+        """An item's code. It may be given as it prints, since a command line has only text."""
+        codes = self._codes
+        return codes.get(item, codes.get(str(item)))
+
+    @cached_property
+    def _codes(self) -> dict[Hashable, int]:
+        as_text: dict[Hashable, int] = {str(item): code for code, item in enumerate(self.items)}
+        return as_text | {item: code for code, item in enumerate(self.items)}
+
+
+def order_items(items: Sequence[Hashable]) -> tuple[list[Hashable], Array]:
+    """Sort distinct items, numbers first, and give each one's new code."""
+    keys = [
+        (0, item, "") if isinstance(item, Real) else (1, str(item), type(item).__name__) for item in items
+    ]
+    order = sorted(range(len(items)), key=keys.__getitem__)
+    return [items[index] for index in order], np.argsort(order).astype(np.int32)
+
+
+def make_entries(itemsets: Array, codes: Array, amounts: Amounts) -> Array:
+    if len(codes) > MAX_EVENTS:
+        raise InputError(f"{len(codes):,} events are more than the limit of {MAX_EVENTS:,}")
+    entries = np.empty(len(codes), ENTRY)
+    entries["itemset"], entries["item"], entries["utility"] = itemsets, codes, amounts.units
+    return entries
+
+
+def assemble(entries: Array, sequence_start: Array, decimals: int, items: Sequence[Hashable]) -> Database:
+    """Put entries in order, adding up those that repeat an item within an itemset."""
+    check_total(entries["utility"], decimals)
+    keys = entries["itemset"].astype(np.int64)
+    keys *= len(items)
+    keys += entries["item"]
+    if not (keys[1:] > keys[:-1]).all():
+        order = np.argsort(keys)
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        utilities = np.add.reduceat(entries["utility"][order], firsts)
+        entries = entries.take(order[firsts])
+        entries["utility"] = utilities
+    del keys
+    itemset_start = starts_of(entries["itemset"], int(sequence_start[-1]))
+    return Database(entries, itemset_start, sequence_start.astype(np.int32), decimals, items)
+
+
+def starts_of(groups: Array, count: int) -> Array:
+    """Where each of `count` groups starts once sorted, and where the last one ends."""
+    starts = np.zeros(count + 1, np.int32)
+    np.cumsum(np.bincount(groups, minlength=count), out=starts[1:])
+    return starts
+
+
+def renumber(numbers: Array) -> tuple[Array, Array]:
+    """The distinct numbers, none negative, in order; and each element's place among them."""
+    largest = int(numbers.max(initial=0))
+    if largest > 8 * len(numbers):  # too sparse for a look-up table, which is several times quicker
+        return np.unique(numbers, return_inverse=True)
+    used = np.zeros(largest + 1, bool)
+    used[numbers] = True
+    return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[numbers]

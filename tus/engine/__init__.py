@@ -1,0 +1,1 @@
+"""Drives the kernels: owns their buffers, and shares the search among threads or a cluster."""

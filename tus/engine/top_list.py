@@ -1,0 +1,91 @@
+"""Owns the buffers of the list of best patterns, and grows them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..kernels.layout import LIST_STATE, LISTED, PAIR, Listing
+from ..kernels.listing import merge_lists
+from ..limits import MAX_PATTERN_ITEMS, MAX_PATTERNS
+from ..native import Array, bind
+from .problem import Goal
+
+FIRST_CAPACITY = 1024
+
+
+class Found(NamedTuple):
+    patterns: Array  # of LISTED
+    steps: Array
+    cut: int
+
+
+class TopList:
+    def __init__(self, goal: Goal) -> None:
+        self._state = np.zeros(1, LIST_STATE)
+        self.state = self._state[0]
+        self.state["cut"], self.state["rank"], self.state["margin"] = goal
+        self.listing = self._allocate(FIRST_CAPACITY, 16 * FIRST_CAPACITY)
+
+    def _allocate(self, patterns: int, steps: int) -> Listing:
+        return Listing(
+            state=self._state,
+            patterns=np.empty(patterns, LISTED),
+            steps=np.empty(steps, np.int32),
+            table=np.zeros(1 << (2 * patterns).bit_length(), np.int32),
+            best=np.empty(min(int(self.state["rank"]), patterns + int(self.state["ranked"])), PAIR),
+            queue=np.empty(patterns, PAIR),
+        )
+
+    @property
+    def cut(self) -> int:
+        return int(self.state["cut"])
+
+    def raise_cut(self, cut: int) -> None:
+        self.state["cut"] = max(self.cut, cut)
+
+    def found(self) -> Found:
+        """The patterns that reach the cut. The steps are a view, good until the list is drained."""
+        patterns = self.listing.patterns[: self.state["count"]]
+        reaching = patterns.compress(patterns["utility"] >= self.cut)
+        return Found(reaching, self.listing.steps[: self.state["used"]], self.cut)
+
+    def make_room(self, patterns: int, steps: int) -> None:
+        """Move to buffers with that much to spare. Sheds what fell below the cut, and renews the queue."""
+        kept, old = self.found(), self.listing
+        count, used = len(kept.patterns), int(kept.patterns["length"].sum())
+        if count > MAX_PATTERNS or used > MAX_PATTERN_ITEMS:
+            raise InputError(
+                f"the answer has more than {MAX_PATTERNS:,} patterns or {MAX_PATTERN_ITEMS:,} items: "
+                "lower k, raise min_utility, use ties=drop or add a constraint"
+            )
+        self.listing = self._allocate(
+            max(FIRST_CAPACITY, min(2 * count, MAX_PATTERNS + MAX_PATTERNS // 4) + patterns),
+            max(16 * FIRST_CAPACITY, min(2 * used, MAX_PATTERN_ITEMS + MAX_PATTERN_ITEMS // 4) + steps),
+        )
+        self.listing.best[: self.state["ranked"]] = old.best[: self.state["ranked"]]
+        self._empty()
+        bind(merge_lists, self.listing, kept.patterns, kept.steps, True)()
+
+    def _empty(self) -> None:
+        self.state["count"] = self.state["used"] = self.state["queued"] = 0
+
+    def absorb(self, found: Found) -> None:
+        patterns, steps = len(found.patterns), len(found.steps)
+        self.raise_cut(found.cut)  # the patterns that raised it may have fallen below it themselves
+        if patterns == 0:
+            return
+        if self.state["count"] + patterns > len(self.listing.patterns) or self.state["used"] + steps > len(
+            self.listing.steps
+        ):
+            self.make_room(patterns, steps)
+        bind(merge_lists, self.listing, found.patterns, found.steps, False)()
+
+    def drain_into(self, other: "TopList") -> None:
+        """Hand over what was found, and take the other list's cut."""
+        if self.state["count"]:
+            other.absorb(self.found())
+            self._empty()
+            self.state["ranked"] = 0  # forgotten patterns may be found again, and must not count twice
+            self.listing.table[:] = 0
+        self.raise_cut(other.cut)

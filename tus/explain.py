@@ -1,0 +1,109 @@
+"""Scores any pattern, and shows the events behind it."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from .amounts import to_number
+from .database import Database
+from .engine.explorer import Explorer
+from .engine.problem import Constraints, Goal, prepare
+from .engine.top_list import TopList
+from .errors import InputError
+from .kernels.search import LOCATE
+from .native import Array
+from .pattern import Pattern, parse
+from .request import count_of
+from .strategies import Strategies
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Matches(NamedTuple):
+    """The best match in each sequence that holds a pattern, the largest share first."""
+
+    sequences: Array
+    shares: Array
+    entries: Array  # a row of entry positions for each sequence
+
+
+def utility(db: Database, pattern: Any, *, max_gap: int | None = None) -> int | float:
+    """A pattern's utility; 0 if no sequence holds it.
+
+    The pattern is a `Pattern`, its text (`"a -> (b, c)"`) or its itemsets (`["a", ("b", "c")]`).
+    """
+    return to_number(find_matches(db, pattern, max_gap).shares.sum(), db.decimals)
+
+
+def matches(db: Database, pattern: Any, *, max_gap: int | None = None) -> "pd.DataFrame":
+    """The events of each sequence's best match. Their utilities add up to the pattern's."""
+    import pandas as pd
+
+    found = find_matches(db, pattern, max_gap)
+    columns = event_columns(db, found)
+    columns["utility"] = columns["utility"] / 10**db.decimals if db.decimals else columns["utility"]
+    return pd.DataFrame(columns)
+
+
+def event_columns(db: Database, found: Matches) -> dict[str, Any]:
+    """The matched events in the user's terms, but for utilities, which stay in units."""
+    entries = db.entries.take(found.entries.ravel())
+    sequences = np.repeat(found.sequences, found.entries.shape[1])
+    itemsets = entries["itemset"]
+    return {
+        "sequence": sequences + 1 if db.sequence_ids is None else db.sequence_ids[sequences],
+        "time": itemsets - db.sequence_start[sequences] + 1 if db.times is None else db.times[itemsets],
+        "item": [db.items[code] for code in entries["item"].tolist()],
+        "utility": entries["utility"],
+    }
+
+
+def itemsets_of(db: Database, pattern: Any) -> list[list[Hashable]]:
+    if isinstance(pattern, Pattern):
+        pattern = pattern.itemsets
+    elif isinstance(pattern, str):
+        pattern = [[pattern]] if db.code_of(pattern) is not None else parse(pattern)
+    if not isinstance(pattern, Iterable):
+        raise InputError(f"a pattern is a list of itemsets, not {pattern!r}")
+    itemsets = [
+        list(each) if isinstance(each, tuple | list | set | frozenset) else [each] for each in pattern
+    ]
+    if not itemsets or not all(itemsets):
+        raise InputError("a pattern needs an itemset, and each itemset an item")
+    return itemsets
+
+
+def find_matches(db: Database, pattern: Any, max_gap: int | None) -> Matches:
+    elements: list[set[Any]] = [{db.code_of(item) for item in each} for each in itemsets_of(db, pattern)]
+    length = sum(map(len, elements))
+    problem = prepare(db, Strategies(), Constraints(max_gap=count_of("max_gap", max_gap)), Goal())
+    if length > problem.longest or any(None in element for element in elements):
+        return Matches(np.empty(0, int), np.empty(0, int), np.empty((0, length), int))
+    path = np.array([2 * code + (code == min(element)) for element in elements for code in sorted(element)])
+    explorer = Explorer(problem, TopList(problem.goal))
+    explorer.open(path, LOCATE)
+    rows, markers = explorer.stacks.rows[: explorer.scratch.frames[1]["row_stop"]], explorer.stacks.markers
+    ends = _best_markers(rows, markers)
+    order = np.argsort(-markers["utility"][ends], kind="stable")
+    itemsets = np.column_stack(list(_read_back(markers, ends[order], len(elements)))[::-1])
+    keys = db.entries["itemset"].astype(np.int64) * len(db.items) + db.entries["item"]
+    wanted = itemsets[:, np.cumsum(path & 1) - 1].astype(np.int64) * len(db.items) + (path >> 1)
+    return Matches(rows["sequence"][order], markers["utility"][ends[order]], np.searchsorted(keys, wanted))
+
+
+def _best_markers(rows: Array, markers: Array) -> Array:
+    """For each row, the first of its markers with the highest utility."""
+    counts = rows["stop"] - rows["first"]
+    firsts = np.cumsum(counts) - counts
+    owners = np.repeat(np.arange(len(rows)), counts)
+    indexes = np.arange(len(owners)) + (rows["first"] - firsts)[owners]
+    return indexes[np.lexsort((-markers["utility"][indexes], owners))[firsts]]
+
+
+def _read_back(markers: Array, ends: Array, elements: int) -> Iterator[Array]:
+    """The itemsets of the matches that end at these markers, last element first."""
+    for _ in range(elements):
+        yield markers["itemset"][ends]
+        ends = markers["link"][ends]

@@ -1,0 +1,1 @@
+"""The compiled code: the search, and the SPMF parser. `tus.native` says what a kernel may do."""

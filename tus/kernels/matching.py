@@ -1,0 +1,127 @@
+"""Finds a given pattern, the one in `Scratch.path`, in the database."""
+
+from ..native import Array, Record, kernel
+from .layout import MARKERS, NONE, Corpus, Search, has_room, is_short
+from .markers import best_before, best_utility, set_marker
+
+
+@kernel
+def split_elements(path: Array, length: int, elements: Array) -> int:
+    """Note the steps of each itemset of the pattern, and return how many there are."""
+    count = 0
+    for index in range(length):
+        if path[index] & 1:
+            elements[count].first = index
+            count += 1
+        elements[count - 1].stop = index + 1
+    return count
+
+
+@kernel
+def rarest_occurrences(corpus: Corpus, path: Array, length: int) -> tuple[int, int]:
+    """Only the sequences of these occurrences can hold the pattern."""
+    first, stop = 0, len(corpus.occurrences)
+    for index in range(length):
+        item = path[index] >> 1
+        if corpus.occurrence_start[item + 1] - corpus.occurrence_start[item] < stop - first:
+            first, stop = corpus.occurrence_start[item], corpus.occurrence_start[item + 1]
+    return first, stop
+
+
+@kernel
+def find_element(corpus: Corpus, path: Array, element: Record, itemset: int) -> tuple[int, int]:
+    """The entry after the element's last item in this itemset (NONE if it is not held), and its utility."""
+    step, utility = int(element.first), 0
+    for index in range(corpus.itemset_start[itemset], corpus.itemset_start[itemset + 1]):
+        if corpus.entries[index].item == path[step] >> 1:
+            utility += corpus.entries[index].utility
+            step += 1
+            if step == element.stop:
+                return index + 1, utility
+    return NONE, 0
+
+
+@kernel
+def _seek(corpus: Corpus, path: Array, element: Record, entry: int, end: int, direction: int) -> int:
+    """The first itemset that holds the element on the way from `entry` to `end`, or NONE."""
+    item = path[element.first] >> 1
+    while entry != end:
+        if corpus.entries[entry].item == item:
+            itemset = corpus.entries[entry].itemset
+            if element.stop - element.first == 1 or find_element(corpus, path, element, itemset)[0] != NONE:
+                return itemset
+        entry += direction
+    return NONE
+
+
+@kernel
+def place_elements(search: Search, count: int, occurrence: int, first: int) -> bool:
+    """Set each element's range in the occurrence's sequence, ignoring any gap limit.
+
+    False if the sequence does not hold the pattern, or is that of the occurrence before.
+    """
+    corpus, path, elements = search.corpus, search.scratch.path, search.scratch.elements
+    sequence = corpus.occurrences[occurrence].row
+    if occurrence > first and corpus.occurrences[occurrence - 1].row == sequence:
+        return False
+    begin = int(corpus.itemset_start[corpus.sequence_start[sequence]])
+    end = int(corpus.itemset_start[corpus.sequence_start[sequence + 1]])
+    search.state[0].records += 1
+    if end - begin < elements[count - 1].stop:
+        return False
+    search.state[0].records += end - begin
+    entry = begin
+    for index in range(count):
+        elements[index].earliest = _seek(corpus, path, elements[index], entry, end, 1)
+        if elements[index].earliest == NONE:
+            return False
+        entry = corpus.itemset_start[elements[index].earliest + 1]
+    entry = end
+    for index in range(count - 1, -1, -1):
+        elements[index].latest = _seek(corpus, path, elements[index], entry - 1, begin - 1, -1)
+        entry = corpus.itemset_start[elements[index].latest]
+    return True
+
+
+@kernel
+def mark_matches(search: Search, count: int, top: int) -> tuple[int, int]:
+    """Push the markers of each placed element from `top` on, and return the range of the last one's."""
+    corpus, markers, path = search.corpus, search.stacks.markers, search.scratch.path
+    first = stop = top
+    for index in range(count):
+        element = search.scratch.elements[index]
+        places = element.latest - element.earliest + 1
+        if not has_room(search.state, MARKERS, markers, top + places):
+            return top, top
+        search.state[0].records += places
+        cursor, best = first, NONE
+        for itemset in range(element.earliest, element.latest + 1):
+            after, utility = find_element(corpus, path, element, itemset)
+            if after == NONE:
+                continue
+            if index > 0:
+                cursor, best = best_before(markers, first, stop, cursor, best, itemset, search.rules.max_gap)
+                if best == NONE:
+                    continue
+                utility += markers[best].utility
+            set_marker(markers[top], utility, itemset, best, after)
+            top += 1
+        first, stop = stop, top
+    return first, stop
+
+
+@kernel
+def evaluate(search: Search, length: int, max_support: int) -> tuple[int, int]:
+    """The pattern's utility and support; a support of 0 if it passes `max_support`. Uses the marker stack."""
+    count = split_elements(search.scratch.path, length, search.scratch.elements)
+    first, stop = rarest_occurrences(search.corpus, search.scratch.path, length)
+    utility = support = 0
+    for occurrence in range(first, stop):
+        if place_elements(search, count, occurrence, first):
+            first_marker, marker_stop = mark_matches(search, count, 0)
+            if first_marker < marker_stop:
+                utility += best_utility(search.stacks.markers, first_marker, marker_stop)
+                support += 1
+            if support > max_support or is_short(search.state):
+                return 0, 0
+    return utility, support

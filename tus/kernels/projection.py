@@ -1,0 +1,107 @@
+"""Builds a node's projected database: its rows and their markers. Entries are not copied."""
+
+from ..native import Array, Record, kernel
+from .layout import MARKERS, NONE, ROWS, Corpus, Search, entries_of, has_room, is_short
+from .markers import best_before, set_marker
+from .matching import mark_matches, place_elements, rarest_occurrences, split_elements
+
+
+@kernel
+def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, end: int) -> None:
+    if first < stop:
+        row = rows[frame.row_stop]
+        row.sequence, row.first, row.stop, row.end = sequence, first, stop, end
+        frame.row_stop += 1
+        frame.marker_stop = stop
+
+
+@kernel
+def sequence_end(corpus: Corpus, sequence: int) -> int:
+    return corpus.itemset_start[corpus.sequence_start[sequence + 1]]
+
+
+@kernel
+def start_frame(frame: Record, parent: Record) -> None:
+    """An empty projection on top of the parent's."""
+    frame.length, frame.in_corpus = parent.length + 1, parent.in_corpus
+    frame.first_row = frame.row_stop = parent.row_stop
+    frame.first_entry = frame.entry_stop = parent.entry_stop
+    frame.next_child = frame.child_stop = parent.child_stop
+    frame.marker_stop, frame.occurrence_stop = parent.marker_stop, parent.occurrence_stop
+
+
+@kernel
+def _project_item(search: Search, frame: Record, child: Record) -> None:
+    """At the first level, every occurrence of the item is a match."""
+    corpus, markers = search.corpus, search.stacks.markers
+    index = int(child.first)
+    while index < child.stop:
+        sequence, top = corpus.occurrences[index].row, frame.marker_stop
+        while index < child.stop and corpus.occurrences[index].row == sequence:
+            at = corpus.occurrences[index].entry
+            set_marker(markers[top], corpus.entries[at].utility, corpus.entries[at].itemset, NONE, at + 1)
+            top += 1
+            index += 1
+        _add_row(search.stacks.rows, frame, sequence, frame.marker_stop, top, sequence_end(corpus, sequence))
+
+
+@kernel
+def _project_concatenation(search: Search, frame: Record, child: Record) -> None:
+    """Pair each occurrence of the child's item with the parent's marker that it extends."""
+    entries, markers, occurrences = (
+        entries_of(search, frame),
+        search.stacks.markers,
+        search.stacks.occurrences,
+    )
+    index = int(child.first)
+    while index < child.stop:
+        row_index, top = occurrences[index].row, frame.marker_stop
+        row = search.stacks.rows[row_index]
+        cursor, best = int(row.first), NONE
+        while index < child.stop and occurrences[index].row == row_index:
+            at = occurrences[index].entry
+            itemset, utility = entries[at].itemset, entries[at].utility
+            cursor, best = best_before(
+                markers, row.first, row.stop, cursor, best, itemset, search.rules.max_gap
+            )
+            if child.step & 1:
+                if best != NONE:
+                    set_marker(markers[top], markers[best].utility + utility, itemset, best, at + 1)
+                    top += 1
+            elif cursor < row.stop and markers[cursor].itemset == itemset:
+                joined = markers[cursor]
+                set_marker(markers[top], joined.utility + utility, itemset, joined.link, at + 1)
+                top += 1
+            index += 1
+        _add_row(search.stacks.rows, frame, row.sequence, frame.marker_stop, top, row.end)
+
+
+@kernel
+def project(search: Search, frame: Record, child: Record) -> None:
+    count = child.stop - child.first
+    search.state[0].records += count
+    if not has_room(search.state, MARKERS, search.stacks.markers, frame.marker_stop + count):
+        return
+    if not has_room(search.state, ROWS, search.stacks.rows, frame.row_stop + count):
+        return
+    if frame.length == 1:
+        _project_item(search, frame, child)
+    else:
+        _project_concatenation(search, frame, child)
+
+
+@kernel
+def project_path(search: Search, frame: Record) -> None:
+    """Project the pattern in `Scratch.path` straight from the database, with no parent."""
+    corpus, path, rows = search.corpus, search.scratch.path, search.stacks.rows
+    count = split_elements(path, frame.length, search.scratch.elements)
+    first, stop = rarest_occurrences(corpus, path, frame.length)
+    if not has_room(search.state, ROWS, rows, stop - first):
+        return
+    for occurrence in range(first, stop):
+        if place_elements(search, count, occurrence, first):
+            first_marker, marker_stop = mark_matches(search, count, frame.marker_stop)
+            if is_short(search.state):
+                return
+            sequence = corpus.occurrences[occurrence].row
+            _add_row(rows, frame, sequence, first_marker, marker_stop, sequence_end(corpus, sequence))

@@ -1,0 +1,81 @@
+"""Recovery by deletion: a pattern that dominance skipped is a listed one less one item."""
+
+from ..native import Array, Record, kernel
+from .heap import pop, push
+from .layout import NONE, UNLIMITED, Search, is_short
+from .matching import mark_matches, place_elements, rarest_occurrences, split_elements
+from .offer import evaluate_and_offer
+
+
+@kernel
+def _spell(path: Array, steps: Array, listed: Record, deleted: int) -> None:
+    """Write a listed pattern to the path, without the step at `deleted` (NONE keeps all)."""
+    length = 0
+    for index in range(listed.length):
+        if index != deleted:
+            path[length] = steps[listed.first + index]
+            length += 1
+    if NONE < deleted < length:
+        path[deleted] |= steps[listed.first + deleted] & 1
+
+
+@kernel
+def _deletion_costs(search: Search, length: int) -> None:
+    """The least that each step adds to its twin: per supporting sequence, its item's cheapest place."""
+    corpus, path, costs = search.corpus, search.scratch.path, search.scratch.costs
+    count = split_elements(path, length, search.scratch.elements)
+    first, stop = rarest_occurrences(corpus, path, length)
+    for step in range(length):
+        costs[step] = 0
+    for occurrence in range(first, stop):
+        if not place_elements(search, count, occurrence, first):
+            continue
+        if search.rules.max_gap != UNLIMITED:
+            first_marker, marker_stop = mark_matches(search, count, 0)
+            if first_marker == marker_stop:
+                continue
+        for index in range(count):
+            element = search.scratch.elements[index]
+            begin, end = corpus.itemset_start[element.earliest], corpus.itemset_start[element.latest + 1]
+            search.state[0].records += (end - begin) * (element.stop - element.first)
+            for step in range(element.first, element.stop):
+                cheapest = 0
+                for at in range(begin, end):
+                    entry = corpus.entries[at]
+                    if entry.item == path[step] >> 1 and entry.utility > 0:
+                        cheapest = entry.utility if cheapest == 0 else min(cheapest, entry.utility)
+                costs[step] += cheapest
+
+
+@kernel
+def _offer_deletions(search: Search, listed: Record) -> None:
+    path, steps = search.scratch.path, search.listing.steps
+    _spell(path, steps, listed, NONE)
+    _deletion_costs(search, listed.length)
+    for step in range(listed.length):
+        if is_short(search.state):
+            return
+        if listed.utility - search.scratch.costs[step] >= search.listing.state[0].cut:
+            _spell(path, steps, listed, step)
+            search.state[0].records += listed.length
+            evaluate_and_offer(search, listed.length - 1, listed.support)
+
+
+@kernel
+def recover(search: Search, until: int) -> bool:
+    """Work through the listed patterns, best first, until `until` records. True when none is left."""
+    listing, state = search.listing, search.listing.state[0]
+    while state.queued > 0 and -listing.queue[0].key > state.cut:
+        if search.state[0].records >= until:
+            return False
+        index = pop(listing.queue, state.queued)
+        state.queued -= 1
+        listed = listing.patterns[index]
+        if listed.support > search.state[0].widest_skip:
+            continue  # a twin has the support of the pattern skipped
+        _offer_deletions(search, listed)
+        if is_short(search.state):
+            state.queued = push(listing.queue, state.queued, -listed.utility, index)
+            return False
+        listed.recovered = 1
+    return True

@@ -1,0 +1,96 @@
+"""A mined pattern, and the notation that people read and type: `a -> (b, c)`."""
+
+import json
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .errors import InputError
+
+Itemsets = tuple[tuple[Hashable, ...], ...]
+
+_NEEDS_QUOTES = re.compile(r'[(),"]|->|^\s|\s$|^$')
+_TOKEN = re.compile(r'\s*(?:("(?:[^"\\]|\\.)*")|(->|,)|[()]|((?:(?!->)[^(),"])+))\s*')
+
+
+@dataclass(frozen=True)
+class Pattern:
+    itemsets: Itemsets
+    utility: int | float
+    support: int
+
+    @property
+    def length(self) -> int:
+        """The number of items."""
+        return sum(map(len, self.itemsets))
+
+    def __str__(self) -> str:
+        tokens = [
+            TEXT.token(item, place == 0, place == len(itemset) - 1)
+            for itemset in self.itemsets
+            for place, item in enumerate(itemset)
+        ]
+        return "".join(tokens).removesuffix(TEXT.between_itemsets)
+
+
+def printable(text: str) -> str:
+    """Show control codes as escapes, so that no terminal obeys them."""
+    if text.isprintable():
+        return text
+    return "".join(
+        char if char.isprintable() else json.dumps(char)[1:-1].replace("\x7f", r"\u007f") for char in text
+    )
+
+
+def spell_item(item: Hashable) -> str:
+    text = str(item)
+    if text.isprintable() and not _NEEDS_QUOTES.search(text):
+        return text
+    return printable(json.dumps(text, ensure_ascii=False))
+
+
+class Notation(NamedTuple):
+    spell_item: Callable[[Hashable], str]
+    between_items: str
+    between_itemsets: str
+    brackets: tuple[str, str] = ("", "")
+    brackets_one_item: bool = False
+
+    def token(self, item: Hashable, opens: bool, closes: bool) -> str:
+        """An item with the marks round it, given whether it opens and closes its itemset."""
+        left, right = self.brackets if self.brackets_one_item or not (opens and closes) else ("", "")
+        after = right + self.between_itemsets if closes else self.between_items
+        return (left if opens else "") + self.spell_item(item) + after
+
+
+TEXT = Notation(spell_item, ", ", " -> ", ("(", ")"))
+
+
+def parse(text: str) -> list[list[str]]:
+    """The itemsets of a pattern as `str` prints it. The brackets are optional."""
+    error = InputError(
+        f'cannot read the pattern {text!r}: write it as a -> (b, c), with "quotes" round odd names'
+    )
+    itemsets: list[list[str]] = [[]]
+    position, wants_item = 0, True
+    while position < len(text):
+        token = _TOKEN.match(text, position)
+        if token is None:
+            raise error
+        quoted, separator, bare = token.groups()
+        position = token.end()
+        if separator == "->":
+            itemsets.append([])
+        elif quoted or bare:
+            try:
+                itemsets[-1].append(json.loads(quoted) if quoted else bare.strip())
+            except ValueError:
+                raise error from None
+        if quoted or bare or separator:
+            if wants_item == bool(separator):
+                raise error
+            wants_item = not wants_item
+    if wants_item:
+        raise error
+    return itemsets

@@ -1,0 +1,95 @@
+"""Checks the arguments of `mine`, and puts them in the engine's terms."""
+
+import math
+import os
+import warnings
+from collections.abc import Hashable, Iterable
+from decimal import Decimal, InvalidOperation
+from numbers import Integral, Real
+from typing import Any
+
+from .database import Database
+from .engine.problem import Constraints, Goal
+from .errors import InputError
+from .kernels.layout import UNLIMITED
+from .limits import MAX_TOTAL_UTILITY
+from .strategies import ALGORITHMS, Strategies
+
+MAX_THREADS = 1024
+
+
+def count_of(name: str, value: Any, default: int = UNLIMITED) -> int:
+    if value is None:
+        return default
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
+        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
+    return min(int(value), UNLIMITED)
+
+
+def strategies_of(algorithm: str | Strategies, k: int | None) -> Strategies:
+    if isinstance(algorithm, Strategies):
+        return algorithm
+    if algorithm not in ALGORITHMS:
+        raise InputError(f"unknown algorithm {algorithm!r}: choose from {', '.join(ALGORITHMS)}")
+    if algorithm == "uspan" and k is not None:
+        raise InputError("uspan runs at a fixed threshold: give min_utility in place of k")
+    return ALGORITHMS[algorithm]
+
+
+def goal_of(db: Database, k: int | None, min_utility: Any, ties: str) -> Goal:
+    if ties not in ("drop", "keep"):
+        raise InputError(f"ties must be 'drop' or 'keep', not {ties!r}")
+    if (k is None) == (min_utility is None):
+        raise InputError("give either k or min_utility")
+    if k is not None:
+        margin = int(ties == "drop")  # Definition 2 asks for more than the utility in place k + 1
+        return Goal(rank=count_of("k", k) + margin, margin=margin)
+    try:
+        threshold = Decimal(str(min_utility))
+        units = min(max(threshold, Decimal(0)), Decimal(MAX_TOTAL_UTILITY)).scaleb(db.decimals)
+    except InvalidOperation:
+        raise InputError(f"min_utility must be a number, not {min_utility!r}") from None
+    return Goal(cut=max(1, min(math.ceil(units), MAX_TOTAL_UTILITY)))
+
+
+def threads_of(threads: int | None, algorithm: str | Strategies) -> int:
+    """The paper's algorithms are single-threaded unless asked otherwise."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(count_of("threads", threads, cores if algorithm == "fast" else 1), MAX_THREADS)
+
+
+def seconds_of(time_limit: Any) -> float:
+    if time_limit is None:
+        return math.inf
+    if not isinstance(time_limit, Real) or not float(time_limit) > 0:
+        raise InputError(f"time_limit must be a positive number of seconds, not {time_limit!r}")
+    return float(time_limit)
+
+
+def constraints_of(
+    db: Database, include: Any, exclude: Any, closed: bool, **limits: int | None
+) -> Constraints:
+    defaults = Constraints._field_defaults
+    counts = {name: count_of(name, value, defaults[name]) for name, value in limits.items()}
+    if counts["min_length"] > counts["max_length"]:
+        raise InputError(f"min_length {counts['min_length']} is above max_length {counts['max_length']}")
+    included, excluded = _codes_of(db, "include", include), _codes_of(db, "exclude", exclude)
+    for code in included & excluded - {None}:
+        raise InputError(f"item {db.items[code]!r} is both included and excluded")
+    if None in included:
+        counts["min_support"] = UNLIMITED  # no sequence holds such a pattern
+    return Constraints(
+        include=tuple(included - {None}), exclude=tuple(excluded - {None}), closed=bool(closed), **counts
+    )
+
+
+def _codes_of(db: Database, name: str, items: Hashable | Iterable[Hashable] | None) -> set[Any]:
+    """None stands for the items that the database lacks."""
+    if items is None:
+        return set()
+    codes = set()
+    for item in items if isinstance(items, Iterable) and not isinstance(items, str) else [items]:
+        codes.add(code := db.code_of(item))
+        if code is None:
+            warnings.warn(f"{name}: the database has no item {item!r}", stacklevel=4)
+    return codes
