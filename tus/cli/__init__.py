@@ -1,0 +1,34 @@
+"""The `tus` command. Exit codes: 0 done, 2 bad input, 3 stopped early with a partial result."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from ..errors import InputError
+from .arguments import build_parser
+
+DONE, BAD_INPUT, PARTIAL, INTERRUPTED = 0, 2, 3, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, whose threads spin at start
+    try:
+        from . import commands
+
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(
+                f"tus: warning: {message}", file=sys.stderr
+            )
+            return DONE if getattr(commands, arguments.command)(arguments) else PARTIAL
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (InputError, OSError, MemoryError) as error:
+        from ..pattern import printable
+
+        print(f"tus: error: {printable(str(error) or 'out of memory')}", file=sys.stderr)
+        return BAD_INPUT

@@ -1,0 +1,46 @@
+"""A column of a log, reduced to its distinct values so that each is interpreted once."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..native import Array
+
+
+class Column(NamedTuple):
+    name: Hashable
+    codes: Array  # for each row, its place in `values`
+    values: pd.Index  # in order of first appearance
+    rows: pd.Index
+
+    @classmethod
+    def of(cls, cells: pd.Series) -> "Column":
+        try:
+            codes, values = pd.factorize(cells)
+        except TypeError:
+            raise InputError(
+                f"column {cells.name!r} holds lists or the like: give each its own row"
+            ) from None
+        if isinstance(values, pd.CategoricalIndex) and not values.ordered:
+            values = values.astype(values.categories.dtype)
+        return cls(cells.name, codes, values, cells.index)
+
+    @property
+    def text(self) -> pd.Series:
+        return pd.Series(self.values.astype("str")).str.strip()
+
+    def fault(self, faulty: Any, cause: str) -> InputError:
+        """An error about the first row that holds a value marked in `faulty`."""
+        place = int(np.argmax(np.asarray(faulty)[self.codes]))
+        value = str(self.values[self.codes[place]])
+        return InputError(f"row {self.rows[place]}: {value[:60]!r} in column {self.name!r} {cause}")
+
+
+def is_blank(cells: pd.Series) -> Array:
+    blank = cells.isna()
+    if not pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_datetime64_any_dtype(cells):
+        blank |= cells == ""
+    return blank.to_numpy(bool)

@@ -1,0 +1,59 @@
+"""Draws a result's best patterns."""
+
+import textwrap
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+
+from ..errors import InputError
+from ..request import count_of
+from ..storage import atomic_path
+from .display import shorten, table_rows
+
+if TYPE_CHECKING:
+    from ..result import Result
+
+_LABEL_WIDTH = 56
+_MOST_BARS = 200
+
+
+class NotebookFigure(Figure):
+    """Shows itself in a notebook, without pyplot and its global state."""
+
+    def _repr_png_(self) -> bytes:
+        from io import BytesIO
+
+        self.savefig(image := BytesIO(), format="png")
+        return image.getvalue()
+
+
+def picture_format(path: str | PathLike[str]) -> str:
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in FigureCanvasBase.get_supported_filetypes():
+        raise InputError(f"cannot tell how to draw {path}: end it in .png, .pdf or .svg")
+    return ending
+
+
+def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
+    with atomic_path(path) as draft:
+        figure.savefig(draft, format=picture_format(path), dpi=150)
+
+
+def plot(result: "Result", path: str | PathLike[str] | None, top: int) -> Figure:
+    rows = list(table_rows(result, limit=min(count_of("top", top), _MOST_BARS)))
+    labels = [textwrap.fill(shorten(row[-1], 2 * _LABEL_WIDTH - 12), _LABEL_WIDTH) for row in rows]
+    figure = NotebookFigure(figsize=(10, 1.4 + 0.36 * max(len(rows), 1)), layout="constrained")
+    axes = figure.subplots()
+    bars = axes.barh(range(len(rows)), [float(row[1]) for row in rows], color="#0072B2")
+    axes.bar_label(bars, [f"{row[1]} ({row[2]})" for row in rows], padding=3, fontsize=8)
+    axes.set_yticks(range(len(rows)), labels, fontsize=8, parse_math=False, usetex=False)
+    axes.set(xlabel="utility (supporting sequences)", ylim=(max(len(rows), 1) - 0.4, -0.6))
+    axes.margins(x=0.2)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle("\n".join([f"Top {len(rows)} patterns by utility", *result.notes]), fontsize=11)
+    if path is not None:
+        save_figure(figure, path)
+    return figure

@@ -1,0 +1,55 @@
+"""Builds a database from nested Python collections."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from ..amounts import from_numbers
+from ..database import Database, assemble, make_entries, order_items
+from ..errors import InputError
+
+
+def from_sequences(sequences: Iterable[Iterable[Any]]) -> Database:
+    codes: dict[Hashable, int] = {}
+    itemsets, items, utilities, sequence_start = [], [], [], [0]
+    count = 0
+    for number, sequence in enumerate(sequences, 1):
+        if isinstance(sequence, Mapping | str | set) or not isinstance(sequence, Iterable):
+            raise InputError(f"sequence {number} must be a list of itemsets, not {sequence!r:.60}")
+        for itemset in sequence:
+            pairs = _pairs(itemset)
+            for item, utility in pairs:
+                if not _is_finite_number(utility):
+                    raise InputError(
+                        f"sequence {number}: the utility of {item!r} is {utility!r}, not a number"
+                    )
+                try:
+                    items.append(codes.setdefault(item, len(codes)))
+                except TypeError:
+                    raise InputError(f"sequence {number}: {item!r:.60} cannot be an item") from None
+                itemsets.append(count)
+                utilities.append(utility)
+            count += bool(pairs)
+        sequence_start.append(count)
+    labels, new_codes = order_items(list(codes))
+    amounts = from_numbers(utilities)
+    entries = make_entries(np.array(itemsets, int), new_codes[np.array(items, int)], amounts)
+    return assemble(entries, np.array(sequence_start), amounts.decimals, labels)
+
+
+def _pairs(itemset: Any) -> list[Any]:
+    """A mapping or a collection of (item, utility) pairs gives utilities. Bare items count 1."""
+    if isinstance(itemset, Mapping):
+        return list(itemset.items())
+    if isinstance(itemset, str | bytes) or not isinstance(itemset, Iterable):
+        return [(itemset, 1)]
+    return [each if isinstance(each, tuple | list) and len(each) == 2 else (each, 1) for each in itemset]
+
+
+def _is_finite_number(value: Any) -> bool:
+    if type(value) is int or isinstance(value, Integral):
+        return True
+    return isinstance(value, Real | Decimal) and bool(np.isfinite(float(value)))

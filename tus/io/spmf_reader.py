@@ -1,0 +1,73 @@
+"""Reads the SPMF utility format."""
+
+import json
+import re
+from collections.abc import Hashable
+from contextlib import suppress
+
+import numpy as np
+
+from ..amounts import overflow_error
+from ..database import Database, assemble, renumber
+from ..errors import InputError
+from ..kernels import spmf
+from ..kernels.layout import ENTRY
+from ..limits import MAX_DECIMALS, MAX_EVENTS
+from ..native import bind
+from .labels import from_text
+
+_NAME = re.compile(rb"@ITEM=(\d{1,18})=([^\r\n]*)")
+_WORD = re.compile(rb"[^ \t\r\n]{0,40}")
+_CAUSES = {
+    spmf.BAD_ITEM: "expected item[utility], -1 or -2, but found {word!r} (an item is a whole number)",
+    spmf.NO_UTILITY: "{word!r} has no utility: write item[utility]",
+    spmf.BAD_UTILITY: "the utility in {word!r} is not a number in brackets",
+    spmf.TOO_LARGE: "{word!r}: " + str(overflow_error()),
+    spmf.NO_END: "the sequence does not end with -2; is the file cut short?",
+    spmf.AFTER_END: "there are more items after -2: put each sequence on its own line",
+}
+
+
+def parse_database(data: bytes) -> Database:
+    """`data` must end with a newline."""
+    text = np.frombuffer(data, np.uint8)
+    most = int(np.count_nonzero(text == ord("[")))
+    if most > MAX_EVENTS:
+        raise InputError(f"there are more than {MAX_EVENTS:,} events")
+    parsed = spmf.Parsed(
+        text=text,
+        entries=np.empty(most, ENTRY),
+        items=np.empty(most, np.int64),
+        itemset_start=np.empty(most + 1, np.int32),
+        sequence_start=np.empty(len(text) // 3 + 1, np.int32),  # the shortest sequence is "-2\n"
+        cursor=np.zeros(1, spmf.CURSOR),
+    )
+    parse, cursor = bind(spmf.parse_spmf, parsed), parsed.cursor[0]
+    while (status := parse()) == spmf.FINER and cursor["decimals"] <= MAX_DECIMALS:
+        pass
+    if status != spmf.DONE:
+        raise _fault(data, int(cursor["at"]), spmf.TOO_LARGE if status == spmf.FINER else status)
+    entries, sequence_start = (
+        parsed.entries[: cursor["entries"]],
+        parsed.sequence_start[: cursor["sequences"] + 1],
+    )
+    ids, entries["item"] = renumber(parsed.items[: len(entries)])
+    del parsed, parse
+    db = assemble(entries, sequence_start, int(cursor["decimals"]), ids.tolist())
+    names = _names(data) if b"@" in data else {}
+    return db.rename(names) if names else db
+
+
+def _fault(data: bytes, at: int, status: int) -> InputError:
+    word = _WORD.findall(data[at : at + 40])[0].decode(errors="replace")
+    line = (data.count(b"\n", 0, at) or data.count(b"\r", 0, at)) + 1
+    return InputError(f"line {line}: {_CAUSES[status].format(word=word)}")
+
+
+def _names(data: bytes) -> dict[int, Hashable]:
+    names = {int(number): name.decode(errors="replace").strip() for number, name in _NAME.findall(data)}
+    for number, name in names.items():
+        if name.startswith('"'):  # how tus writes a name that would not survive on a line
+            with suppress(ValueError):
+                names[number] = json.loads(name)
+    return dict(zip(names, from_text(list(names.values())), strict=True))

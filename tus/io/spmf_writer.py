@@ -1,0 +1,56 @@
+"""Writes a database in the SPMF utility format."""
+
+import json
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from ..amounts import to_text
+from ..database import Database
+from ..native import Array
+from ..storage import atomic_path
+from .source import open_binary
+
+_SEQUENCES_AT_ONCE = 20_000
+
+
+def write_database(db: Database, path: str | PathLike[str]) -> None:
+    with atomic_path(path) as draft, open_binary(draft, "wb", Path(path).suffix) as stream:
+        stream.writelines(chunk.encode() for chunk in database_text(db))
+
+
+def name_lines(db: Database, codes: Iterable[int]) -> str:
+    """`@ITEM` lines for these items, unless they are their own numbers."""
+    if db.spmf_ids is db.items:
+        return ""
+    return "".join(f"@ITEM={db.spmf_ids[code]}={_on_one_line(str(db.items[code]))}\n" for code in codes)
+
+
+def _on_one_line(name: str) -> str:
+    plain = name.isprintable() and name == name.strip() and not name.startswith('"')
+    return name if plain else json.dumps(name)
+
+
+def database_text(db: Database) -> Iterator[str]:
+    yield name_lines(db, range(len(db.items)))
+    items = np.array([f"{number}[" for number in db.spmf_ids], object)
+    starts = db.itemset_start[db.sequence_start]
+    for first in range(0, len(db), _SEQUENCES_AT_ONCE):
+        yield _lines(db, items, starts[first : first + _SEQUENCES_AT_ONCE + 1])
+
+
+def _lines(db: Database, items: Array, starts: Array) -> str:
+    entries, starts = db.entries[starts[0] : starts[-1]], starts - starts[0]
+    values, value_of = np.unique(entries["utility"], return_inverse=True)
+    texts = [to_text(value, db.decimals) for value in values.tolist()]
+    utilities = np.array([f"{text}]{after}" for text in texts for after in (" ", " -1 ")], object)
+    closes = np.diff(entries["itemset"], append=-1) != 0
+    words = np.column_stack([items[entries["item"]], utilities[2 * value_of + closes]]).ravel().tolist()
+    totals = np.diff(np.concatenate([[0], np.cumsum(entries["utility"])])[starts]).tolist()
+    edges = (2 * starts.astype(np.int64)).tolist()
+    return "".join(
+        f"{''.join(words[edges[index] : edges[index + 1]])}-2 SUtility:{to_text(total, db.decimals)}\n"
+        for index, total in enumerate(totals)
+    )
