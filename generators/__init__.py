@@ -1,0 +1,1 @@
+"""Synthetic databases: the IBM Quest procedure, with utilities."""

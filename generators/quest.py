@@ -1,0 +1,89 @@
+"""Generates a database with the parameters of the paper's Table III."""
+
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from tus.amounts import Amounts
+from tus.database import Database, assemble, make_entries, renumber
+from tus.errors import InputError
+from tus.request import count_of
+
+from .customers import Array, Table, fill_customers, fill_table
+from .utilities import Pricing
+
+
+def generate(
+    C: float,
+    T: float,
+    S: float,
+    I: float,  # noqa: E741
+    D: int,
+    N: int,
+    seed: int = 0,
+    pricing: Pricing | None = None,
+    N_I: int = 25_000,
+    N_S: int = 5_000,
+) -> Database:
+    """The same arguments give the same database.
+
+    Args:
+        C, T: The mean number of itemsets in a sequence, and of items in an itemset.
+        S, I: The same for the patterns that are planted.
+        D, N: The number of customers, and of items.
+        N_I, N_S: The number of planted itemsets, and of planted sequences.
+    """
+    for name, mean in {"C": C, "T": T, "S": S, "I": I}.items():
+        if not isinstance(mean, Real) or not mean >= 1:
+            raise InputError(f"{name} must be a number of at least 1, not {mean!r}")
+    for name, count in {"D": D, "N": N, "N_I": N_I, "N_S": N_S}.items():
+        count_of(name, count)
+    rng = np.random.default_rng(seed)
+    itemsets = _table(rng, N_I, I, _cumulative_weights(rng, N))
+    sequences = _table(rng, N_S, S, itemsets.cumulative_weight)
+    batches, missing = [], D
+    while missing:  # a customer who buys nothing is not written, and another takes the place
+        batches.append(_customers(rng, sequences, itemsets, _sizes(rng, missing, C), _sizes(rng, missing, T)))
+        missing -= len(batches[-1].lengths)
+    bought, widths, lengths = (np.concatenate(column) for column in zip(*batches, strict=True))
+    items, codes = renumber(bought)
+    itemset_of = np.repeat(np.arange(len(widths), dtype=np.int32), widths)
+    entries = make_entries(itemset_of, codes, Amounts(np.zeros(1, np.int64), 0))
+    db = assemble(entries, np.cumsum(np.append(0, lengths)), 0, (items + 1).tolist())
+    db.entries["utility"] = (pricing or Pricing()).assign(db.entries["item"], len(items), rng)
+    return db
+
+
+class _Batch(NamedTuple):
+    items: Array
+    widths: Array  # of each itemset
+    lengths: Array  # of each sequence
+
+
+def _customers(
+    rng: np.random.Generator, sequences: Table, itemsets: Table, slots: Array, slot_size: Array
+) -> _Batch:
+    # The last sequence added can overshoot, by one itemset for each slot.
+    items = np.empty((slots * (slot_size + np.diff(itemsets.start).max())).sum(), np.int32)
+    widths = np.zeros(slots.sum(), np.int32)
+    written = fill_customers(rng, sequences, itemsets, slots, slot_size, items, widths)
+    lengths = np.add.reduceat(widths > 0, np.cumsum(slots) - slots, dtype=np.int32)
+    return _Batch(items[:written], widths[widths > 0], lengths[lengths > 0])
+
+
+def _sizes(rng: np.random.Generator, count: int, mean: float) -> Array:
+    return 1 + rng.poisson(mean - 1, count)
+
+
+def _cumulative_weights(rng: np.random.Generator, count: int) -> Array:
+    return np.cumsum(rng.exponential(size=count))
+
+
+def _table(rng: np.random.Generator, count: int, mean_size: float, member_weights: Array) -> Table:
+    start = np.concatenate([[0], np.cumsum(np.minimum(_sizes(rng, count, mean_size), len(member_weights)))])
+    table = Table(
+        np.empty(start[-1], np.int64), start, _cumulative_weights(rng, count), rng.normal(0.75, 0.1, count)
+    )
+    fill_table(rng, table, member_weights)
+    return table
