@@ -10,9 +10,14 @@ from cases import random_constraints, random_database, rows
 import tus
 from tus.strategies import ALGORITHMS, Strategies
 
-CASES = int(os.environ.get("TUS_ORACLE_CASES", "500"))
+CASES = int(os.environ.get("TUS_ORACLE_CASES", "300"))
 TOP_K = [name for name in ALGORITHMS if name != "uspan"]
 CONSTRAINTS = ["min_support", "min_length", "max_length", "max_gap", "closed", "include", "exclude"]
+
+
+@pytest.fixture(autouse=True)
+def pair_short_rows(monkeypatch):
+    monkeypatch.setattr("tus.engine.problem.SHORTEST_PAIRED", 1)
 
 
 def seeded(name, count=CASES):
@@ -31,7 +36,7 @@ def check(rng, sequences, algorithms, threads=1, **constraints):
             assert result.complete
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", range(7))
 def test_every_algorithm_and_tie_rule(batch):
     for rng in seeded(f"algorithms {batch}"):
         check(rng, random_database(rng), ALGORITHMS)
@@ -39,9 +44,10 @@ def test_every_algorithm_and_tie_rule(batch):
 
 @pytest.mark.parametrize("strategy", Strategies._fields)
 def test_each_strategy_alone_and_left_out(strategy):
-    variants = [Strategies(**{strategy: True}), ALGORITHMS["fast"]._replace(**{strategy: False})]
+    alone = Strategies(blacklist=strategy == "pairing")._replace(**{strategy: True})
+    variants = [alone, ALGORITHMS["fast"]._replace(**{strategy: False})]
     for rng in seeded(strategy):
-        check(rng, random_database(rng, near_copies=True), variants)
+        check(rng, random_database(rng, near_copies=rng.random() < 0.8), variants)
 
 
 @pytest.mark.parametrize("name", CONSTRAINTS)

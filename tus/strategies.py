@@ -10,10 +10,11 @@ class Strategies(NamedTuple):
     seeding: bool = False  # raise the threshold before the search, and offer siblings together
     trimming: bool = False  # drop useless markers, and end the blacklist when it gains little
     dominance: bool = False  # with recovery by deletion
+    pairing: bool = False  # a round of the blacklist, for a few long sequences
 
 
 ALGORITHMS = {
-    "fast": Strategies(True, True, True, True, True, True),
+    "fast": Strategies(*[True] * len(Strategies._fields)),
     "tus": Strategies(blacklist=True, pre_insertion=True, sorting=True),
     "naive": Strategies(),
     "naive_sru": Strategies(blacklist=True),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernels import layout, search
+from ..kernels.pairing import MOST_ROWS
 from ..limits import MAX_EVENTS
 from ..native import Array, bind
 from .problem import Problem
@@ -54,7 +55,7 @@ class Explorer:
             elements=np.empty(longest, layout.ELEMENT),
             remaining=np.empty(longest, np.int64),
             costs=np.empty(longest, np.int64),
-            heap=np.empty(max(longest, steps), layout.PAIR),
+            heap=np.empty(max(longest, steps, MOST_ROWS), layout.PAIR),
             tallies=np.zeros(steps, layout.TALLY),
             weights=np.zeros(problem.items, layout.WEIGHT),
             slots=np.zeros(problem.items, np.int32),

@@ -6,9 +6,11 @@ import numpy as np
 
 from ..database import Database, starts_of
 from ..kernels.corpus import index_items
-from ..kernels.layout import OCCURRENCE, UNLIMITED, Corpus, Rules
+from ..kernels.layout import NONE, OCCURRENCE, UNLIMITED, Corpus, Rules
 from ..native import Array, bind
 from ..strategies import Strategies
+
+SHORTEST_PAIRED = 100  # mean entries in a row
 
 
 class Goal(NamedTuple):
@@ -55,6 +57,8 @@ def prepare(db: Database, strategies: Strategies, constraints: Constraints, goal
         offer_early=strategies.seeding,
         trim=strategies.trimming,
         dominance=strategies.dominance,
+        pairing=SHORTEST_PAIRED if strategies.pairing else NONE,
+        has_losses=entries["utility"].min(initial=0) < 0,
         min_support=constraints.min_support,
         min_length=constraints.min_length,
         max_length=constraints.max_length if constraints.max_length < longest else UNLIMITED,

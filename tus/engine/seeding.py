@@ -7,10 +7,13 @@ from functools import partial
 import numpy as np
 
 from ..kernels import search
+from ..native import Array
 from .explorer import Explorer, Task
 from .run import Run
 
 BEAM_WIDTH = 32
+BEAM_DEPTH = 16
+LONG_SHOTS = 200
 
 
 def open_root(run: Run) -> None:
@@ -18,22 +21,31 @@ def open_root(run: Run) -> None:
     run.note_cut()
 
 
-def pre_insert(run: Run, with_deletions: bool) -> None:
-    """Strategy 1: list the 1-sequences, and the richest whole sequences at their true utilities."""
+def pre_insert(run: Run, thorough: bool) -> None:
+    """Strategy 1: list the 1-sequences, and the richest whole sequences at their true utilities.
+
+    When `thorough`, also try some that lie below the cut, since other sequences may hold them too,
+    and the cheapest deletions from all that were listed.
+    """
     run.keeper.run(search.OFFER_CHILDREN)
-    gains = run.problem.gains
-    rich = np.flatnonzero(gains >= run.top.cut)
+    gains, on_trust = run.problem.gains, LONG_SHOTS if thorough else 0
     # Twice the list's size leaves room for sequences that spell the same pattern.
-    for place, sequence in enumerate(
-        rich[np.argsort(-gains[rich], kind="stable")[: 2 * run.problem.goal.rank]]
-    ):
-        if gains[sequence] < run.top.cut or run.stop.is_set():
+    for place, sequence in enumerate(_largest(gains, max(2 * run.problem.goal.rank, on_trust))):
+        if (gains[sequence] < run.top.cut and place >= on_trust) or run.stop.is_set():
             break
-        support = run.keeper.run(search.OFFER_SEQUENCE, sequence)
-        if with_deletions and place == 0:
-            run.widen(support)
-            run.recover_all()
+        run.keeper.run(search.OFFER_SEQUENCE, sequence)
     run.note_cut()
+    if thorough:
+        listed = run.top.found().patterns
+        run.widen(listed["support"][listed["length"] > 1].max(initial=0))
+        run.recover_all()
+
+
+def _largest(values: Array, count: int) -> Array:
+    """The places of the largest values, largest first, and in one order on every machine."""
+    least = np.partition(values, -count)[-count] if count < len(values) else values.min(initial=0)
+    places = np.flatnonzero(values >= least)
+    return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
 def beam(run: Run, threads: Executor) -> None:
@@ -42,32 +54,36 @@ def beam(run: Run, threads: Executor) -> None:
     These visits are part of the search: each leaves the task of searching below it.
     """
     level = [run.tasks.pop()]
-    while not run.stop.is_set():
+    for _ in range(BEAM_DEPTH):
         level, paths = _take_best(level, run.top.cut)
         run.tasks.extend(level)
         queue = deque(paths)
         level = [task for tasks in threads.map(partial(_probe, run, queue), run.explorers) for task in tasks]
         best = max((task.children["utility"].max() for task in level), default=0)
-        if not level or (best < run.top.cut and len(paths[0]) >= run.problem.rules.min_length):
+        if (
+            run.stop.is_set()
+            or not level
+            or (best < run.top.cut and len(paths[0]) >= run.problem.rules.min_length)
+        ):
             break
     run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))
     run.recover_all()
 
 
-def _take_best(level: list[Task], cut: int) -> tuple[list[Task], list[np.ndarray]]:
+def _take_best(level: list[Task], cut: int) -> tuple[list[Task], list[Array]]:
     """Take the children of highest utility out of their tasks."""
     children = np.concatenate([task.children for task in level])
     owners = np.repeat(np.arange(len(level)), [len(task.children) for task in level])
     left = children["bound"] >= cut
     chosen = np.flatnonzero(left)
-    chosen = chosen[np.argsort(-children["utility"][chosen], kind="stable")[:BEAM_WIDTH]]
+    chosen = chosen[_largest(children["utility"][chosen], BEAM_WIDTH)]
     left[chosen] = False
     paths = [np.append(level[owners[index]].path, children["step"][index]) for index in chosen]
     rest = [Task(task.path, children[left & (owners == index)]) for index, task in enumerate(level)]
     return [task for task in rest if len(task.children)], paths
 
 
-def _probe(run: Run, paths: deque[np.ndarray], explorer: Explorer) -> list[Task]:
+def _probe(run: Run, paths: deque[Array], explorer: Explorer) -> list[Task]:
     tasks = []
     run.sync(explorer)
     while True:

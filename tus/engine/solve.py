@@ -39,7 +39,7 @@ def _search(run: Run, strategies: Strategies, search_tasks: SearchTasks, threads
     open_root(run)
     if run.problem.goal.rank:
         if strategies.pre_insertion:
-            pre_insert(run, with_deletions=strategies.seeding)
+            pre_insert(run, thorough=strategies.seeding)
         if strategies.seeding:
             beam(run, threads)
     search_tasks(run, threads)

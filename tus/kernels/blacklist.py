@@ -1,8 +1,9 @@
 """Strategy 3, the SRU blacklist: delete the items that no descendant in the answer can hold."""
 
 from ..native import Record, kernel
-from .layout import ENTRIES, Search, entries_of, has_room
-from .pruning import ANY_SLACK, prune_markers
+from .layout import ENTRIES, HUGE, LOOK_AHEAD, Search, entries_of, has_room, prefetch_entries
+from .pairing import drop_weak_rows, rows_are_apart
+from .pruning import prune_markers
 from .remaining import remaining_utility
 
 _WORTHWHILE_SHARE = 20  # with `trim`, a round must delete one entry in this many
@@ -20,14 +21,18 @@ def _weigh_items(search: Search, frame: Record) -> tuple[int, int, int]:
     items = size = total = 0
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.stacks.rows[row_index]
+        coming = search.stacks.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
+        prefetch_entries(entries, markers[coming.first].next, coming.end)
         begin, end = int(markers[row.first].next), int(row.end)
         remaining_utility(entries, begin, end, room, search.rules.max_gap, scratch)
         crowded = room < end - begin  # then the remaining utility may leave the item itself out
         reach = row_bound = 0
+        # Each row counts from above all earlier ones, so a maximum within it needs no test of whose it is.
+        floor = total + row_index + 1
         for marker_index in range(row.first, row.stop):
             marker = markers[marker_index]
             own_reach = max(marker.utility + scratch.remaining[marker.next - begin], 0)
-            marker.reach = ANY_SLACK if crowded else own_reach
+            marker.reach = HUGE if crowded else own_reach
             reach = max(reach, own_reach)
             stop = markers[marker_index + 1].next if marker_index + 1 < row.stop else end
             for index in range(marker.next, stop):
@@ -36,11 +41,10 @@ def _weigh_items(search: Search, frame: Record) -> tuple[int, int, int]:
                 weight = weights[item]
                 touched[items] = item
                 items += weight.count == 0
-                fresh = weight.row != row_index + 1
-                counted = 0 if fresh else weight.row_bound
-                weight.row, weight.row_bound = row_index + 1, max(bound, counted)
-                weight.bound += max(bound - counted, 0)
-                weight.support += fresh
+                high = weight.high
+                weight.high = max(high, floor + bound)
+                weight.bound += max(floor + bound - max(high, floor), 0)
+                weight.support += high < floor
                 weight.count += 1
                 row_bound = max(row_bound, bound)
         row.bound = row_bound
@@ -60,7 +64,7 @@ def _judge_items(search: Search, items: int) -> int:
         allowed = (weight.bound >= cut) & (weight.support >= search.rules.min_support)
         search.scratch.allowed[item] = allowed
         staying += weight.count * allowed
-        weight.bound = weight.row = weight.support = weight.count = 0
+        weight.bound = weight.high = weight.support = weight.count = 0
     return staying
 
 
@@ -101,6 +105,10 @@ def apply_blacklist(search: Search, frame: Record) -> bool:
             search.state[0].records += size
             _delete_items(search, frame)
         dropped += prune_markers(search, frame, total - search.listing.state[0].cut)
-        if settled:
+        if settled and not frame.apart:
+            frame.apart = rows_are_apart(search, frame, size)
+        weak = drop_weak_rows(search, frame) if frame.apart else 0
+        dropped += weak
+        if settled and weak == 0:
             break
     return dropped > 0

@@ -18,12 +18,13 @@ def _tally(
     scratch.touched[steps] = step
     steps += tally.support == 0
     fresh = tally.row != row
-    counted_utility, counted_bound = (0, 0) if fresh else (tally.row_utility, tally.row_bound)
-    best = utility if fresh else max(utility, counted_utility)
+    seen = int(fresh) - 1  # a mask, since a branch here cannot be predicted
+    counted_utility, counted_bound = tally.row_utility & seen, tally.row_bound & seen
+    best = max(utility, counted_utility | (utility & ~seen))
     tally.row, tally.row_utility, tally.row_bound = row, best, max(bound, counted_bound)
     tally.utility += best - counted_utility
     tally.bound += max(bound - counted_bound, 0)
-    tally.spu += utility + remaining if fresh else 0  # the first match ends at the pivot
+    tally.spu += (utility + remaining) & ~seen  # the first match ends at the pivot
     tally.support += fresh
     return steps
 

@@ -6,6 +6,7 @@ Each descendant then has a twin with that item, the same support and a higher ut
 
 from ..native import Record, kernel
 from .layout import CURSORS, NONE, UNLIMITED, Search, has_room, new_stamps
+from .matching import place_elements, rarest_occurrences, split_elements
 
 
 @kernel
@@ -73,7 +74,21 @@ def _twins_are_allowed(search: Search, frame: Record) -> bool:
 
 
 @kernel
+def _is_held_once(search: Search, length: int) -> bool:
+    """Whether a single sequence holds the prefix, even without the gap limit."""
+    count = split_elements(search.scratch.path, length, search.scratch.elements)
+    first, stop = rarest_occurrences(search.corpus, search.scratch.path, length)
+    holders = 0
+    for occurrence in range(first, stop):
+        holders += place_elements(search, count, occurrence, first)
+        if holders > 1:
+            break
+    return holders == 1
+
+
+@kernel
 def is_dominated(search: Search, frame: Record) -> bool:
+    rules, state, rows = search.rules, search.state[0], frame.row_stop - frame.first_row
     if not _twins_are_allowed(search, frame):
         return False
     if not has_room(search.state, CURSORS, search.stacks.cursors, frame.marker_stop):
@@ -83,12 +98,16 @@ def is_dominated(search: Search, frame: Record) -> bool:
         if not search.scratch.path[first] & 1:
             continue
         for inside in range(2):
-            # Under a gap limit, an itemset put between two others can add supporting sequences.
-            if inside or first == 0 or search.rules.max_gap == UNLIMITED:
-                shared, started = _slot_is_shared(search, frame, back, first, stop, inside == 1, started)
-                if shared:
-                    state = search.state[0]
-                    state.widest_skip = max(state.widest_skip, frame.row_stop - frame.first_row)
-                    return True
+            shared, started = _slot_is_shared(search, frame, back, first, stop, inside == 1, started)
+            if not shared:
+                continue
+            # Under a gap limit, an itemset put between two others can bridge a gap in more sequences.
+            bridges = not inside and first > 0 and rules.max_gap != UNLIMITED
+            if not bridges or (rows == 1 and _is_held_once(search, frame.length)):
+                state.widest_skip = max(state.widest_skip, rows)
+                return True
+            if not rules.closed and not rules.has_losses:  # the twin is still better, whatever its support
+                state.widest_skip = UNLIMITED
+                return True
         stop, back = first, back + 1
     return False

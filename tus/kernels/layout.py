@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from numpy import int32, int64
 
-from ..native import Array, Record, kernel, record
+from ..native import Array, Record, kernel, prefetch, record
 
 NONE = -1
 UNLIMITED = 2**31 - 1
+HUGE = 2**62  # above any utility
+LOOK_AHEAD = 8  # rows; far enough for a prefetch to arrive in time
 
 # An item in a sequence. Itemsets are numbered through the whole database.
 ENTRY = record(item=int32, itemset=int32, utility=int64)
@@ -30,6 +32,7 @@ CHILD = record(utility=int64, bound=int64, step=int32, support=int32, first=int3
 FRAME = record(
     length=int64,
     in_corpus=int64,
+    apart=int64,  # see `pairing`
     first_row=int64,
     row_stop=int64,
     marker_stop=int64,
@@ -39,11 +42,11 @@ FRAME = record(
     next_child=int64,
     child_stop=int64,
 )
-# Sums over rows, for a step and for an item. `row_*` is what the row last seen has added.
+# Sums over rows, for a step and for an item. `row_*` and `high` hold what the row last seen has added.
 TALLY = record(
     utility=int64, bound=int64, spu=int64, row_utility=int64, row_bound=int64, row=int32, support=int32
 )
-WEIGHT = record(bound=int64, row_bound=int64, row=int32, support=int32, count=int64)
+WEIGHT = record(bound=int64, high=int64, support=int32, count=int32)
 # An itemset of a pattern: its steps, and the range of itemsets where one sequence can hold it.
 ELEMENT = record(first=int32, stop=int32, earliest=int32, latest=int32)
 WINDOW = record(offset=int64, sequence=int32, earliest=int32, latest=int32)
@@ -85,6 +88,8 @@ class Rules(NamedTuple):
     offer_early: int
     trim: int
     dominance: int
+    pairing: int  # the shortest rows worth aligning, or NONE
+    has_losses: int  # some utility is negative
     min_support: int
     min_length: int
     max_length: int
@@ -171,3 +176,10 @@ def new_stamps(state: Array, count: int) -> int:
 @kernel
 def entries_of(search: Search, frame: Record) -> Array:
     return search.corpus.entries if frame.in_corpus else search.stacks.entries
+
+
+@kernel
+def prefetch_entries(entries: Array, begin: int, end: int) -> None:
+    """Rows lie far apart, so the processor cannot foresee them. It does follow a long one by itself."""
+    for line in range(6):
+        prefetch(entries, min(begin + 4 * line, end - 1))

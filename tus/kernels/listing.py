@@ -6,14 +6,17 @@ from ..native import Array, kernel
 from .heap import push, replace_least
 from .layout import Listing
 
+_GOLDEN_RATIO = uint64(0x9E3779B97F4A7C15)
+
 
 @kernel
 def _hash(steps: Array, first: int, length: int) -> int:
-    mixed = uint64(length)
-    for index in range(first, first + length):
-        mixed = (mixed ^ uint64(steps[index])) * uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> uint64(32)
-    return int(int64(mixed >> uint64(1)))
+    """A sum of independent terms, so that long patterns hash many steps at a time."""
+    total = uint64(0)
+    for index in range(length):
+        mixed = (uint64(index) << uint64(32) | uint64(steps[first + index])) * _GOLDEN_RATIO
+        total += (mixed ^ mixed >> uint64(29)) * (mixed | uint64(1))
+    return int(int64((total ^ total >> uint64(32)) >> uint64(1)))
 
 
 @kernel
@@ -24,8 +27,8 @@ def _find(listing: Listing, digest: int, steps: Array, first: int, length: int) 
         listed = listing.patterns[listing.table[place] - 1]
         if listed.hash == digest and listed.length == length:
             same = 0
-            while same < length and listing.steps[listed.first + same] == steps[first + same]:
-                same += 1
+            for index in range(length):
+                same += listing.steps[listed.first + index] == steps[first + index]
             if same == length:
                 break
         place = (place + 1) & (len(listing.table) - 1)

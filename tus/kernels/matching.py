@@ -1,7 +1,7 @@
 """Finds a given pattern, the one in `Scratch.path`, in the database."""
 
 from ..native import Array, Record, kernel
-from .layout import MARKERS, NONE, Corpus, Search, has_room, is_short
+from .layout import LOOK_AHEAD, MARKERS, NONE, Corpus, Search, has_room, is_short, prefetch_entries
 from .markers import best_before, best_utility, set_marker
 
 
@@ -62,6 +62,8 @@ def place_elements(search: Search, count: int, occurrence: int, first: int) -> b
     """
     corpus, path, elements = search.corpus, search.scratch.path, search.scratch.elements
     sequence = corpus.occurrences[occurrence].row
+    coming = corpus.occurrences[min(occurrence + LOOK_AHEAD, len(corpus.occurrences) - 1)].entry
+    prefetch_entries(corpus.entries, coming - 12, coming + 12)
     if occurrence > first and corpus.occurrences[occurrence - 1].row == sequence:
         return False
     begin = int(corpus.itemset_start[corpus.sequence_start[sequence]])
@@ -95,8 +97,15 @@ def mark_matches(search: Search, count: int, top: int) -> tuple[int, int]:
             return top, top
         search.state[0].records += places
         cursor, best = first, NONE
-        for itemset in range(element.earliest, element.latest + 1):
-            after, utility = find_element(corpus, path, element, itemset)
+        item, alone = path[element.first] >> 1, element.stop - element.first == 1
+        for at in range(corpus.itemset_start[element.earliest], corpus.itemset_start[element.latest + 1]):
+            entry = corpus.entries[at]
+            if entry.item != item:
+                continue
+            itemset = entry.itemset
+            after, utility = (
+                (at + 1, entry.utility) if alone else find_element(corpus, path, element, itemset)
+            )
             if after == NONE:
                 continue
             if index > 0:

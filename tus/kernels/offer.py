@@ -34,17 +34,15 @@ def offer(search: Search, length: int, utility: int, support: int) -> None:
 
 
 @kernel
-def evaluate_and_offer(search: Search, length: int, max_support: int) -> int:
-    """Offer a pattern whose utility is not known. Returns its support, or 0 if it was passed over."""
-    if not _has_allowed_shape(search, length) or is_listed(search.listing, search.scratch.path, length):
-        return 0
-    utility, support = evaluate(search, length, max_support)
-    offer(search, length, utility, support)
-    return support
+def evaluate_and_offer(search: Search, length: int, max_support: int) -> None:
+    """Offer a pattern whose utility is not known yet."""
+    if _has_allowed_shape(search, length) and not is_listed(search.listing, search.scratch.path, length):
+        utility, support = evaluate(search, length, max_support)
+        offer(search, length, utility, support)
 
 
 @kernel
-def offer_sequence(search: Search, sequence: int) -> int:
+def offer_sequence(search: Search, sequence: int) -> None:
     """Strategy 1, pre-insertion: offer the pattern that a sequence's positive entries spell."""
     corpus, length = search.corpus, 0
     for itemset in range(corpus.sequence_start[sequence], corpus.sequence_start[sequence + 1]):
@@ -53,4 +51,4 @@ def offer_sequence(search: Search, sequence: int) -> int:
             if corpus.entries[index].utility > 0:
                 search.scratch.path[length] = 2 * corpus.entries[index].item + opens
                 length, opens = length + 1, 0
-    return evaluate_and_offer(search, length, UNLIMITED)
+    evaluate_and_offer(search, length, UNLIMITED)

@@ -1,7 +1,7 @@
 """Builds a node's projected database: its rows and their markers. Entries are not copied."""
 
-from ..native import Array, Record, kernel
-from .layout import MARKERS, NONE, ROWS, Corpus, Search, entries_of, has_room, is_short
+from ..native import Array, Record, kernel, prefetch
+from .layout import LOOK_AHEAD, MARKERS, NONE, ROWS, Corpus, Search, entries_of, has_room, is_short
 from .markers import best_before, set_marker
 from .matching import mark_matches, place_elements, rarest_occurrences, split_elements
 
@@ -23,7 +23,7 @@ def sequence_end(corpus: Corpus, sequence: int) -> int:
 @kernel
 def start_frame(frame: Record, parent: Record) -> None:
     """An empty projection on top of the parent's."""
-    frame.length, frame.in_corpus = parent.length + 1, parent.in_corpus
+    frame.length, frame.in_corpus, frame.apart = parent.length + 1, parent.in_corpus, parent.apart
     frame.first_row = frame.row_stop = parent.row_stop
     frame.first_entry = frame.entry_stop = parent.entry_stop
     frame.next_child = frame.child_stop = parent.child_stop
@@ -38,6 +38,9 @@ def _project_item(search: Search, frame: Record, child: Record) -> None:
     while index < child.stop:
         sequence, top = corpus.occurrences[index].row, frame.marker_stop
         while index < child.stop and corpus.occurrences[index].row == sequence:
+            coming = corpus.occurrences[min(index + 2 * LOOK_AHEAD, child.stop - 1)]
+            prefetch(corpus.entries, coming.entry)
+            prefetch(corpus.itemset_start, corpus.sequence_start[coming.row + 1])
             at = corpus.occurrences[index].entry
             set_marker(markers[top], corpus.entries[at].utility, corpus.entries[at].itemset, NONE, at + 1)
             top += 1

@@ -1,9 +1,7 @@
 """Drops the markers and rows that no descendant in the answer can need."""
 
 from ..native import Array, Record, kernel
-from .layout import UNLIMITED, Search, entries_of, new_stamps
-
-ANY_SLACK = 2**62
+from .layout import HUGE, UNLIMITED, Search, entries_of, new_stamps
 
 
 @kernel
@@ -43,7 +41,7 @@ def prune_markers(search: Search, frame: Record, slack: int) -> int:
             marker = markers[index]
             if marker.next == row.end:
                 break
-            if trim and slack != ANY_SLACK and row.bound - marker.reach > slack:
+            if trim and slack != HUGE and row.bound - marker.reach > slack:
                 continue
             if kept == row.first or marker.utility > best:
                 best = marker.utility

@@ -2,21 +2,22 @@
 
 from ..native import Array, Record, kernel
 from .heap import pop, push
-from .layout import NONE, UNLIMITED, Search, is_short
+from .layout import HUGE, UNLIMITED, Search, is_short
+from .markers import best_utility
 from .matching import mark_matches, place_elements, rarest_occurrences, split_elements
 from .offer import evaluate_and_offer
 
 
 @kernel
 def _spell(path: Array, steps: Array, listed: Record, deleted: int) -> None:
-    """Write a listed pattern to the path, without the step at `deleted` (NONE keeps all)."""
-    length = 0
-    for index in range(listed.length):
-        if index != deleted:
-            path[length] = steps[listed.first + index]
-            length += 1
-    if NONE < deleted < length:
-        path[deleted] |= steps[listed.first + deleted] & 1
+    """Write a listed pattern to the path, without the step at `deleted` (past the end keeps all)."""
+    first, length = listed.first, int(listed.length)
+    for index in range(deleted):
+        path[index] = steps[first + index]
+    for index in range(deleted + 1, length):
+        path[index - 1] = steps[first + index]
+    if deleted + 1 < length:
+        path[deleted] |= steps[first + deleted] & 1
 
 
 @kernel
@@ -30,10 +31,13 @@ def _deletion_costs(search: Search, length: int) -> None:
     for occurrence in range(first, stop):
         if not place_elements(search, count, occurrence, first):
             continue
+        most = HUGE
         if search.rules.max_gap != UNLIMITED:
             first_marker, marker_stop = mark_matches(search, count, 0)
             if first_marker == marker_stop:
                 continue
+            # Here the deletion may break the match instead, and so cost the row's whole share.
+            most = max(best_utility(search.stacks.markers, first_marker, marker_stop), 0)
         for index in range(count):
             element = search.scratch.elements[index]
             begin, end = corpus.itemset_start[element.earliest], corpus.itemset_start[element.latest + 1]
@@ -44,13 +48,13 @@ def _deletion_costs(search: Search, length: int) -> None:
                     entry = corpus.entries[at]
                     if entry.item == path[step] >> 1 and entry.utility > 0:
                         cheapest = entry.utility if cheapest == 0 else min(cheapest, entry.utility)
-                costs[step] += cheapest
+                costs[step] += min(cheapest, most)
 
 
 @kernel
 def _offer_deletions(search: Search, listed: Record) -> None:
     path, steps = search.scratch.path, search.listing.steps
-    _spell(path, steps, listed, NONE)
+    _spell(path, steps, listed, int(listed.length))
     _deletion_costs(search, listed.length)
     for step in range(listed.length):
         if is_short(search.state):

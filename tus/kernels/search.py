@@ -4,10 +4,10 @@ from ..native import Record, kernel
 from .blacklist import apply_blacklist
 from .children import find_children, index_children
 from .dominance import is_dominated
-from .layout import NONE, Search, is_short
+from .layout import HUGE, NONE, Search, is_short
 from .offer import offer, offer_sequence
 from .projection import project, project_path, start_frame
-from .pruning import ANY_SLACK, prune_markers
+from .pruning import prune_markers
 from .recovery import recover
 
 EXPLORE, OPEN, PROBE, LOCATE, OFFER_CHILDREN, OFFER_SEQUENCE, RECOVER = range(7)
@@ -22,7 +22,7 @@ def _is_dead_end(search: Search, frame: Record) -> bool:
 def _shrink(search: Search, frame: Record) -> bool:
     """Cut a fresh projection down. False if no descendant is left to look for."""
     rules = search.rules
-    prune_markers(search, frame, ANY_SLACK)
+    prune_markers(search, frame, HUGE)
     changed = True
     for blacklisted in range(2):  # dominance is tested before the blacklist, and again if that helped it
         if _is_dead_end(search, frame) or (changed and rules.dominance and is_dominated(search, frame)):
@@ -92,7 +92,7 @@ def search_step(search: Search) -> int:
     elif command == RECOVER:
         return recover(search, argument)
     elif command == OFFER_SEQUENCE:
-        return offer_sequence(search, argument)
+        offer_sequence(search, argument)
     elif command == OFFER_CHILDREN:
         _offer_children(search, first)
     else:  # start from the first `argument` steps of the path

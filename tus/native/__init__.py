@@ -33,6 +33,10 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def prefetch(array: Array, index: int) -> None:
+    """Start loading an element into the processor's cache. Any index is safe."""
+
+
 def record(**fields: type) -> np.dtype[Any]:
     """The type of an array whose elements have named fields."""
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))

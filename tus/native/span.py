@@ -6,9 +6,12 @@ Unlike Numba's own array it has no reference count, strides or negative indices 
 import operator
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+
+from . import prefetch
 
 
 class Span(types.Type):
@@ -42,9 +45,14 @@ def _type_len(_: Any) -> Any:
     return lambda span: types.int64 if isinstance(span, Span) else None
 
 
+@type_callable(prefetch)
+def _type_prefetch(_: Any) -> Any:
+    return lambda array, index: types.none
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     index = context.cast(builder, values[1], signature.args[1], types.int64)
-    return builder.gep(builder.extract_value(values[0], 0), [index], inbounds=True)
+    return builder.gep(builder.extract_value(values[0], 0), [index])
 
 
 @lower_builtin(operator.getitem, Span, types.Integer)
@@ -64,3 +72,14 @@ def _set(context: Any, builder: Any, signature: Any, values: Any) -> None:
 @lower_builtin(len, Span)
 def _len(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.extract_value(values[0], 1)
+
+
+@lower_builtin(prefetch, types.Any, types.Integer)
+def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    if isinstance(signature.args[0], Span):
+        address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        read, keep_near, data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
+        intrinsic = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(intrinsic, [address, read, keep_near, data])
+    return context.get_dummy_value()
