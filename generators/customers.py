@@ -73,16 +73,12 @@ def _copy_out(rng: np.random.Generator, table: Table, index: int, confidence: fl
 
 
 @njit(cache=True)
-def _draw_sequence(
-    rng: np.random.Generator, sequences: Table, itemsets: Table, drawn: Array, sizes: Array
-) -> int:
+def _draw_sequence(rng: np.random.Generator, sequences: Table, itemsets: Table, drawn: Array, sizes: Array) -> int:
     """Put a weighted, perhaps corrupted, sequence in the rows of `drawn`. Returns its number of elements."""
     index = _draw(rng, sequences.cumulative_weight)
     corrupt = rng.random() > sequences.confidence[index]
     elements = 0
-    for place in range(
-        _copy_out(rng, sequences, index, sequences.confidence[index] if corrupt else 1.0, sizes)
-    ):
+    for place in range(_copy_out(rng, sequences, index, sequences.confidence[index] if corrupt else 1.0, sizes)):
         itemset = sizes[place]
         confidence = itemsets.confidence[itemset] if corrupt else 1.0
         sizes[elements] = _copy_out(rng, itemsets, itemset, confidence, drawn[elements])

@@ -61,9 +61,7 @@ class _Batch(NamedTuple):
     lengths: Array  # of each sequence
 
 
-def _customers(
-    rng: np.random.Generator, sequences: Table, itemsets: Table, slots: Array, slot_size: Array
-) -> _Batch:
+def _customers(rng: np.random.Generator, sequences: Table, itemsets: Table, slots: Array, slot_size: Array) -> _Batch:
     # The last sequence added can overshoot, by one itemset for each slot.
     items = np.empty((slots * (slot_size + np.diff(itemsets.start).max())).sum(), np.int32)
     widths = np.zeros(slots.sum(), np.int32)
@@ -82,8 +80,6 @@ def _cumulative_weights(rng: np.random.Generator, count: int) -> Array:
 
 def _table(rng: np.random.Generator, count: int, mean_size: float, member_weights: Array) -> Table:
     start = np.concatenate([[0], np.cumsum(np.minimum(_sizes(rng, count, mean_size), len(member_weights)))])
-    table = Table(
-        np.empty(start[-1], np.int64), start, _cumulative_weights(rng, count), rng.normal(0.75, 0.1, count)
-    )
+    table = Table(np.empty(start[-1], np.int64), start, _cumulative_weights(rng, count), rng.normal(0.75, 0.1, count))
     fill_table(rng, table, member_weights)
     return table

@@ -15,9 +15,7 @@ class Pricing:
     max_price: int = 1000
     max_quantity: int = 5
 
-    def assign(
-        self, items: NDArray[np.int32], item_count: int, rng: np.random.Generator
-    ) -> NDArray[np.int64]:
+    def assign(self, items: NDArray[np.int32], item_count: int, rng: np.random.Generator) -> NDArray[np.int64]:
         prices = np.rint(rng.lognormal(self.price_mu, self.price_sigma, item_count))
         prices = prices.clip(1, self.max_price).astype(np.int64)
         return prices[items] * rng.integers(1, self.max_quantity, len(items), endpoint=True)

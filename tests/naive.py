@@ -47,14 +47,7 @@ def deletions(pattern):
 
 
 def allowed_patterns(
-    sequences,
-    min_support=1,
-    min_length=1,
-    max_length=None,
-    max_gap=None,
-    closed=False,
-    include=(),
-    exclude=(),
+    sequences, min_support=1, min_length=1, max_length=None, max_gap=None, closed=False, include=(), exclude=()
 ):
     """(pattern, utility, support) for each positive pattern that meets the constraints, in the fixed order."""
     allowed = {}
@@ -64,10 +57,7 @@ def allowed_patterns(
         if fits and support >= min_support and set(include) <= set(items) and not set(exclude) & set(items):
             allowed[pattern] = utility, support
     absorbed = {
-        (shorter, support)
-        for pattern, (_, support) in allowed.items()
-        if closed
-        for shorter in deletions(pattern)
+        (shorter, support) for pattern, (_, support) in allowed.items() if closed for shorter in deletions(pattern)
     }
     listed = [
         (pattern, utility, support)

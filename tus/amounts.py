@@ -70,9 +70,7 @@ def _from_floats(values: Array) -> Amounts:
     if (places < 0).any():
         leading = int(np.floor(np.log10(np.abs(values).max()))) + 1
         if leading > _FLOAT_DIGITS:
-            raise InputError(
-                f"floats of over {_FLOAT_DIGITS} digits are not exact: give integers or Decimals"
-            )
+            raise InputError(f"floats of over {_FLOAT_DIGITS} digits are not exact: give integers or Decimals")
         decimals = min(max(_COMPUTED_DIGITS - leading, _FEWEST_COMPUTED_DECIMALS), _FLOAT_DIGITS - leading)
         places = np.full(len(values), decimals)
     decimals = int(places.max(initial=0))

@@ -80,9 +80,7 @@ class Database:
         """The same data under other item names. Items that would share a name keep the old one in brackets."""
         renamed = [names.get(item, item) for item in self.items]
         uses = Counter(renamed)
-        items = [
-            f"{new} ({old})" if uses[new] > 1 else new for old, new in zip(self.items, renamed, strict=True)
-        ]
+        items = [f"{new} ({old})" if uses[new] > 1 else new for old, new in zip(self.items, renamed, strict=True)]
         return replace(self, items=items, item_ids=self.spmf_ids)
 
     @cached_property
@@ -106,9 +104,7 @@ class Database:
 
 def order_items(items: Sequence[Hashable]) -> tuple[list[Hashable], Array]:
     """Sort distinct items, numbers first, and give each one's new code."""
-    keys = [
-        (0, item, "") if isinstance(item, Real) else (1, str(item), type(item).__name__) for item in items
-    ]
+    keys = [(0, item, "") if isinstance(item, Real) else (1, str(item), type(item).__name__) for item in items]
     order = sorted(range(len(items)), key=keys.__getitem__)
     return [items[index] for index in order], np.argsort(order).astype(np.int32)
 

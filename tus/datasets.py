@@ -29,9 +29,7 @@ SOURCES = {
         "https://www.philippe-fournier-viger.com/spmf/publicdatasets/husp/BMS_sequence_utility.txt",
         "5c29f44a1f920c77023d33900516399e4c4e9b063831269d05f0150e8dd4868d",
     ),
-    "sign.txt": Source(
-        f"{_HUSPM}/SIGN.txt", "dd6ef8ef5c2dcf835cec7f099d7117b883bd1868fdf1b6d183acc4ba957d7789"
-    ),
+    "sign.txt": Source(f"{_HUSPM}/SIGN.txt", "dd6ef8ef5c2dcf835cec7f099d7117b883bd1868fdf1b6d183acc4ba957d7789"),
     "leviathan.txt": Source(
         f"{_HUSPM}/Leviathan.txt", "60a866bf8c4442d480847556a95a3b05ff6164e4f15c69b80ca0a6e95f93d64f"
     ),
@@ -97,8 +95,7 @@ def _paper() -> "Database":
     from .database import Database
 
     return Database.from_sequences(
-        [{word[0]: int(word[1:]) for word in itemset.split()} for itemset in row.split("|")]
-        for row in TABLE_I
+        [{word[0]: int(word[1:]) for word in itemset.split()} for itemset in row.split("|")] for row in TABLE_I
     )
 
 
@@ -147,9 +144,7 @@ def _journey(before: str | None = None) -> "Database":
     if before:
         filters.append(("transaction_timestamp", "<", pd.Timestamp(before)))
     file = Path(package.origin).parent / "data" / "transactions.parquet"
-    return Database.from_frame(
-        pd.read_parquet(file, columns=list(columns.values()), filters=filters), **columns
-    )
+    return Database.from_frame(pd.read_parquet(file, columns=list(columns.values()), filters=filters), **columns)
 
 
 _LOADERS: dict[str, Any] = {

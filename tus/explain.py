@@ -67,9 +67,7 @@ def itemsets_of(db: Database, pattern: Any) -> list[list[Hashable]]:
         pattern = [[pattern]] if db.code_of(pattern) is not None else parse(pattern)
     if not isinstance(pattern, Iterable):
         raise InputError(f"a pattern is a list of itemsets, not {pattern!r}")
-    itemsets = [
-        list(each) if isinstance(each, tuple | list | set | frozenset) else [each] for each in pattern
-    ]
+    itemsets = [list(each) if isinstance(each, tuple | list | set | frozenset) else [each] for each in pattern]
     if not itemsets or not all(itemsets):
         raise InputError("a pattern needs an itemset, and each itemset an item")
     return itemsets

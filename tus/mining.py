@@ -59,16 +59,9 @@ def mine(
         progress: Whether to show progress; by default, on a terminal.
     """
     if not isinstance(db, Database):
-        raise InputError(
-            f"mine needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame"
-        )
+        raise InputError(f"mine needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")
     goal, strategies = request.goal_of(db, k, min_utility, ties), request.strategies_of(algorithm, k)
-    limits = {
-        "min_support": min_support,
-        "min_length": min_length,
-        "max_length": max_length,
-        "max_gap": max_gap,
-    }
+    limits = {"min_support": min_support, "min_length": min_length, "max_length": max_length, "max_gap": max_gap}
     constraints = request.constraints_of(db, include, exclude, closed, **limits)
     workers, seconds = request.threads_of(threads, algorithm), request.seconds_of(time_limit)
 

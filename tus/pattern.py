@@ -38,9 +38,7 @@ def printable(text: str) -> str:
     """Show control codes as escapes, so that no terminal obeys them."""
     if text.isprintable():
         return text
-    return "".join(
-        char if char.isprintable() else json.dumps(char)[1:-1].replace("\x7f", r"\u007f") for char in text
-    )
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1].replace("\x7f", r"\u007f") for char in text)
 
 
 def spell_item(item: Hashable) -> str:
@@ -69,9 +67,7 @@ TEXT = Notation(spell_item, ", ", " -> ", ("(", ")"))
 
 def parse(text: str) -> list[list[str]]:
     """The itemsets of a pattern as `str` prints it. The brackets are optional."""
-    error = InputError(
-        f'cannot read the pattern {text!r}: write it as a -> (b, c), with "quotes" round odd names'
-    )
+    error = InputError(f'cannot read the pattern {text!r}: write it as a -> (b, c), with "quotes" round odd names')
     itemsets: list[list[str]] = [[]]
     position, wants_item = 0, True
     while position < len(text):

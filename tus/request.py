@@ -66,9 +66,7 @@ def seconds_of(time_limit: Any) -> float:
     return float(time_limit)
 
 
-def constraints_of(
-    db: Database, include: Any, exclude: Any, closed: bool, **limits: int | None
-) -> Constraints:
+def constraints_of(db: Database, include: Any, exclude: Any, closed: bool, **limits: int | None) -> Constraints:
     defaults = Constraints._field_defaults
     counts = {name: count_of(name, value, defaults[name]) for name, value in limits.items()}
     if counts["min_length"] > counts["max_length"]:

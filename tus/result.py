@@ -43,22 +43,12 @@ class Result(Sequence[Pattern]):
     """
 
     def __init__(
-        self,
-        db: Database,
-        found: Found,
-        stats: Stats,
-        tie: int | None,
-        bound: int | None,
-        max_gap: int | None,
+        self, db: Database, found: Found, stats: Stats, tie: int | None, bound: int | None, max_gap: int | None
     ) -> None:
         self.db, self.stats, self.max_gap = db, stats, max_gap
         self._steps = found.steps
         self.records = _in_order(found)
-        self._marks = {
-            "threshold": self.records["utility"][-1] if len(self) else None,
-            "tie": tie,
-            "bound": bound,
-        }
+        self._marks = {"threshold": self.records["utility"][-1] if len(self) else None, "tie": tie, "bound": bound}
         self.threshold, self.tie, self.bound = (
             None if units is None else to_number(units, db.decimals) for units in self._marks.values()
         )
@@ -113,9 +103,7 @@ class Result(Sequence[Pattern]):
         """What a reader must know about this list."""
         notes = []
         if not self.complete:
-            notes.append(
-                f"PARTIAL: stopped early; a missing pattern can be worth up to {self.exact('bound')}."
-            )
+            notes.append(f"PARTIAL: stopped early; a missing pattern can be worth up to {self.exact('bound')}.")
         if self.tie is not None:
             notes.append(
                 f"Fewer than k patterns: a tie at utility {self.exact('tie')} was dropped. "
@@ -161,8 +149,5 @@ def _in_order(found: Found) -> Array:
     patterns = found.patterns
     spelled = found.steps.astype(">u4").tobytes()  # big-endian, so that bytes compare as the steps do
     columns = (patterns[name].tolist() for name in ("utility", "length", "first"))
-    keys = [
-        (-utility, size, spelled[4 * at : 4 * (at + size)])
-        for utility, size, at in zip(*columns, strict=True)
-    ]
+    keys = [(-utility, size, spelled[4 * at : 4 * (at + size)]) for utility, size, at in zip(*columns, strict=True)]
     return patterns.take(np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp))

@@ -18,9 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         from . import commands
 
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: print(
-                f"tus: warning: {message}", file=sys.stderr
-            )
+            warnings.showwarning = lambda message, *_, **__: print(f"tus: warning: {message}", file=sys.stderr)
             return DONE if getattr(commands, arguments.command)(arguments) else PARTIAL
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

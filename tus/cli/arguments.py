@@ -42,9 +42,7 @@ def build_parser() -> ArgumentParser:
         _add_input(sub)
         sub.add_argument("-o", "--output", metavar="FILE", help="write here, and not to standard output")
         if formats:
-            sub.add_argument(
-                "--format", choices=formats, help="default: as the output's ending says, or table"
-            )
+            sub.add_argument("--format", choices=formats, help="default: as the output's ending says, or table")
         return sub
 
     _add_mining(command("mine", "find the patterns of highest utility", ("table", "csv", "json", "spmf")))
@@ -58,13 +56,9 @@ def build_parser() -> ArgumentParser:
 
 def _add_input(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument(
-        "file", nargs="?", metavar="FILE", help="SPMF, CSV, TSV, Parquet or xlsx; - is standard input"
-    )
+    source.add_argument("file", nargs="?", metavar="FILE", help="SPMF, CSV, TSV, Parquet or xlsx; - is standard input")
     source.add_argument("--dataset", metavar="NAME", help="a known data set, such as paper, foodmart or bms")
-    parser.add_argument(
-        "--names", action="store_true", help="with --dataset foodmart: product names and dates"
-    )
+    parser.add_argument("--names", action="store_true", help="with --dataset foodmart: product names and dates")
     log = parser.add_argument_group("event logs")
     for keyword, (metavar, summary) in LOG_FLAGS.items():
         log.add_argument(flag(keyword), metavar=metavar, help=summary)

@@ -33,9 +33,7 @@ def mine(arguments: Namespace) -> bool:
         picture_format(arguments.plot)
     db = _load(arguments)
     with _client(arguments.scheduler) as client:
-        result = mining.mine(
-            db, client=client, **{name: getattr(arguments, name) for name in _MINING_KEYWORDS}
-        )
+        result = mining.mine(db, client=client, **{name: getattr(arguments, name) for name in _MINING_KEYWORDS})
     on_terminal = sys.stdout.isatty() and not arguments.output
     if format == "table" and on_terminal:
         _emit(arguments, [as_table(result, shutil.get_terminal_size().columns)])
@@ -81,11 +79,7 @@ def convert(arguments: Namespace) -> bool:
 
 
 def _format(arguments: Namespace) -> str:
-    return (
-        writers.format_for(arguments.output, arguments.format)
-        if arguments.output
-        else arguments.format or "table"
-    )
+    return writers.format_for(arguments.output, arguments.format) if arguments.output else arguments.format or "table"
 
 
 def _load(arguments: Namespace) -> Database:

@@ -60,11 +60,7 @@ def beam(run: Run, threads: Executor) -> None:
         queue = deque(paths)
         level = [task for tasks in threads.map(partial(_probe, run, queue), run.explorers) for task in tasks]
         best = max((task.children["utility"].max() for task in level), default=0)
-        if (
-            run.stop.is_set()
-            or not level
-            or (best < run.top.cut and len(paths[0]) >= run.problem.rules.min_length)
-        ):
+        if run.stop.is_set() or not level or (best < run.top.cut and len(paths[0]) >= run.problem.rules.min_length):
             break
     run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))
     run.recover_all()
@@ -84,7 +80,7 @@ def _take_best(level: list[Task], cut: int) -> tuple[list[Task], list[Array]]:
 
 
 def _probe(run: Run, paths: deque[Array], explorer: Explorer) -> list[Task]:
-    tasks = []
+    tasks: list[Task] = []
     run.sync(explorer)
     while True:
         try:

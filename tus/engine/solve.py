@@ -14,11 +14,7 @@ _POLL_SECONDS = 0.1
 
 
 def solve(
-    run: Run,
-    strategies: Strategies,
-    time_limit: float,
-    search_tasks: SearchTasks,
-    on_tick: Callable[[Run], None],
+    run: Run, strategies: Strategies, time_limit: float, search_tasks: SearchTasks, on_tick: Callable[[Run], None]
 ) -> bool:
     """True if the search was completed, and not cut short by the time limit or by Ctrl-C."""
     with ThreadPoolExecutor(len(run.explorers) + 1, "tus") as threads:

@@ -21,9 +21,7 @@ class Column(NamedTuple):
         try:
             codes, values = pd.factorize(cells)
         except TypeError:
-            raise InputError(
-                f"column {cells.name!r} holds lists or the like: give each its own row"
-            ) from None
+            raise InputError(f"column {cells.name!r} holds lists or the like: give each its own row") from None
         if isinstance(values, pd.CategoricalIndex) and not values.ordered:
             values = values.astype(values.categories.dtype)
         return cls(cells.name, codes, values, cells.index)

@@ -32,9 +32,7 @@ def from_frame(frame: pd.DataFrame, log: LogFormat) -> Database:
     owners, ranks = np.divmod(moments, max(len(times), 1))
     entries = make_entries(itemsets, item_codes[items.codes], amounts)
     db = assemble(entries, starts_of(owners, len(sequences.values)), amounts.decimals, labels)
-    return replace(
-        db, sequence_ids=pd.Index(_labels(sequences, log), tupleize_cols=False), times=times[ranks]
-    )
+    return replace(db, sequence_ids=pd.Index(_labels(sequences, log), tupleize_cols=False), times=times[ranks])
 
 
 def _labels(column: Column, log: LogFormat) -> Sequence[Hashable]:
@@ -63,9 +61,7 @@ def _columns(frame: pd.DataFrame, names: list[Hashable]) -> dict[Hashable, Colum
     filled = ~np.logical_and.reduce(list(blank.values()))
     for name, column in cells.items():
         if (missing := blank[name] & filled).any():
-            raise InputError(
-                f"row {frame.index[missing.argmax()]}: the cell in column {column.name!r} is empty"
-            )
+            raise InputError(f"row {frame.index[missing.argmax()]}: the cell in column {column.name!r} is empty")
     return {name: Column.of(column if filled.all() else column[filled]) for name, column in cells.items()}
 
 

@@ -78,6 +78,4 @@ def find_column(header: list[Hashable], name: Hashable) -> int | None:
 
 
 def list_columns(header: Iterable[Hashable]) -> str:
-    return (
-        f"The columns are: {printable(', '.join(str(name) for name in header if str(name).strip())):.2000}."
-    )
+    return f"The columns are: {printable(', '.join(str(name) for name in header if str(name).strip())):.2000}."

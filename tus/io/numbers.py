@@ -76,7 +76,5 @@ def _decimal_mark(column: Column, text: pd.Series, log: LogFormat) -> str:
         raise column.fault(~max(fits.values(), key=sum), "has another decimal mark than the other rows")
     doubtful = text.str.contains("[.,]" if log.commas_likely else ",")
     if len(marks) > 1 and doubtful.any():
-        raise column.fault(
-            doubtful, "may hold a decimal mark or a thousands mark: give --decimal . or --decimal ,"
-        )
+        raise column.fault(doubtful, "may hold a decimal mark or a thousands mark: give --decimal . or --decimal ,")
     return marks[0]

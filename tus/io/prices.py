@@ -39,14 +39,9 @@ def _read_prices(table: pd.DataFrame, log: LogFormat) -> tuple[pd.Index, Amounts
         item = int(item == 1 or price == 0)
         price = 1 - item
     if item is None or price is None:
-        raise InputError(
-            f"it needs two columns, or ones named {log.item!r} and 'price'. {list_columns(header)}"
-        )
+        raise InputError(f"it needs two columns, or ones named {log.item!r} and 'price'. {list_columns(header)}")
     table = table[~(is_blank(table.iloc[:, item]) | is_blank(table.iloc[:, price]))]
-    items, prices = (
-        Column.of(table.iloc[:, item].astype("str")),
-        read_amounts(Column.of(table.iloc[:, price]), log),
-    )
+    items, prices = (Column.of(table.iloc[:, item].astype("str")), read_amounts(Column.of(table.iloc[:, price]), log))
     by_item = pd.Series(prices.units).groupby(items.codes)
     if (by_item.nunique() > 1).any():
         raise items.fault(by_item.nunique() > 1, "has more than one price")

@@ -45,6 +45,4 @@ def _is_spmf(path: Path, data: bytes) -> bool:
     line = _FIRST_DATA_LINE.search(data)
     if line is None or _SPMF_WORD.search(line[0]):
         return True
-    return kind_of(path) not in (".csv", ".tsv") and not _SEPARATOR.search(
-        data, line.start(), line.end() + 1000
-    )
+    return kind_of(path) not in (".csv", ".tsv") and not _SEPARATOR.search(data, line.start(), line.end() + 1000)

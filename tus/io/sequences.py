@@ -23,9 +23,7 @@ def from_sequences(sequences: Iterable[Iterable[Any]]) -> Database:
             pairs = _pairs(itemset)
             for item, utility in pairs:
                 if not _is_finite_number(utility):
-                    raise InputError(
-                        f"sequence {number}: the utility of {item!r} is {utility!r}, not a number"
-                    )
+                    raise InputError(f"sequence {number}: the utility of {item!r} is {utility!r}, not a number")
                 try:
                     items.append(codes.setdefault(item, len(codes)))
                 except TypeError:

@@ -47,10 +47,7 @@ def parse_database(data: bytes) -> Database:
         pass
     if status != spmf.DONE:
         raise _fault(data, int(cursor["at"]), spmf.TOO_LARGE if status == spmf.FINER else status)
-    entries, sequence_start = (
-        parsed.entries[: cursor["entries"]],
-        parsed.sequence_start[: cursor["sequences"] + 1],
-    )
+    entries, sequence_start = (parsed.entries[: cursor["entries"]], parsed.sequence_start[: cursor["sequences"] + 1])
     ids, entries["item"] = renumber(parsed.items[: len(entries)])
     del parsed, parse
     db = assemble(entries, sequence_start, int(cursor["decimals"]), ids.tolist())

@@ -50,9 +50,7 @@ def _wanted(header: Sequence[Hashable], names: list[Hashable]) -> list[int]:
 def _find_header(rows: list[list[str]], names: list[Hashable]) -> int:
     """The first row with the most named columns or, among equals, the most cells: a title has few."""
     wanted = set(map(plain, names))
-    scores = [
-        (len(wanted.intersection(map(plain, row))), sum(bool(cell.strip()) for cell in row)) for row in rows
-    ]
+    scores = [(len(wanted.intersection(map(plain, row))), sum(bool(cell.strip()) for cell in row)) for row in rows]
     if not scores or max(scores)[1] == 0:
         raise InputError("the file is empty: a log needs a header row")
     named, cells = max(scores)
@@ -107,9 +105,7 @@ def _read_separated(text: bytes, names: list[Hashable]) -> tuple[pd.DataFrame, s
     return frame.set_axis([header[place] for place in places], axis="columns"), separator
 
 
-def _parse_rows(
-    body: memoryview, separator: str, width: int, places: list[int], first_row: int
-) -> pd.DataFrame:
+def _parse_rows(body: memoryview, separator: str, width: int, places: list[int], first_row: int) -> pd.DataFrame:
     odd_rows: list[Any] = []
 
     def skip_if_blank(row: Any) -> str:
@@ -122,9 +118,7 @@ def _parse_rows(
             pa.BufferReader(body) if len(body) else io.BytesIO(b"\n"),
             # One thread, or the rows would not be numbered.
             pyarrow.csv.ReadOptions(
-                use_threads=False,
-                block_size=MAX_LINE_BYTES,
-                column_names=[str(place) for place in range(width)],
+                use_threads=False, block_size=MAX_LINE_BYTES, column_names=[str(place) for place in range(width)]
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
@@ -132,9 +126,7 @@ def _parse_rows(
                 ignore_empty_lines=False,
                 invalid_row_handler=skip_if_blank,
             ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(columns, pa.string()), include_columns=columns
-            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(columns, pa.string()), include_columns=columns),
         )
     except pa.ArrowInvalid as error:
         if not odd_rows:
@@ -144,8 +136,6 @@ def _parse_rows(
             f"row {row.number + first_row - 1} has {row.actual_columns} cells where the header has {width}: "
             f"{row.text[:80]!r}. Is a {separator!r} or a quote inside a cell unquoted?"
         ) from error
-    frame = pa.table(
-        {name: pyarrow.compute.utf8_trim_whitespace(table[name]) for name in columns}
-    ).to_pandas()
+    frame = pa.table({name: pyarrow.compute.utf8_trim_whitespace(table[name]) for name in columns}).to_pandas()
     numbers = np.delete(np.arange(len(frame) + len(odd_rows)), [row.number - 1 for row in odd_rows])
     return frame.set_axis(numbers + first_row)

@@ -11,9 +11,7 @@ from .cells import Column
 from .log_format import LogFormat
 from .numbers import looks_numeric, read_numbers
 
-_NUMERIC_DATE = (
-    r"^(?P<first>\d\d?)(?P<mark>[./-]) ?(?P<second>\d\d?)[./-] ?(?P<third>\d{4}|\d\d)(?P<rest>\D.*|)$"
-)
+_NUMERIC_DATE = r"^(?P<first>\d\d?)(?P<mark>[./-]) ?(?P<second>\d\d?)[./-] ?(?P<third>\d{4}|\d\d)(?P<rest>\D.*|)$"
 _ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?) ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)$"
 _MOST_SPELLINGS = 12
 

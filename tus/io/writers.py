@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 
 
 def json_item(item: Hashable) -> str:
-    return printable(
-        json.dumps(item.item() if hasattr(item, "item") else item, ensure_ascii=False, default=str)
-    )
+    return printable(json.dumps(item.item() if hasattr(item, "item") else item, ensure_ascii=False, default=str))
 
 
 def spreadsheet_text(text: str) -> str:
@@ -97,21 +95,14 @@ def to_frame(result: "Result") -> "pd.DataFrame":
     return frame if result.complete else frame.assign(partial=True, bound=result.bound)
 
 
-WRITERS: dict[str, Callable[["Result"], str]] = {
-    "table": as_table,
-    "csv": as_csv,
-    "json": as_json,
-    "spmf": as_spmf,
-}
+WRITERS: dict[str, Callable[["Result"], str]] = {"table": as_table, "csv": as_csv, "json": as_json, "spmf": as_spmf}
 _BY_ENDING = {".csv": "csv", ".json": "json", ".spmf": "spmf", ".txt": "spmf"}
 
 
 def format_for(path: str | PathLike[str], format: str | None) -> str:
     format = format or _BY_ENDING.get(Path(path).suffix.lower())
     if format not in WRITERS:
-        raise InputError(
-            f"cannot tell how to write {path}: end it in {', '.join(_BY_ENDING)}, or give a format"
-        )
+        raise InputError(f"cannot tell how to write {path}: end it in {', '.join(_BY_ENDING)}, or give a format")
     return str(format)
 
 

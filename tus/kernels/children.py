@@ -9,9 +9,7 @@ from .remaining import remaining_utility
 
 
 @kernel
-def _tally(
-    scratch: Scratch, steps: int, step: int, row: int, utility: int, remaining: int, last: bool
-) -> int:
+def _tally(scratch: Scratch, steps: int, step: int, row: int, utility: int, remaining: int, last: bool) -> int:
     """Count one match of a child; a row adds only its best. Returns the new number of steps seen."""
     tally = scratch.tallies[step]
     bound = 0 if last else max(utility + remaining, 0)  # PEU: no descendant goes on from a row's last entry
@@ -60,9 +58,7 @@ def _tally_row(search: Search, entries: Array, row: Record, number: int, length:
                     break
             index += 1
             utility = markers[best].utility + entry.utility
-            steps = _tally(
-                scratch, steps, 2 * entry.item + 1, number, utility, remaining[index - begin], index == end
-            )
+            steps = _tally(scratch, steps, 2 * entry.item + 1, number, utility, remaining[index - begin], index == end)
     search.state[0].records += end - begin
     return steps
 

@@ -34,9 +34,7 @@ def _fill_windows(search: Search, base: int, count: int) -> None:
         window, ahead = windows[base + index], NONE
         for itemset in range(window.earliest, window.latest + 1):
             held = find_element(search.corpus, search.scratch.path, search.scratch.elements[index], itemset)
-            if held[0] != NONE and (
-                index == 0 or _can_follow(places, windows[base + index - 1], itemset, max_gap)
-            ):
+            if held[0] != NONE and (index == 0 or _can_follow(places, windows[base + index - 1], itemset, max_gap)):
                 ahead = itemset
             place = _place(places, window, itemset)
             place.ahead, place.behind = ahead, held[0]  # `behind` carries "held" to the backward pass
@@ -96,9 +94,7 @@ def _slot_fits(search: Search, base: int, count: int, index: int, inside: bool, 
 
 
 @kernel
-def _slot_keeps_support(
-    search: Search, sequences: int, count: int, index: int, inside: bool, support: int
-) -> bool:
+def _slot_keeps_support(search: Search, sequences: int, count: int, index: int, inside: bool, support: int) -> bool:
     """Whether some item, put in this slot, is held by exactly `support` sequences."""
     corpus, scratch, holders = search.corpus, search.scratch, search.scratch.slots
     items = most = 0

@@ -5,7 +5,7 @@ Each descendant then has a twin with that item, the same support and a higher ut
 """
 
 from ..native import Record, kernel
-from .layout import CURSORS, NONE, UNLIMITED, Search, has_room, new_stamps
+from .layout import CURSORS, HUGE, NONE, UNLIMITED, Search, has_room, new_stamps
 from .matching import place_elements, rarest_occurrences, split_elements
 
 
@@ -35,6 +35,7 @@ def _slot_is_shared(
     path = search.scratch.path
     # Descendants add the items above the last one, so those are no witnesses.
     ceiling = path[stop - 1] >> 1 if inside and back == 0 else UNLIMITED
+    least = -HUGE if search.rules.closed else 0  # a twin of any worth shows that a pattern is not closed
     opening = stamp = new_stamps(search.state, frame.marker_stop + 1)
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.stacks.rows[row_index]
@@ -52,9 +53,12 @@ def _slot_is_shared(
                 item = entries[index].item
                 if own < stop and item == path[own] >> 1:
                     own += 1
-                elif (stamp == opening or stamps[item] == stamp - 1) and item < ceiling:
-                    if entries[index].utility > 0 or search.rules.closed:
-                        stamps[item], shared = stamp, True
+                elif (
+                    (stamp == opening or stamps[item] == stamp - 1)
+                    and item < ceiling
+                    and entries[index].utility > least
+                ):
+                    stamps[item], shared = stamp, True
             if not shared:
                 return False, started
             stamp += 1

@@ -43,9 +43,7 @@ FRAME = record(
     child_stop=int64,
 )
 # Sums over rows, for a step and for an item. `row_*` and `high` hold what the row last seen has added.
-TALLY = record(
-    utility=int64, bound=int64, spu=int64, row_utility=int64, row_bound=int64, row=int32, support=int32
-)
+TALLY = record(utility=int64, bound=int64, spu=int64, row_utility=int64, row_bound=int64, row=int32, support=int32)
 WEIGHT = record(bound=int64, high=int64, support=int32, count=int32)
 # An itemset of a pattern: its steps, and the range of itemsets where one sequence can hold it.
 ELEMENT = record(first=int32, stop=int32, earliest=int32, latest=int32)

@@ -103,9 +103,7 @@ def mark_matches(search: Search, count: int, top: int) -> tuple[int, int]:
             if entry.item != item:
                 continue
             itemset = entry.itemset
-            after, utility = (
-                (at + 1, entry.utility) if alone else find_element(corpus, path, element, itemset)
-            )
+            after, utility = (at + 1, entry.utility) if alone else find_element(corpus, path, element, itemset)
             if after == NONE:
                 continue
             if index > 0:

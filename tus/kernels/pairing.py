@@ -33,11 +33,7 @@ def _record_best(tree: Array, size: int, position: int, value: int) -> None:
 def _align(search: Search, entries: Array, row: Record, other: Record) -> int:
     """The most that a pattern can be worth in these two rows together: their heaviest common subsequence."""
     markers, scratch = search.stacks.markers, search.scratch
-    last_place, place_before, tree = (
-        scratch.slots,
-        scratch.costs,
-        scratch.remaining,
-    )  # a Fenwick tree of maxima
+    last_place, place_before, tree = (scratch.slots, scratch.costs, scratch.remaining)  # a Fenwick tree of maxima
     begin, base = markers[row.first].next, markers[other.first].next - 1
     size = other.end - base - 1
     for place in range(1, size + 1):

@@ -51,11 +51,7 @@ def _project_item(search: Search, frame: Record, child: Record) -> None:
 @kernel
 def _project_concatenation(search: Search, frame: Record, child: Record) -> None:
     """Pair each occurrence of the child's item with the parent's marker that it extends."""
-    entries, markers, occurrences = (
-        entries_of(search, frame),
-        search.stacks.markers,
-        search.stacks.occurrences,
-    )
+    entries, markers, occurrences = (entries_of(search, frame), search.stacks.markers, search.stacks.occurrences)
     index = int(child.first)
     while index < child.stop:
         row_index, top = occurrences[index].row, frame.marker_stop
@@ -64,9 +60,7 @@ def _project_concatenation(search: Search, frame: Record, child: Record) -> None
         while index < child.stop and occurrences[index].row == row_index:
             at = occurrences[index].entry
             itemset, utility = entries[at].itemset, entries[at].utility
-            cursor, best = best_before(
-                markers, row.first, row.stop, cursor, best, itemset, search.rules.max_gap
-            )
+            cursor, best = best_before(markers, row.first, row.stop, cursor, best, itemset, search.rules.max_gap)
             if child.step & 1:
                 if best != NONE:
                     set_marker(markers[top], markers[best].utility + utility, itemset, best, at + 1)

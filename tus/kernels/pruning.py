@@ -49,9 +49,7 @@ def prune_markers(search: Search, frame: Record, slack: int) -> int:
                 continue
             markers[kept] = marker
             kept += 1
-        if kept > row.first and not _can_qualify(
-            search, entries, markers[row.first].next, row.end, frame.length
-        ):
+        if kept > row.first and not _can_qualify(search, entries, markers[row.first].next, row.end, frame.length):
             kept = row.first
         dropped += row.stop - kept
         row.stop = kept

@@ -6,9 +6,7 @@ from .layout import UNLIMITED, Scratch
 
 
 @kernel
-def remaining_utility(
-    entries: Array, begin: int, end: int, room: int, max_gap: int, scratch: Scratch
-) -> None:
+def remaining_utility(entries: Array, begin: int, end: int, room: int, max_gap: int, scratch: Scratch) -> None:
     """Set `remaining[i]` to the most that `room` of the entries from `begin + i` on can add."""
     remaining, largest = scratch.remaining, scratch.heap
     remaining[end - begin] = total = size = 0

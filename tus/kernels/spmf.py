@@ -26,10 +26,17 @@ class Parsed(NamedTuple):
 
 
 @kernel
-def _digits(text: Array, at: int, value: int) -> tuple[int, int]:
-    """Append the digits at `at` to `value`, which becomes -1 if it grows too large."""
+def _append_digit(value: int, digit: int) -> int:
+    """-1 stands for a number that has grown too large."""
+    return 10 * value + int(int64(digit)) - _ZERO if 0 <= value < _ROOM_FOR_A_DIGIT else -1
+
+
+@kernel
+def _digits(text: Array, at: int) -> tuple[int, int]:
+    """The position after the digits at `at`, and their value."""
+    value = 0
     while _ZERO <= text[at] <= _NINE:
-        value = 10 * value + int64(text[at]) - _ZERO if 0 <= value < _ROOM_FOR_A_DIGIT else -1
+        value = _append_digit(value, text[at])
         at += 1
     return at, value
 
@@ -39,11 +46,11 @@ def _utility(text: Array, at: int, cursor: Record) -> tuple[int, int, int]:
     """Read a decimal as a count of the current unit. Returns the status, the position and the count."""
     negative = text[at] == _MINUS
     begin = at + (negative or text[at] == _PLUS)
-    at, value = _digits(text, begin, 0)
+    at, value = _digits(text, begin)
     digits, decimals = at - begin, 0
     if text[at] == _POINT:
         begin = at + 1
-        at, _ = _digits(text, begin, 0)
+        at, _ = _digits(text, begin)
         digits, decimals = digits + at - begin, at - begin
         while decimals > 0 and text[begin + decimals - 1] == _ZERO:
             decimals -= 1
@@ -53,8 +60,7 @@ def _utility(text: Array, at: int, cursor: Record) -> tuple[int, int, int]:
         cursor.decimals = decimals
         return FINER, at, 0
     for place in range(cursor.decimals):
-        digit = int64(text[begin + place]) - _ZERO if place < decimals else 0
-        value = 10 * value + digit if 0 <= value < _ROOM_FOR_A_DIGIT else -1
+        value = _append_digit(value, text[begin + place] if place < decimals else _ZERO)
     return (TOO_LARGE if value < 0 else DONE), at + 1, (-value if negative else value)
 
 
@@ -79,7 +85,7 @@ def _sequence(parsed: Parsed, at: int) -> tuple[int, int]:
             if text[at - 1] == _TWO:
                 return DONE, at
             continue
-        at, item = _digits(text, at, 0)
+        at, item = _digits(text, at)
         if at == word or item < 0:
             return (NO_END if text[word] == _NEWLINE or text[word] == _RETURN else BAD_ITEM), word
         if text[at] != _OPEN:
@@ -95,7 +101,7 @@ def _sequence(parsed: Parsed, at: int) -> tuple[int, int]:
 
 @kernel
 def _is_comment(byte: int) -> bool:
-    return byte == _HASH or byte == _PERCENT or byte == _AT  # noqa: SIM109
+    return byte in (_HASH, _PERCENT, _AT)
 
 
 @kernel

@@ -20,8 +20,8 @@ class Span(types.Type):
         super().__init__(f"Span({element})")
 
     @property
-    def mangling_args(self) -> tuple[str, list[types.Type]]:
-        return "Span", [self.element]
+    def mangling_args(self) -> tuple[str, tuple[types.Type]]:
+        return "Span", (self.element,)
 
 
 @register_model(Span)

@@ -1,0 +1,61 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
+
+PROFILE ?= reproduce
+OUT ?= results
+DATASET ?= $(if $(FILE),file,ds2)
+ALGORITHM ?= fast,tus,naive
+K ?= 10,100,1000
+
+ifneq ($(wildcard ../shared/data),)
+export TUS_DATA_DIR ?= $(abspath ../shared/data)
+endif
+ifdef FILE
+export TUS_FILE := $(FILE)
+endif
+# Without bytecode, every process that is timed would compile its imports first.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: help install reproduce sweep figures benchmark cluster-speedup test lint regress baseline
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 17
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@
+
+install: $(READY) ## Install everything into .venv
+
+reproduce: $(READY) ## Reproduce the paper into results/ (PROFILE=quick or full)
+	$(BIN)/tus-bench experiment=$(PROFILE) out=$(OUT) $(ARGS)
+
+sweep: $(READY) ## Time DATASET (or FILE) for each ALGORITHM and K
+	$(BIN)/tus-bench -m dataset=$(DATASET) algorithm=$(ALGORITHM) k=$(K) $(ARGS)
+
+figures: $(READY) ## Redraw results/ from its records
+	$(BIN)/tus-bench experiment=reproduce redraw=true out=$(OUT)
+	$(if $(wildcard $(OUT)/benchmark),$(BIN)/tus-bench experiment=benchmark redraw=true out=$(OUT)/benchmark)
+
+benchmark: $(READY) ## Time the suite, beside the peers that TKCM and HUSP_SP start
+	$(BIN)/tus-bench experiment=benchmark out=$(OUT)/benchmark $(ARGS)
+
+cluster-speedup: $(READY) ## Measure two Dask workers against one, and estimate 8 and 64
+	$(BIN)/python -m tus.experiments.cluster_speedup $(ARGS)
+
+test: $(READY) ## Run the tests
+	$(BIN)/pytest $(ARGS)
+
+lint: $(READY) ## Run ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+regress: $(READY) ## Fail if this tree does more work, or is slower, than BASE
+	$(BIN)/python -m tus.experiments.regress $(if $(BASE),--base $(BASE))
+
+baseline: $(READY) ## Accept the present work counters
+	$(BIN)/python -m tus.experiments.regress --accept

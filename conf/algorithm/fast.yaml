@@ -1,0 +1,3 @@
+label: TUS-Fast
+name: fast
+without: null  # a strategy to switch off

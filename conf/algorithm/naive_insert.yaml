@@ -1,0 +1,2 @@
+label: TUSNaive+I
+name: naive_insert

@@ -1,0 +1,2 @@
+label: TUSNaive+S
+name: naive_sort

@@ -1,0 +1,2 @@
+label: TUSNaive+
+name: naive_sru

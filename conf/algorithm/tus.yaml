@@ -1,0 +1,2 @@
+label: TUS
+name: tus

@@ -1,0 +1,3 @@
+label: USpan (ξ*)
+name: uspan
+needs_threshold: true

@@ -1,0 +1,3 @@
+label: BMS (DS4)
+_target_: tus.datasets.load
+name: bms

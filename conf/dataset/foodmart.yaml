@@ -1,0 +1,3 @@
+label: FoodMart (DS3)
+_target_: tus.datasets.load
+name: foodmart

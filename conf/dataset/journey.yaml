@@ -1,0 +1,3 @@
+label: Complete Journey
+_target_: tus.datasets.load
+name: journey

@@ -1,0 +1,3 @@
+label: Complete Journey January
+_target_: tus.datasets.load
+name: journey_january

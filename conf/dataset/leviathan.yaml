@@ -1,0 +1,3 @@
+label: Leviathan
+_target_: tus.datasets.load
+name: leviathan

@@ -1,0 +1,3 @@
+label: Table I
+_target_: tus.datasets.load
+name: paper

@@ -1,0 +1,3 @@
+label: SIGN
+_target_: tus.datasets.load
+name: sign

@@ -1,0 +1,22 @@
+# @package _global_
+out: results/benchmark
+report: tus.experiments.benchmark.publish
+ties: keep
+threads: null
+time_limit: 120
+memory_limit: 12000
+repeat_seconds: 2
+suite: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january]
+plan:
+  peers: {dataset: "${suite}", k: [100, 1000], algorithm: [fast, cli, tkcm, husp_sp]}
+  large_k: {dataset: [foodmart, leviathan, sign, scalability10k, kosarak10k], algorithm: [fast], k: [10000]}
+  ablation:
+    dataset: ${suite}
+    algorithm: [fast]
+    k: [1000]
+    algorithm.without: [null, seeding, trimming, dominance, pairing]
+    threads: [1]
+    time_limit: [10]
+  size: {dataset: [ds1], algorithm: [fast], dataset.D: [10000, 30000, 100000, 300000, 1000000]}
+  threads: {dataset: [ds1, sign, leviathan], algorithm: [fast], k: [10000], threads: [1, 2, 4]}
+  whole_year: {dataset: [journey], algorithm: [fast], threads: [1, 2]}

@@ -1,0 +1,7 @@
+# @package _global_
+defaults: [reproduce, _self_]
+time_limit: 3600
+repeat_seconds: 10
+plan:
+  ds1: {k: [10, 30, 100, 300, 1000, 2000, 5000]}
+  ds4: {k: [1, 2, 3, 5, 7, 10, 15, 20]}

@@ -1,0 +1,1 @@
+"""The harness behind `tus-bench`: run, record, plot, report."""

@@ -1,0 +1,69 @@
+"""Which code and which machine made a measurement."""
+
+import hashlib
+import json
+import os
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+import psutil
+
+import tus
+
+
+def fingerprint(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@cache
+def code_version() -> dict[str, str]:
+    """Hashes the sources, since a commit says nothing of edits and an install has no commit."""
+    library, harness = Path(tus.__file__).parent, Path(__file__).parent
+    sources = [*sorted(library.rglob("*.py")), *(harness / name for name in ("worker.py", "isolation.py"))]
+    return {
+        "sources": fingerprint([source.read_text("utf-8") for source in sources]),
+        "python": platform.python_version(),
+        **{package: version(package) for package in ("tus-mining", "numba", "numpy")},
+    }
+
+
+@cache
+def machine() -> dict[str, Any]:
+    return {
+        "host": fingerprint(platform.node()),
+        "cpu": f"{platform.machine()} {llvm.get_host_cpu_name()}",
+        "cores": os.cpu_count(),
+        "memory_gb": round(psutil.virtual_memory().total / 2**30),
+        "system": platform.system(),
+    }
+
+
+def describe_machine(machine: dict[str, Any]) -> str:
+    return "{system}, {cpu}, {cores} cores, {memory_gb} GB".format(**machine)
+
+
+@contextmanager
+def watching_for_company(runs: Path) -> Iterator[dict[str, bool]]:
+    """Afterwards, says whether another job that uses this folder ran on this machine at the same time."""
+    folder = runs / "active" / machine()["host"]
+    folder.mkdir(parents=True, exist_ok=True)
+    own, company = folder / str(os.getpid()), {"beside_other_jobs": False}
+    own.write_text("")
+    try:
+        for other in folder.iterdir():
+            if other != own and psutil.pid_exists(int(other.name)):
+                company["beside_other_jobs"] = True
+                try:
+                    os.truncate(other, 1)  # a marker that is not empty tells its owner
+                except FileNotFoundError:
+                    continue
+        yield company
+        company["beside_other_jobs"] |= own.stat().st_size > 0
+    finally:
+        own.unlink()

@@ -1,0 +1,1 @@
+"""`make regress`: does this change make anything slower?"""

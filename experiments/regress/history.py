@@ -1,0 +1,42 @@
+"""The runtime history, and its plot."""
+
+from pathlib import Path
+
+from tus.io.plot import save_figure
+from tus.storage import atomic_path
+
+from .. import figures, records
+from ..answers import Record
+
+_COMMITS_SHOWN = 30
+
+
+def append(path: Path, entry: Record) -> None:
+    """Earlier lines stay as they are, even damaged ones."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    earlier = path.read_bytes().splitlines() if path.exists() else []
+    with atomic_path(path) as draft:
+        draft.write_bytes(b"\n".join([*earlier, records.to_line(entry).encode()]))
+
+
+def label(benchmark: str) -> str:
+    """`Mine.time_of('tus')` becomes `Mine tus`."""
+    group, _, case = benchmark.partition("(")
+    return f"{group.partition('.')[0]} {case[1:-2]}"
+
+
+def plot(history: list[Record], path: Path) -> None:
+    """Runtime by commit. Of several runs on one commit, the last is shown."""
+    entries = list({entry["commit"]: entry for entry in history}.values())[-_COMMITS_SHOWN:]
+    times = [name for name in entries[-1]["figures"] if "time_of" in name]
+    groups = list(dict.fromkeys(name.partition(".")[0] for name in times))
+    drawing, axes = figures.panels(groups, legend=False)
+    drawing.set_size_inches(12, 7)
+    for panel, group in zip(axes, groups, strict=True):
+        for index, name in enumerate(name for name in times if name.startswith(group)):
+            seconds = [entry["figures"].get(name, float("nan")) for entry in entries]
+            panel.plot(seconds, label=label(name).partition(" ")[2], **figures.style(index))
+        panel.set_xticks(range(len(entries)), [entry["commit"] for entry in entries], rotation=90, fontsize=7)
+        panel.set(ylabel="seconds", ylim=(0, None))
+        panel.legend(fontsize=7, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    save_figure(drawing, path)
