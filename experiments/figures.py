@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -115,8 +116,8 @@ def against_k(records: Sequence[Record], measure: str) -> Figure:
             panel.plot(ks, cut_off[measure], color=look["color"], **_UNFINISHED)
             link = [*done["k"][-1:], *ks[:1]], [*done[measure][-1:], *cut_off[measure][:1]]
             panel.plot(*link, color=look["color"], linestyle=":", linewidth=1)
-        log_axis(panel.xaxis, sorted(runs["k"].unique()))
-        if runs[measure].gt(0).any():
+        if any(np.size(line.get_xdata()) for line in panel.lines):
+            log_axis(panel.xaxis, sorted(runs["k"].unique()))
             log_axis(panel.yaxis)
         panel.set(xlabel="k", ylabel=_AXIS_LABELS[measure])
     _legend(axes[-1], styles, "stopped at the limit;\nlarger k skipped" if stopped.any() else None)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tus.errors import DatasetUnavailableError, InputError
-from tus.request import count_of, seconds_of
+from tus.request import check_ties, count_of, seconds_of
 
 from . import records
 from .answers import Record, summarise
@@ -66,6 +66,8 @@ def _check(config: Record) -> None:
     algorithm = config["algorithm"]
     for name in ("k", "max_repeats", "memory_limit"):
         count_of(name, config[name] or 0)
+    check_ties(config["ties"])
+    count_of("threads", config["threads"])
     seconds_of(config["time_limit"] or 0)
     if is_missing_command(config):
         raise InputError(f"{algorithm['label']} needs a command: see conf/algorithm/{algorithm['name']}.yaml")

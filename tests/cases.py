@@ -57,3 +57,9 @@ def random_constraints(rng: random.Random, sequences, names):
         "exclude": items[:1],
     }
     return {name: values[name] for name in names}
+
+
+def endless_database():
+    """Long rows over a small alphabet: no exact miner finishes."""
+    rng = random.Random(0)
+    return [[{rng.randrange(8): rng.randint(1, 20)} for _ in range(150)] for _ in range(200)]

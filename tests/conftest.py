@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
-SHARED = Path(__file__).parents[2] / "shared"
+from tus.cli import main
+
+ROOT = Path(__file__).parents[1]
+EXPECTED = Path(os.environ.get("TUS_EXPECTED_DIR", ROOT.parent / "shared" / "expected"))
 
 
 @pytest.fixture
@@ -16,9 +19,12 @@ def tiny_slices(monkeypatch):
     monkeypatch.setattr("tus.engine.seeding.BEAM_WIDTH", 1)
 
 
-@pytest.fixture(scope="session")
-def expected_dir():
-    folder = Path(os.environ.get("TUS_EXPECTED_DIR", SHARED / "expected"))
-    if not folder.is_dir():
-        pytest.skip("set TUS_EXPECTED_DIR to the folder of expected answers")
-    return folder
+@pytest.fixture
+def cli(capfd):
+    """Runs `tus` in this process, and returns (exit code, output, errors)."""
+
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        return code, *capfd.readouterr()
+
+    return run

@@ -49,7 +49,7 @@ def from_numbers(values: Array | Sequence[Any]) -> Amounts:
     if not isinstance(values, np.ndarray) or values.dtype == object:
         if all(isinstance(value, Integral | Decimal) for value in values):
             return _from_decimals([v if isinstance(v, Decimal) else Decimal(int(v)) for v in values])
-        values = np.array(values, dtype=float)
+        values = np.array([float(str(v) if isinstance(v, np.floating) else v) for v in values])  # float32 as it prints
     if values.dtype.kind == "f":
         return _from_floats(values if values.dtype == np.float64 else values.astype(str).astype(float))
     check_total(values, 0)

@@ -10,6 +10,7 @@ from .errors import InputError
 
 Itemsets = tuple[tuple[Hashable, ...], ...]
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")  # with text direction marks
 _NEEDS_QUOTES = re.compile(r'[(),"]|->|^\s|\s$|^$')
 _TOKEN = re.compile(r'\s*(?:("(?:[^"\\]|\\.)*")|(->|,)|[()]|((?:(?!->)[^(),"])+))\s*')
 
@@ -36,14 +37,12 @@ class Pattern:
 
 def printable(text: str) -> str:
     """Show control codes as escapes, so that no terminal obeys them."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else json.dumps(char)[1:-1].replace("\x7f", r"\u007f") for char in text)
+    return _CONTROL.sub(lambda code: f"\\u{ord(code[0]):04x}", text)
 
 
 def spell_item(item: Hashable) -> str:
     text = str(item)
-    if text.isprintable() and not _NEEDS_QUOTES.search(text):
+    if not _CONTROL.search(text) and not _NEEDS_QUOTES.search(text):
         return text
     return printable(json.dumps(text, ensure_ascii=False))
 

@@ -36,9 +36,13 @@ def strategies_of(algorithm: str | Strategies, k: int | None) -> Strategies:
     return ALGORITHMS[algorithm]
 
 
-def goal_of(db: Database, k: int | None, min_utility: Any, ties: str) -> Goal:
+def check_ties(ties: str) -> None:
     if ties not in ("drop", "keep"):
         raise InputError(f"ties must be 'drop' or 'keep', not {ties!r}")
+
+
+def goal_of(db: Database, k: int | None, min_utility: Any, ties: str) -> Goal:
+    check_ties(ties)
     if (k is None) == (min_utility is None):
         raise InputError("give either k or min_utility")
     if k is not None:

@@ -32,7 +32,9 @@ class Bench:
         # asv files results under a commit, which a working tree lacks, so it gets a repository of its own.
         git(folder, "init", "-q", "-b", "main")
         git(folder, "-c", "user.name=tus", "-c", "user.email=", "commit", "-q", "--allow-empty", "-m", "scratch")
-        (folder / "asv.conf.json").write_text(json.dumps({"version": 1, "repo": ".", "branches": ["main"]}))
+        (folder / "asv.conf.json").write_text(
+            json.dumps({"version": 1, "repo": ".", "environment_type": "existing", "branches": ["main"]})
+        )
         self._write_inputs()
         self._asv(folder, "machine", "--yes")
 

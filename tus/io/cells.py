@@ -30,6 +30,13 @@ class Column(NamedTuple):
     def text(self) -> pd.Series:
         return pd.Series(self.values.astype("str")).str.strip()
 
+    def merge_lookalikes(self) -> "Column":
+        """Names that differ only in kind of space, or in how an accent is encoded, become the first of them."""
+        if self.text.str.isascii().all():
+            return self
+        groups, _ = pd.factorize(self.text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True))
+        return self._replace(codes=groups[self.codes], values=self.values[np.unique(groups, return_index=True)[1]])
+
     def fault(self, faulty: Any, cause: str) -> InputError:
         """An error about the first row that holds a value marked in `faulty`."""
         place = int(np.argmax(np.asarray(faulty)[self.codes]))

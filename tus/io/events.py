@@ -24,6 +24,8 @@ def from_frame(frame: pd.DataFrame, log: LogFormat) -> Database:
     each = _constant_utility(frame, log)
     columns = _columns(frame, [name for name in log.columns if each is None or name is not log.utility])
     sequences, items = columns[log.sequence], columns[log.item]
+    if log.from_text:
+        sequences, items = sequences.merge_lookalikes(), items.merge_lookalikes()
     amounts = _utilities(columns, log) if each is None else each.take(np.zeros(len(items.codes), int))
     ranks, times = read_times(columns[log.time], log)
     labels, item_codes = order_items(_labels(items, log))

@@ -1,7 +1,6 @@
 """Reads a table file into a DataFrame whose index holds each row's number in the file."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -92,7 +91,8 @@ def _read_separated(text: bytes, names: list[Hashable]) -> tuple[pd.DataFrame, s
     at = _find_header(rows, names)
     reader = csv.reader(lines[at:], delimiter=separator, skipinitialspace=True)
     header = [name.strip() for name in next(reader)]
-    body = memoryview(text)[len("".join(lines[: at + reader.line_num]).encode()) :]
+    # The empty row added at the end shows whether a quote was left open, and has swallowed the rows after it.
+    body = memoryview(text + b"\n")[len("".join(lines[: at + reader.line_num]).encode()) :]
     # Some programs end each row, or the header alone, with a separator.
     widths = Counter(len(row) for row in islice(reader, _SAMPLE_ROWS) if row and not any(row[len(header) :]))
     width = max(widths, key=widths.__getitem__, default=len(header))
@@ -115,7 +115,7 @@ def _parse_rows(body: memoryview, separator: str, width: int, places: list[int],
     columns = [str(place) for place in places]
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(body) if len(body) else io.BytesIO(b"\n"),
+            pa.BufferReader(body),
             # One thread, or the rows would not be numbered.
             pyarrow.csv.ReadOptions(
                 use_threads=False, block_size=MAX_LINE_BYTES, column_names=[str(place) for place in range(width)]
@@ -138,4 +138,6 @@ def _parse_rows(body: memoryview, separator: str, width: int, places: list[int],
         ) from error
     frame = pa.table({name: pyarrow.compute.utf8_trim_whitespace(table[name]) for name in columns}).to_pandas()
     numbers = np.delete(np.arange(len(frame) + len(odd_rows)), [row.number - 1 for row in odd_rows])
+    if frame.iloc[-1].ne("").any():
+        raise InputError(f"row {numbers[-1] + first_row} opens a quote that is never closed")
     return frame.set_axis(numbers + first_row)

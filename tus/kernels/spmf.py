@@ -118,6 +118,8 @@ def parse_spmf(parsed: Parsed) -> int:
             cursor.at = at = _skip_blanks(text, at)
             if status != DONE:
                 return status
+            if _MINUS <= text[at] <= _NINE:
+                return AFTER_END
             cursor.sequences += 1
             parsed.sequence_start[cursor.sequences] = cursor.itemsets
         while text[at] != _NEWLINE and text[at] != _RETURN:

@@ -1,0 +1,67 @@
+import hashlib
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+from conftest import EXPECTED
+
+import tus
+from tus import datasets
+
+DATA = b"1[5] -1 -2 SUtility:5\n"
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    """`sign` comes from a server on loopback, which serves the returned file."""
+    (tmp_path / "SIGN.txt").write_bytes(DATA)
+    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    source = datasets.Source(f"http://127.0.0.1:{server.server_port}/SIGN.txt", hashlib.sha256(DATA).hexdigest())
+    monkeypatch.setitem(datasets.SOURCES, "sign.txt", source)
+    monkeypatch.setattr(datasets, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.delenv("TUS_DATA_DIR", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    yield tmp_path / "SIGN.txt"
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_download_is_cached(served):
+    assert len(datasets.load("sign")) == 1
+    served.unlink()
+    assert len(datasets.load("sign")) == 1
+
+
+def test_a_damaged_cache_is_fetched_again(served):
+    datasets.path("sign.txt").write_bytes(DATA * 2)
+    assert len(datasets.load("sign")) == 1
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"), [(lambda f: f.write_bytes(DATA * 2), "checksum"), (lambda f: f.unlink(), "HTTP")]
+)
+def test_a_failed_download_says_what_to_put_where(served, tmp_path, spoil, cause):
+    spoil(served)
+    with pytest.raises(tus.DatasetUnavailableError, match=f"SIGN.txt .*{cause}.*cache/data/sign.txt"):
+        datasets.load("sign")
+    assert not list((tmp_path / "cache").rglob("*.txt"))
+
+
+def test_the_data_folder_comes_first_and_is_checked_too(served, tmp_path, monkeypatch):
+    (tmp_path / "mine").mkdir()
+    served.rename(local := tmp_path / "mine" / "sign.txt")
+    monkeypatch.setenv("TUS_DATA_DIR", str(local.parent))
+    assert datasets.path("sign.txt") == local
+    local.write_bytes(DATA * 2)
+    with pytest.raises(tus.DatasetUnavailableError, match="fails its checksum"):
+        datasets.load("sign")
+
+
+@pytest.mark.skipif(not EXPECTED.is_dir(), reason="the public data sets are not at hand")
+def test_foodmart_with_names():
+    db = datasets.load("foodmart", names=True)
+    assert (len(db), len(set(db.items))) == (5581, 1559)
+    assert tus.utility(db, ["Washington Berry Juice"]) == tus.utility(datasets.load("foodmart"), [1]) > 0
+    assert set(tus.matches(db, ["Washington Berry Juice"])["time"].dt.year) == {1997}

@@ -1,0 +1,58 @@
+"""Right answers on the public data sets, where the folder of them is at hand."""
+
+import csv
+from decimal import Decimal
+from functools import cache
+
+import pytest
+from cases import rows
+from conftest import EXPECTED
+
+import tus
+from tus.io.writers import as_spmf
+
+ANSWERS = list(csv.DictReader((EXPECTED / "answers.csv").read_text().splitlines())) if EXPECTED.is_dir() else []
+# The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.
+BEYOND_TUS = {("bms", 100), ("bms", 1000), ("kosarak10k", 100), ("kosarak10k", 1000), ("kosarak10k", 10000)}
+
+load = cache(tus.datasets.load)
+
+
+def case_name(row):
+    return "-".join(row[field] for field in ("dataset", "k", "max_length", "min_support"))
+
+
+def spmf_lines(text):
+    return sorted((line.partition(" #UTIL: ")[0], Decimal(line.split()[-1])) for line in text.splitlines())
+
+
+def check(row, algorithm):
+    limits = {name: int(row[name]) for name in ("max_length", "min_support") if row[name]}
+    result = tus.mine(load(row["dataset"]), int(row["k"]), ties="keep", algorithm=algorithm, threads=2, **limits)
+    utilities = [Decimal(int(units)).scaleb(-result.db.decimals) for units in result.records["utility"]]
+    expected = [Decimal(row[field]) for field in ("patterns", "threshold", "best", "total")]
+    assert [len(utilities), utilities[-1], utilities[0], sum(utilities)] == expected
+    if row["k"] == "100" and not limits:
+        assert spmf_lines(as_spmf(result)) == spmf_lines((EXPECTED / f"{row['dataset']}.top100.txt").read_text())
+
+
+@pytest.mark.parametrize("row", ANSWERS, ids=case_name)
+def test_fast(row):
+    check(row, "fast")
+
+
+def within_reach_of_tus(row):
+    constrained = row["max_length"] or row["min_support"]
+    return constrained or (row["dataset"] != "journey" and (row["dataset"], int(row["k"])) not in BEYOND_TUS)
+
+
+@pytest.mark.parametrize("row", list(filter(within_reach_of_tus, ANSWERS)), ids=case_name)
+def test_tus(row):
+    check(row, "tus")
+
+
+@pytest.mark.skipif(not ANSWERS, reason="the public data sets are not at hand")
+@pytest.mark.parametrize("name", ["bms", "kosarak10k", "journey_january"])
+def test_any_number_of_threads_gives_one_answer(name):
+    first, *others = (rows(tus.mine(load(name), 300, threads=threads)) for threads in (1, 2, 7))
+    assert others == [first, first]

@@ -1,0 +1,117 @@
+"""The figures of the paper, and the places where it loses patterns."""
+
+import naive
+import numpy as np
+import pytest
+from cases import rows
+
+import tus
+from tus.engine.explorer import Explorer
+from tus.engine.problem import Constraints, Goal, prepare
+from tus.engine.run import Run
+from tus.engine.seeding import open_root, pre_insert
+from tus.engine.top_list import TopList
+from tus.strategies import ALGORITHMS, Strategies
+
+TOP_K = [name for name in ALGORITHMS if name != "uspan"]
+TABLE_II = [
+    ("d bcf d bf adf", 163),
+    ("d bcf d b adf", 159),
+    ("d bc d bf adf", 156),
+    ("d bcf d bf ad", 156),
+    ("d bc d b adf", 152),
+    ("d bcf d b ad", 152),
+    ("bcf d bf adf", 151),
+]
+TRAP = [{"a": 1}, {"b": 1}, {"a": 100}, {"c": 1}, {"b": 1}, {"c": 1}, {"d": 1}]
+
+
+@pytest.fixture(scope="module")
+def paper():
+    return tus.datasets.load("paper")
+
+
+def letters(result):
+    return [(" ".join(map("".join, pattern.itemsets)), pattern.utility) for pattern in result]
+
+
+def spu(sequences, pattern):
+    """Definition 5: the utility at the pivot, plus all that follows the pivot."""
+    total = 0
+    for sequence in sequences:
+        for end, itemset in enumerate(sequence):
+            before = naive.best_matches(sequence[:end]) | {(): 0}
+            if pattern[:-1] in before and set(pattern[-1]) <= set(itemset):
+                total += before[pattern[:-1]] + sum(itemset[item] for item in pattern[-1])
+                total += sum(utility for item, utility in itemset.items() if item > pattern[-1][-1])
+                total += sum(sum(later.values()) for later in sequence[end + 1 :])
+                break
+    return total
+
+
+@pytest.mark.parametrize("algorithm", TOP_K)
+def test_table_ii(paper, algorithm):
+    result = tus.mine(paper, 7, algorithm=algorithm)
+    assert letters(result) == TABLE_II
+    assert result.threshold == 151
+
+
+def test_uspan_at_the_optimal_threshold(paper):
+    assert letters(tus.mine(paper, min_utility=151, algorithm="uspan")) == TABLE_II
+
+
+def test_table_i_has_98619_patterns(paper):
+    everything = tus.mine(paper, min_utility=1)
+    assert len(everything) == 98_619
+    assert [pattern.utility for pattern in everything[7:9]] == [149, 149]
+
+
+def test_utilities_in_the_text(paper):
+    assert tus.utility(paper, [("a", "d"), "a"]) == 71
+    assert [tus.utility(paper, item) for item in "abcdef"] == [45, 40, 52, 32, 9, 18]
+
+
+def test_the_two_tie_rules(paper):
+    dropped, kept = tus.mine(paper, 3), tus.mine(paper, 3, ties="keep")
+    assert (len(dropped), dropped.threshold, dropped.tie) == (2, 159, 156)
+    assert (len(kept), kept.threshold, kept.tie) == (4, 156, None)
+
+
+def test_pre_insertion_raises_the_threshold_to_32(paper):
+    run = Run(prepare(paper, ALGORITHMS["tus"], Constraints(), Goal(rank=7)), workers=1)
+    open_root(run)
+    pre_insert(run, thorough=False)
+    assert sorted(run.top.found().patterns["utility"]) == [32, 40, 45, 52, 105, 112, 117]
+    assert run.top.cut == 32
+
+
+def test_children_come_in_the_order_of_definition_5(paper):
+    sequences = tus.datasets.table_i()
+    assert [spu([sequence], (("a",),)) for sequence in sequences] == [112, 93, 105]
+    children = [(("a", item),) for item in "bcdef"] + [(("a",), (item,)) for item in "abcdef"]
+    values = [spu(sequences, child) for child in children]
+    assert values == [207, 193, 216, 104, 176, 172, 216, 208, 184, 93, 191]
+
+    def order(strategies):
+        explorer = Explorer(prepare(paper, strategies, Constraints(), Goal()), TopList(Goal()))
+        steps = explorer.open(np.array([1]))["step"]
+        return [(("a",), (item,)) if s & 1 else (("a", item),) for s in steps for item in [paper.items[s >> 1]]]
+
+    assert order(Strategies()) == children
+    assert order(Strategies(sorting=True)) == sorted(children, key=lambda child: -spu(sequences, child))
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_spu_is_no_upper_bound(algorithm):
+    assert spu([TRAP], (("a",), ("b",), ("c",))) == 6
+    result = tus.mine(tus.Database.from_sequences([TRAP]), min_utility=103, algorithm=algorithm)
+    assert ("a b c d", 103) in letters(result)
+    assert rows(result) == naive.top(naive.allowed_patterns([TRAP]), min_utility=103)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_case_where_another_uspan_loses_five_patterns(algorithm):
+    sequence = [{1: 1}, {2: 1}, {1: 50}, {3: 1}, {2: 1}, {3: 1}, {4: 1}]
+    result = tus.mine(tus.Database.from_sequences([sequence] * 2), min_utility=106, algorithm=algorithm)
+    assert len(result) == 38
+    assert (((1,), (2,), (3,), (4,)), 106, 2) in rows(result)
