@@ -164,6 +164,7 @@ HEADER = "customer,day,product,amount\n"
         ("customer,day,product,amount,note\n" + 'c,1,a,1,"oops\nc,1,b,2,x\n', "quote"),
         ("customer,day,sku,amount\nc,1,a,1\n", "no column 'product'. The columns are: customer, day, sku, amount"),
         ("customer,day,product,Amount,AMOUNT\nc,1,a,1,2\n", "2 columns are named 'amount'"),
+        (HEADER + "c,1,a\0,1\n", "line 2 holds a NUL byte"),
         ("", "the file is empty"),
     ],
 )

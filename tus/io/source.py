@@ -76,4 +76,13 @@ def read_utf8(path: Path, encoding: str | None = None) -> bytes:
         from bs4 import UnicodeDammit
 
         data = str(UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup).encode()
+    if (zero := data.find(b"\0")) >= 0:
+        raise InputError(
+            f"line {line_at(data, zero)} holds a NUL byte. Is it damaged, a binary file with the wrong ending, "
+            "or UTF-16 with no byte-order mark (--encoding utf-16-le)?"
+        )
     return data if data.endswith(b"\n") else data + b"\n"
+
+
+def line_at(data: bytes, position: int) -> int:
+    return (data.count(b"\n", 0, position) or data.count(b"\r", 0, position)) + 1

@@ -15,6 +15,7 @@ from ..kernels.layout import ENTRY
 from ..limits import MAX_DECIMALS, MAX_EVENTS
 from ..native import bind
 from .labels import from_text
+from .source import line_at
 
 _NAME = re.compile(rb"@ITEM=(\d{1,18})=([^\r\n]*)")
 _WORD = re.compile(rb"[^ \t\r\n]{0,40}")
@@ -57,8 +58,7 @@ def parse_database(data: bytes) -> Database:
 
 def _fault(data: bytes, at: int, status: int) -> InputError:
     word = _WORD.findall(data[at : at + 40])[0].decode(errors="replace")
-    line = (data.count(b"\n", 0, at) or data.count(b"\r", 0, at)) + 1
-    return InputError(f"line {line}: {_CAUSES[status].format(word=word)}")
+    return InputError(f"line {line_at(data, at)}: {_CAUSES[status].format(word=word)}")
 
 
 def _names(data: bytes) -> dict[int, Hashable]:

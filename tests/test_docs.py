@@ -1,0 +1,33 @@
+"""The manual's examples run, and print what it shows."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+
+BLOCK = re.compile(r"^```(sh|python|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["tutorial.md", "usage.md", "data.md"])
+def test_examples(page, tmp_path):
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    blocks, printed = BLOCK.findall((ROOT / "docs" / page).read_text()), None
+    assert blocks
+    for language, text in blocks:
+        if language == "text":
+            assert printed == text
+        else:
+            command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
+            printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
+)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
