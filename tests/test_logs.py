@@ -69,6 +69,14 @@ SAVED = {
     "decomposed accent": CLEAN.replace("thé,8", "the\u0301,8"),
     "day first": dated("%d/%m/%Y"),
     "month first": dated("%m/%d/%y %I:%M %p"),
+    "weekdays": dated("%a %d/%m/%Y"),
+    "time first": dated("%H:%M %d %m %Y"),
+    "short years": dated("%d-%b-%y"),
+    "compact, day first": dated("%d%m%Y"),
+    "months": dated("%m.%Y"),
+    "named months": dated("%b %Y"),
+    "quotes after spaces": CLEAN.replace(",milk", ', "milk"'),
+    "a note over two lines": CLEAN.replace("\n", ',"one\ntwo"\n'),
     "dots": dated("%d.%m.%Y"),
     "month names": dated("%d %b %Y"),
     "long dates": dated("%B %d, %Y"),
@@ -165,6 +173,12 @@ HEADER = "customer,day,product,amount\n"
         ("customer,day,sku,amount\nc,1,a,1\n", "no column 'product'. The columns are: customer, day, sku, amount"),
         ("customer,day,product,Amount,AMOUNT\nc,1,a,1,2\n", "2 columns are named 'amount'"),
         (HEADER + "c,1,a\0,1\n", "line 2 holds a NUL byte"),
+        (HEADER + 'c,1,"Big pizza,2\nc,2,b,3\nc,3,12" sub,4\n', "row 2 opens a quote"),
+        (HEADER + "c,Nov-23,a,1\nc,Jan-24,a,1\n", "row 2: 'Nov-23' .* one reading"),
+        (HEADER + "c,24/01/05,a,1\n", "row 2: .*--date-order"),
+        (HEADER + "c,2024.1,a,1\nc,2024.10,a,1\n", "row 3: '2024.10' .* same number"),
+        (HEADER + "c,1,a,1.200 €\nc,1,a,950 €\n", "row 2: .*--decimal"),
+        (HEADER + "c,1,a,12345678901234.567\nc,1,a,0.001\n", "overflow"),
         ("", "the file is empty"),
     ],
 )
@@ -188,3 +202,39 @@ def test_a_header_alone_is_an_empty_database(read):
 def test_a_damaged_file_is_named(read, name):
     with pytest.raises(tus.InputError, match=name):
         read(b"PK\x03\x04 not what it claims to be", name)
+
+
+def test_zones_count_in_the_order(read):
+    db = read(HEADER + "c,2024-01-15 10:00:00 UTC+2,a,1\nc,2024-01-15 09:30:00 GMT+00:00,b,1\n")
+    assert str(tus.mine(db, 1)[0]) == "a -> b"
+
+
+def test_a_workbooks_numbers_are_not_read_as_text(tmp_path):
+    log = pd.DataFrame({"customer": 1, "day": [1, 2], "product": [7, "7"], "amount": [1.125, "2,50"]})
+    log.to_excel(tmp_path / "log.xlsx")
+    assert rows(tus.mine(tus.read(tmp_path / "log.xlsx", **COLUMNS), 1)) == [(((7,), (7,)), 3.625, 1)]
+
+
+def test_an_empty_row_keeps_parquets_integers_whole(read):
+    log = pd.DataFrame({"product": [2**60 + 1, 2**60 + 2, None]}, dtype="Int64")
+    log = log.assign(customer=log["product"] % 2, day=log["product"] % 2, amount=log["product"] % 2)
+    assert read(log.to_parquet(), "log.parquet").items == [2**60 + 1, 2**60 + 2]
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [
+        pd.DataFrame({"pack": [2, 1], "price": [0.1, 30]}, index=pd.Index([1, 2], name="product")),
+        pd.DataFrame({"unit_price": [0.1, 30], "sku": [1, 2]}),
+        pd.Series([0.1, 30], [1, 2], "float32"),
+    ],
+)
+def test_price_tables_are_read_by_their_names(prices):
+    log = pd.DataFrame({"customer": 1, "day": 1, "product": [1.0, 2.0]})
+    assert tus.utility(tus.Database.from_frame(log, **COLUMNS | {"utility": None, "price": prices}), [1]) == 0.1
+
+
+def test_a_product_of_computed_columns():
+    log = pd.DataFrame({"customer": [1], "day": 1, "product": "a", "quantity": 2 / 3, "price": 2.99 / 1.19})
+    db = tus.Database.from_frame(log, **COLUMNS | {"utility": None, "quantity": "quantity", "price": "price"})
+    assert tus.utility(db, "a") == pytest.approx(2 / 3 * 2.99 / 1.19, rel=1e-10)

@@ -1,8 +1,9 @@
 """Utilities as exact integers: a count of units, where the unit is 10 to the power of `-decimals`."""
 
+import math
 from collections.abc import Sequence
 from decimal import Decimal
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,8 +25,11 @@ class Amounts(NamedTuple):
         return Amounts(self.units[indexes], self.decimals)
 
     def times(self, other: "Amounts") -> "Amounts":
-        check_total(self.units * other.units.astype(float), self.decimals + other.decimals)
-        return _simplified(self.units * other.units, self.decimals + other.decimals)
+        rough, decimals = self.units * other.units.astype(float), self.decimals + other.decimals
+        if decimals > _COMPUTED_DIGITS:  # a factor was computed and rounded, so the product is rounded too
+            return _from_floats(rough / 10.0**decimals)
+        check_total(rough, decimals)
+        return _simplified(self.units * other.units, decimals)
 
 
 def overflow_error() -> InputError:
@@ -42,6 +46,12 @@ def check_total(units: Array, decimals: int) -> None:
     largest = max(float(units.max(initial=0)), -float(units.min(initial=0)))
     if largest * len(units) >= MAX_TOTAL_UTILITY and np.abs(units, dtype=float).sum() >= MAX_TOTAL_UTILITY:
         raise overflow_error()
+
+
+def is_finite_number(value: Any) -> bool:
+    if type(value) is int or isinstance(value, Integral):
+        return True
+    return isinstance(value, Real | Decimal) and math.isfinite(value)
 
 
 def from_numbers(values: Array | Sequence[Any]) -> Amounts:
@@ -71,7 +81,11 @@ def _from_floats(values: Array) -> Amounts:
         leading = int(np.floor(np.log10(np.abs(values).max()))) + 1
         if leading > _FLOAT_DIGITS:
             raise InputError(f"floats of over {_FLOAT_DIGITS} digits are not exact: give integers or Decimals")
-        decimals = min(max(_COMPUTED_DIGITS - leading, _FEWEST_COMPUTED_DECIMALS), _FLOAT_DIGITS - leading)
+        decimals = min(
+            max(_COMPUTED_DIGITS - leading, _FEWEST_COMPUTED_DECIMALS), _FLOAT_DIGITS - leading, MAX_DECIMALS
+        )
+        if ((places > decimals) & (np.rint(values * 10.0**decimals) == 0)).any():  # a typed value would vanish
+            raise overflow_error()
         places = np.full(len(values), decimals)
     decimals = int(places.max(initial=0))
     check_total(values * 10.0 ** min(decimals, MAX_DECIMALS), decimals)

@@ -94,6 +94,8 @@ class Database:
     def code_of(self, item: Hashable) -> int | None:
         """An item's code. It may be given as it prints, since a command line has only text."""
         codes = self._codes
+        if not isinstance(item, Hashable):
+            raise InputError(f"{item!r:.60} cannot be an item")
         return codes.get(item, codes.get(str(item)))
 
     @cached_property

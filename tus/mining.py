@@ -88,6 +88,8 @@ def mine(
 def _searcher(client: Any) -> SearchTasks:
     if client is None:
         return search_on_threads
+    if not hasattr(client, "scatter"):
+        raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
     from .engine.dask_cluster import search_on_dask
 
     return partial(search_on_dask, client)

@@ -49,7 +49,7 @@ def build_parser() -> ArgumentParser:
     explain = command("explain", "show the sequences and events behind a pattern", ("table", "csv", "json"))
     explain.add_argument("-p", "--pattern", required=True, help="as tus prints it: 'a -> (b, c)'")
     explain.add_argument("--max-gap", type=int, metavar="N", help=LIMIT_FLAGS["max_gap"])
-    command("stats", "describe a database", ("table", "json"))
+    command("stats", "describe a database", ("table", "csv", "json"))
     command("convert", "write a database in the SPMF format, with item names", ())
     return parser
 

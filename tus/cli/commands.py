@@ -61,9 +61,11 @@ def explain(arguments: Namespace) -> bool:
 
 
 def stats(arguments: Namespace) -> bool:
-    figures = _load(arguments).describe()
-    if arguments.format == "json" or (not arguments.format and str(arguments.output).endswith(".json")):
+    format, figures = _format(arguments), _load(arguments).describe()
+    if format == "json":
         _emit(arguments, [json.dumps(figures, indent=2), "\n"])
+    elif format == "csv":
+        _emit(arguments, [writers.csv_text([figures, figures.values()])])
     else:
         _emit(arguments, [align([(name.replace("_", " "), f"{value:,}") for name, value in figures.items()])])
     return True

@@ -30,12 +30,13 @@ class Column(NamedTuple):
     def text(self) -> pd.Series:
         return pd.Series(self.values.astype("str")).str.strip()
 
-    def merge_lookalikes(self) -> "Column":
-        """Names that differ only in kind of space, or in how an accent is encoded, become the first of them."""
-        if self.text.str.isascii().all():
-            return self
-        groups, _ = pd.factorize(self.text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True))
-        return self._replace(codes=groups[self.codes], values=self.values[np.unique(groups, return_index=True)[1]])
+    def as_names(self) -> "Column":
+        """The values as text. Those that look the same (7 and "7", kinds of space or accent) become the first."""
+        text = looks = self.text
+        if not text.str.isascii().all():
+            looks = text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True)
+        groups, _ = pd.factorize(looks)
+        return self._replace(codes=groups[self.codes], values=pd.Index(text[~looks.duplicated()]))
 
     def fault(self, faulty: Any, cause: str) -> InputError:
         """An error about the first row that holds a value marked in `faulty`."""

@@ -25,7 +25,7 @@ def from_frame(frame: pd.DataFrame, log: LogFormat) -> Database:
     columns = _columns(frame, [name for name in log.columns if each is None or name is not log.utility])
     sequences, items = columns[log.sequence], columns[log.item]
     if log.from_text:
-        sequences, items = sequences.merge_lookalikes(), items.merge_lookalikes()
+        sequences, items = sequences.as_names(), items.as_names()
     amounts = _utilities(columns, log) if each is None else each.take(np.zeros(len(items.codes), int))
     ranks, times = read_times(columns[log.time], log)
     labels, item_codes = order_items(_labels(items, log))

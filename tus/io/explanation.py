@@ -20,8 +20,6 @@ def explanation(db: Database, pattern: str, max_gap: int | None, format: str) ->
         for item in itemset:
             if db.code_of(item) is None:
                 raise InputError(f"the database has no item {item!r}")
-    if format not in _WRITERS:
-        raise InputError(f"explain writes {', '.join(_WRITERS)}, not {format}")
     found = find_matches(db, pattern, max_gap)
     columns, length = event_columns(db, found), found.entries.shape[1]
     utilities = [to_text(units, db.decimals) for units in columns["utility"].tolist()]
@@ -32,7 +30,7 @@ def explanation(db: Database, pattern: str, max_gap: int | None, format: str) ->
             zip(_plain(columns["sequence"][::length]), found.shares.tolist(), strict=True)
         )
     ]
-    return _WRITERS[format](shares, to_text(found.shares.sum(), db.decimals))
+    return _WRITERS.get(format, _as_table)(shares, to_text(found.shares.sum(), db.decimals))
 
 
 def _plain(column: Any) -> list[Hashable]:

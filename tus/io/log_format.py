@@ -28,6 +28,7 @@ class LogFormat:
     date_order: str | None = None
     decimal: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
     # What the reader learns from the file.
     from_text: bool = False  # cells have no types, so names that are plain integers become integers
     commas_likely: bool = False  # separated by semicolons, as where the decimal mark is a comma

@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from ..amounts import Amounts, from_numbers
+from ..amounts import Amounts, from_numbers, is_finite_number
 from ..native import Array
 from .cells import Column
 from .log_format import LogFormat
@@ -36,7 +36,7 @@ def read_numbers(column: Column, log: LogFormat) -> Array:
         numbers = column.values.to_numpy()
     else:
         numbers = _parse(column, log)
-    finite = np.isfinite(numbers.astype(float))
+    finite = np.array(list(map(is_finite_number, numbers)), bool) if numbers.dtype == object else np.isfinite(numbers)
     if not finite.all():
         raise column.fault(~finite, "is not a finite number")
     return numbers
@@ -45,6 +45,11 @@ def read_numbers(column: Column, log: LogFormat) -> Array:
 def _tidy(column: Column) -> pd.Series:
     """Remove currency signs and spaces between thousands, and put a minus sign in front."""
     text = column.text
+    if column.values.dtype == object:  # a typed number among text must not be read with the text's marks
+        text = pd.Series(
+            [_without_marks(v) if isinstance(v, float) else t for v, t in zip(column.values, text, strict=True)],
+            dtype="str",
+        )
     if not text.str.contains(r"[^0-9.,-]|.-").any():
         return text
     signs = text.str.extract(f"({_CURRENCY})", expand=False)
@@ -53,6 +58,11 @@ def _tidy(column: Column) -> pd.Series:
     text = text.str.replace(f"[ \u00a0\u202f]*{_CURRENCY}[ \u00a0\u202f]*", "", regex=True)
     text = text.str.replace("[ \u00a0\u202f'\u2019]([0-9]{3})", r"\1", regex=True).str.replace("\u2212", "-")
     return text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.*)-$", r"-\1", regex=True)
+
+
+def _without_marks(number: float) -> str:
+    digits, _, exponent = f"{number:.16e}".partition("e")
+    return f"{digits.replace('.', '')}e{int(exponent or 0) - 16}"
 
 
 def _parse(column: Column, log: LogFormat) -> Array:
@@ -74,7 +84,7 @@ def _decimal_mark(column: Column, text: pd.Series, log: LogFormat) -> str:
         if unreadable.any():
             raise column.fault(unreadable, "is not a number")
         raise column.fault(~max(fits.values(), key=sum), "has another decimal mark than the other rows")
-    doubtful = text.str.contains("[.,]" if log.commas_likely else ",")
+    doubtful = text.str.contains("[.,]" if log.commas_likely or column.text.str.contains("€").any() else ",")
     if len(marks) > 1 and doubtful.any():
         raise column.fault(doubtful, "may hold a decimal mark or a thousands mark: give --decimal . or --decimal ,")
     return marks[0]

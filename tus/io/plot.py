@@ -5,7 +5,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from ..errors import InputError
@@ -32,7 +31,7 @@ class NotebookFigure(Figure):
 
 def picture_format(path: str | PathLike[str]) -> str:
     ending = Path(path).suffix.lower().removeprefix(".")
-    if ending not in FigureCanvasBase.get_supported_filetypes():
+    if ending not in ("png", "pdf", "svg", "jpg", "jpeg", "eps"):
         raise InputError(f"cannot tell how to draw {path}: end it in .png, .pdf or .svg")
     return ending
 

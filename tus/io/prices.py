@@ -1,48 +1,59 @@
 """Looks items up in a price table."""
 
-from dataclasses import replace
+from collections.abc import Hashable
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from ..amounts import Amounts
 from ..errors import InputError
 from .cells import Column, is_blank
-from .log_format import LogFormat, find_column, list_columns
+from .log_format import LogFormat, find_column, list_columns, plain
 from .numbers import read_amounts
-from .source import BINARY_TABLES, blaming, kind_of, read_utf8
+from .source import blaming, read_if_text
 from .tables import read_table
 
 
 def look_up_prices(items: Column, log: LogFormat) -> Amounts:
-    """The price of each row's item. Items are matched as they print."""
+    """The price of each row's item."""
     table, table_format = log.price, LogFormat(decimal=log.decimal)
     with blaming(str(table) if isinstance(table, str | PathLike) else "the price table"):
         if isinstance(table, str | PathLike):
-            path = Path(table)
-            text = None if kind_of(path) in BINARY_TABLES else read_utf8(path)
-            table, table_format = read_table(path, text, table_format)
-        elif not isinstance(table, pd.DataFrame):
-            table = pd.DataFrame(list(table.items()), columns=["item", "price"])
-        names, prices = _read_prices(table, replace(table_format, item=log.item))
-    places = names.get_indexer(items.text)
+            table, table_format = read_table(Path(table), read_if_text(Path(table), log.encoding), table_format)
+        listed, prices = _item_and_price(_as_frame(table, log.item), log.item)
+        filled = ~(is_blank(listed) | is_blank(prices))
+        names = Column.of(_as_printed(listed[filled]))
+        units, decimals = read_amounts(Column.of(prices[filled]), table_format)
+        by_item = pd.Series(units).groupby(names.codes)
+        if (by_item.nunique() > 1).any():
+            raise names.fault(by_item.nunique() > 1, "has more than one price")
+    places = names.values.get_indexer(_as_printed(pd.Series(items.values)))
     if (places < 0).any():
-        raise items.fault(places < 0, "has no price in the price table")
-    return prices.take(places[items.codes])
+        raise items.fault(places < 0, "has no price in the price table (a file needs a header row)")
+    return Amounts(by_item.first().to_numpy(), decimals).take(places[items.codes])
 
 
-def _read_prices(table: pd.DataFrame, log: LogFormat) -> tuple[pd.Index, Amounts]:
+def _as_printed(items: pd.Series) -> pd.Series:
+    """So that 7, 7.0 and "7" are one item."""
+    text = items.astype("str").str.strip()
+    return text.str.removesuffix(".0") if pd.api.types.is_float_dtype(items) else text
+
+
+def _as_frame(table: Any, item: Hashable) -> pd.DataFrame:
+    if isinstance(table, pd.DataFrame):
+        return table.reset_index() if table.index.name == item or len(table.columns) == 1 else table
+    prices = table if isinstance(table, pd.Series) else pd.Series(dict(table), dtype=object)
+    return pd.DataFrame({"item": prices.index, "price": prices.array})
+
+
+def _item_and_price(table: pd.DataFrame, item_name: Hashable) -> tuple[pd.Series, pd.Series]:
     header = list(table.columns)
-    item, price = find_column(header, log.item), find_column(header, "price")
+    item, price = find_column(header, item_name), find_column(header, "price")
     if len(header) == 2:
-        item = int(item == 1 or price == 0)
+        item = int("price" in plain(header[0])) if item is None else item
         price = 1 - item
     if item is None or price is None:
-        raise InputError(f"it needs two columns, or ones named {log.item!r} and 'price'. {list_columns(header)}")
-    table = table[~(is_blank(table.iloc[:, item]) | is_blank(table.iloc[:, price]))]
-    items, prices = (Column.of(table.iloc[:, item].astype("str")), read_amounts(Column.of(table.iloc[:, price]), log))
-    by_item = pd.Series(prices.units).groupby(items.codes)
-    if (by_item.nunique() > 1).any():
-        raise items.fault(by_item.nunique() > 1, "has more than one price")
-    return pd.Index(items.text), Amounts(by_item.first().to_numpy(), prices.decimals)
+        raise InputError(f"it needs two columns, or ones named {item_name!r} and 'price'. {list_columns(header)}")
+    return table.iloc[:, item], table.iloc[:, price]

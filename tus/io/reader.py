@@ -7,7 +7,7 @@ from typing import Any
 
 from ..database import Database
 from .log_format import LogFormat
-from .source import BINARY_TABLES, blaming, kind_of, name_of, read_utf8
+from .source import blaming, kind_of, name_of, read_if_text
 from .spmf_reader import parse_database
 
 _FIRST_DATA_LINE = re.compile(rb"^[ \t]*[^#%@\s][^\r\n]*", re.MULTILINE)
@@ -15,7 +15,7 @@ _SPMF_WORD = re.compile(rb"\d\[|\s-[12](\s|$)")
 _SEPARATOR = re.compile(rb"[,;\t|]")
 
 
-def read(path: str | PathLike[str], *, encoding: str | None = None, **columns: Any) -> Database:
+def read(path: str | PathLike[str], **columns: Any) -> Database:
     """Read an SPMF file or an event log (CSV, TSV, Parquet, xlsx). The path "-" is standard input.
 
     Keywords for a log:
@@ -31,7 +31,7 @@ def read(path: str | PathLike[str], *, encoding: str | None = None, **columns: A
     """
     path, log = Path(path).expanduser(), LogFormat(**columns)
     with blaming(name_of(path)):
-        data = None if kind_of(path) in BINARY_TABLES else read_utf8(path, encoding)
+        data = read_if_text(path, log.encoding)
         if data is not None and not log.columns and _is_spmf(path, data):
             return parse_database(data)
         from .events import from_frame

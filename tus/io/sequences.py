@@ -1,13 +1,11 @@
 """Builds a database from nested Python collections."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from decimal import Decimal
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from ..amounts import from_numbers
+from ..amounts import from_numbers, is_finite_number
 from ..database import Database, assemble, make_entries, order_items
 from ..errors import InputError
 
@@ -22,7 +20,7 @@ def from_sequences(sequences: Iterable[Iterable[Any]]) -> Database:
         for itemset in sequence:
             pairs = _pairs(itemset)
             for item, utility in pairs:
-                if not _is_finite_number(utility):
+                if not is_finite_number(utility):
                     raise InputError(f"sequence {number}: the utility of {item!r} is {utility!r}, not a number")
                 try:
                     items.append(codes.setdefault(item, len(codes)))
@@ -45,9 +43,3 @@ def _pairs(itemset: Any) -> list[Any]:
     if isinstance(itemset, str | bytes) or not isinstance(itemset, Iterable):
         return [(itemset, 1)]
     return [each if isinstance(each, tuple | list) and len(each) == 2 else (each, 1) for each in itemset]
-
-
-def _is_finite_number(value: Any) -> bool:
-    if type(value) is int or isinstance(value, Integral):
-        return True
-    return isinstance(value, Real | Decimal) and bool(np.isfinite(float(value)))

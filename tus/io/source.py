@@ -12,7 +12,7 @@ from ..limits import MAX_LINE_BYTES
 
 STDIN = "-"
 PARQUET = (".parquet", ".pq")
-BINARY_TABLES = (*PARQUET, ".xlsx", ".xlsm", ".xls", ".ods")
+_BINARY_TABLES = (*PARQUET, ".xlsx", ".xlsm", ".xls", ".ods")
 _CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
@@ -34,7 +34,9 @@ def open_binary(path: Path, mode: str = "rb", suffix: str | None = None) -> Iter
     elif suffix in _CODECS:
         with import_module(_CODECS[suffix]).open(path, mode) as stream:
             yield stream
-    elif suffix == ".zip" and mode == "rb":
+    elif suffix == ".zip":
+        if mode != "rb":
+            raise InputError(f"cannot write a zip archive: use {', '.join(_CODECS)}")
         from zipfile import ZipFile
 
         with ZipFile(path) as archive:
@@ -58,8 +60,10 @@ def blaming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
 
 
-def read_utf8(path: Path, encoding: str | None = None) -> bytes:
-    """The text as UTF-8 with no byte-order mark, ending in a newline."""
+def read_if_text(path: Path, encoding: str | None) -> bytes | None:
+    """The text as UTF-8 with no byte-order mark, ending in a newline. None for a binary table."""
+    if kind_of(path) in _BINARY_TABLES:
+        return None
     chunks: list[bytes] = []
     line = 0  # bytes since the last line break
     with open_binary(path) as stream:

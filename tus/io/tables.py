@@ -1,6 +1,7 @@
 """Reads a table file into a DataFrame whose index holds each row's number in the file."""
 
 import csv
+import io
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -61,17 +62,17 @@ def _read_parquet(path: Path, names: list[Hashable]) -> pd.DataFrame:
 
     header = pyarrow.parquet.read_schema(path).names
     table = pyarrow.parquet.read_table(path, columns=[header[place] for place in _wanted(header, names)])
-    frame = table.to_pandas(ignore_metadata=True)
+    frame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
 
 
 def _read_workbook(path: Path, log: LogFormat) -> pd.DataFrame:
-    """Cells become text, so that a number typed as text is read like its neighbours."""
-    grid = pd.read_excel(path, log.sheet or 0, header=None, dtype=str, na_filter=False, engine="calamine")
-    at = _find_header(grid.head(_SAMPLE_ROWS).to_numpy().tolist(), log.columns)
-    header = [name.strip() for name in grid.iloc[at]]
+    grid = pd.read_excel(path, log.sheet or 0, header=None, dtype=object, na_filter=False, engine="calamine")
+    rows = grid.head(_SAMPLE_ROWS).astype("str").to_numpy().tolist()
+    at = _find_header(rows, log.columns)
+    header = [name.strip() for name in rows[at]]
     places = _wanted(header, log.columns)
-    frame = pd.DataFrame({place: grid[place].iloc[at + 1 :].str.strip() for place in places})
+    frame = grid.iloc[at + 1 :, places].map(lambda cell: cell.strip() if isinstance(cell, str) else cell)
     return frame.set_axis([header[place] for place in places], axis="columns").set_axis(frame.index + 1)
 
 
@@ -91,8 +92,7 @@ def _read_separated(text: bytes, names: list[Hashable]) -> tuple[pd.DataFrame, s
     at = _find_header(rows, names)
     reader = csv.reader(lines[at:], delimiter=separator, skipinitialspace=True)
     header = [name.strip() for name in next(reader)]
-    # The empty row added at the end shows whether a quote was left open, and has swallowed the rows after it.
-    body = memoryview(text + b"\n")[len("".join(lines[: at + reader.line_num]).encode()) :]
+    body = text[len("".join(lines[: at + reader.line_num]).encode()) :] or b"\n"
     # Some programs end each row, or the header alone, with a separator.
     widths = Counter(len(row) for row in islice(reader, _SAMPLE_ROWS) if row and not any(row[len(header) :]))
     width = max(widths, key=widths.__getitem__, default=len(header))
@@ -105,7 +105,7 @@ def _read_separated(text: bytes, names: list[Hashable]) -> tuple[pd.DataFrame, s
     return frame.set_axis([header[place] for place in places], axis="columns"), separator
 
 
-def _parse_rows(body: memoryview, separator: str, width: int, places: list[int], first_row: int) -> pd.DataFrame:
+def _parse_rows(body: bytes, separator: str, width: int, places: list[int], first_row: int) -> pd.DataFrame:
     odd_rows: list[Any] = []
 
     def skip_if_blank(row: Any) -> str:
@@ -136,8 +136,24 @@ def _parse_rows(body: memoryview, separator: str, width: int, places: list[int],
             f"row {row.number + first_row - 1} has {row.actual_columns} cells where the header has {width}: "
             f"{row.text[:80]!r}. Is a {separator!r} or a quote inside a cell unquoted?"
         ) from error
-    frame = pa.table({name: pyarrow.compute.utf8_trim_whitespace(table[name]) for name in columns}).to_pandas()
+    padded_quotes = f'{separator} "'.encode() in body
+    frame = pa.table({name: _trimmed(table[name], padded_quotes) for name in columns}).to_pandas()
     numbers = np.delete(np.arange(len(frame) + len(odd_rows)), [row.number - 1 for row in odd_rows])
-    if frame.iloc[-1].ne("").any():
-        raise InputError(f"row {numbers[-1] + first_row} opens a quote that is never closed")
+    if b'"' in body and len(frame) + len(odd_rows) < (body.count(b"\n") or body.count(b"\r")):
+        _check_quotes(body, separator, first_row)
     return frame.set_axis(numbers + first_row)
+
+
+def _trimmed(cells: pa.ChunkedArray, padded_quotes: bool) -> pa.ChunkedArray:
+    if padded_quotes:  # as in: a, "b"
+        cells = pyarrow.compute.replace_substring_regex(cells, '^ +"(.*)" *$', r"\1")
+    return pyarrow.compute.utf8_trim_whitespace(cells)
+
+
+def _check_quotes(body: bytes, separator: str, row: int) -> None:
+    """A cell may span lines, but the quick parser also lets a stray quote swallow the rows after it."""
+    try:
+        for _ in csv.reader(io.StringIO(body.decode(), newline=""), delimiter=separator, strict=True):
+            row += 1
+    except csv.Error as error:
+        raise InputError(f"row {row} opens a quote that is not closed at the end of a cell") from error
