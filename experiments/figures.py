@@ -135,7 +135,7 @@ def threshold_rise(records: Sequence[Record]) -> Figure:
         finished = runs[runs["status"] == "ok"].groupby("k").size()
         k = max(finished.index[2 * finished > len(styles)], default=runs["k"].min())
         runs = runs[runs["k"] == k]
-        best = max(record.get("threshold") or 0 for record in runs["record"])
+        best = max((r["rise"][-1][1] for r in runs["record"] if r["status"] == "ok" and r["rise"]), default=0)
         for run in runs.itertuples():
             if best and run.record.get("rise"):
                 moments, thresholds = zip(*run.record["rise"], strict=True)
@@ -143,8 +143,8 @@ def threshold_rise(records: Sequence[Record]) -> Figure:
                 look: Any = styles[run.algorithm] | ({} if run.status == "ok" else {"marker": "x", "markersize": 8})
                 panel.step([*moments, max(run.seconds, moments[-1])], shares, where="post", markevery=[-1], **look)
         panel.set_title(f"{dataset}, k = {k:,}", fontsize=11, parse_math=False)
-        panel.set(xlabel="time (s)", ylabel="threshold (% of ξ*)", ylim=(0, 105))
+        panel.set(xlabel="time (s)", ylabel="threshold (% of final)", ylim=(0, 105))
         if panel.lines:
             log_axis(panel.xaxis)
-    _legend(axes[-1], styles, None)
+    _legend(axes[-1], styles, "stopped at the limit" if (frame["status"] == "timeout").any() else None)
     return figure

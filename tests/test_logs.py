@@ -238,3 +238,27 @@ def test_a_product_of_computed_columns():
     log = pd.DataFrame({"customer": [1], "day": 1, "product": "a", "quantity": 2 / 3, "price": 2.99 / 1.19})
     db = tus.Database.from_frame(log, **COLUMNS | {"utility": None, "quantity": "quantity", "price": "price"})
     assert tus.utility(db, "a") == pytest.approx(2 / 3 * 2.99 / 1.19, rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Jan 5, 2024 12:02 AM", "2024-01-05 00:02"),
+        ("January 5, 2024 at 12:02pm", "2024-01-05 12:02"),
+        ("1/15/2024 9:02:03 PM", "2024-01-15 21:02:03"),
+        ("2024/1/5 9:02", "2024-01-05 09:02"),
+        ("2024-01-05T09:02:03.25-0530", "2024-01-05 14:32:03.25Z"),
+        ("Fri, 05 Jan 2024 09:02:03 GMT", "2024-01-05 09:02:03Z"),
+        ("Fri Jan  5 09:02:03 2024", "2024-01-05 09:02:03"),
+        ("5th Jan 2024", "2024-01-05"),
+        ("2024-01", "2024-01-01"),
+        ("2024Q2", "2024-04-01"),
+        ("9:02", "1970-01-01 09:02"),
+    ],
+)
+def test_spellings_of_a_moment(read, written, meant):
+    assert read(f'{HEADER}c,"{written}",a,1\n').times[0] == pd.Timestamp(meant)
+
+
+def test_a_time_too_large_for_64_bits(read):
+    assert str(tus.mine(read(f"{HEADER}c,{'1' * 72},b,1\nc,25,a,2\n"), 1)[0]) == "a -> b"

@@ -120,8 +120,7 @@ class Explorer:
             children = self.open(task.path)
             children = children[np.isin(children["step"], task.children["step"])]
         else:
-            children, starts = task.children.copy(), self.problem.corpus.occurrence_start
-            children["first"], children["stop"] = (starts[children["step"] >> 1], starts[(children["step"] >> 1) + 1])
+            children = task.children
             self.scratch.frames[1:2] = np.zeros(1, layout.FRAME)
             self.scratch.frames[1]["in_corpus"] = 1
             if len(children) > len(self.stacks.children):

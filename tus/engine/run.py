@@ -62,7 +62,9 @@ class Run:
 
     def recover_some(self) -> bool:
         """One slice of recovery, which also raises the cut. True if none is left for now."""
-        done = not (self._recovers and self.top.state["queued"]) or self.keeper.recover(SLICE)
+        done = not (self._recovers and self.top.state["queued"])
+        if not done and not self.stop.is_set():
+            done = self.keeper.recover(SLICE)
         self.note_cut()
         return done
 
@@ -80,6 +82,6 @@ class Run:
         bounds = [self.top.cut - 1, *(task.bound for task in self.tasks)]
         if self._recovers:
             listed = self.top.found().patterns
-            twins = listed[(listed["recovered"] == 0) & (listed["support"] <= self.work.widest_skip)]
+            twins = listed[(listed["tried"] < listed["length"]) & (listed["support"] <= self.work.widest_skip)]
             bounds.append(int(twins["utility"].max(initial=1)) - 1)
         return max(bounds)

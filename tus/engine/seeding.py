@@ -53,9 +53,9 @@ def beam(run: Run, threads: Executor) -> None:
 
     These visits are part of the search: each leaves the task of searching below it.
     """
-    level = [run.tasks.pop()]
+    level, width = [run.tasks.pop()], min(BEAM_WIDTH, 8 + run.problem.goal.rank // 4)
     for _ in range(BEAM_DEPTH):
-        level, paths = _take_best(level, run.top.cut)
+        level, paths = _take_best(level, run.top.cut, width)
         run.tasks.extend(level)
         queue = deque(paths)
         level = [task for tasks in threads.map(partial(_probe, run, queue), run.explorers) for task in tasks]
@@ -66,13 +66,13 @@ def beam(run: Run, threads: Executor) -> None:
     run.recover_all()
 
 
-def _take_best(level: list[Task], cut: int) -> tuple[list[Task], list[Array]]:
+def _take_best(level: list[Task], cut: int, width: int) -> tuple[list[Task], list[Array]]:
     """Take the children of highest utility out of their tasks."""
     children = np.concatenate([task.children for task in level])
     owners = np.repeat(np.arange(len(level)), [len(task.children) for task in level])
     left = children["bound"] >= cut
     chosen = np.flatnonzero(left)
-    chosen = chosen[_largest(children["utility"][chosen], BEAM_WIDTH)]
+    chosen = chosen[_largest(children["utility"][chosen], width)]
     left[chosen] = False
     paths = [np.append(level[owners[index]].path, children["step"][index]) for index in chosen]
     rest = [Task(task.path, children[left & (owners == index)]) for index, task in enumerate(level)]

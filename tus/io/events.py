@@ -1,6 +1,7 @@
 """Turns an event log, one row per sequence, time and item, into a database."""
 
 from collections.abc import Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
@@ -64,7 +65,9 @@ def _columns(frame: pd.DataFrame, names: list[Hashable]) -> dict[Hashable, Colum
     for name, column in cells.items():
         if (missing := blank[name] & filled).any():
             raise InputError(f"row {frame.index[missing.argmax()]}: the cell in column {column.name!r} is empty")
-    return {name: Column.of(column if filled.all() else column[filled]) for name, column in cells.items()}
+    with ThreadPoolExecutor() as threads:  # finding a column's distinct texts releases the GIL
+        columns = threads.map(Column.of, (column if filled.all() else column[filled] for column in cells.values()))
+        return dict(zip(cells, columns, strict=True))
 
 
 def _utilities(columns: dict[Hashable, Column], log: LogFormat) -> Amounts:

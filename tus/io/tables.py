@@ -106,28 +106,29 @@ def _read_separated(text: bytes, names: list[Hashable]) -> tuple[pd.DataFrame, s
 
 
 def _parse_rows(body: bytes, separator: str, width: int, places: list[int], first_row: int) -> pd.DataFrame:
-    odd_rows: list[Any] = []
+    columns, odd_rows = [str(place) for place in places], list[Any]()
 
     def skip_if_blank(row: Any) -> str:
         odd_rows.append(row)
         return "error" if row.text.strip(f'{separator} \t"') else "skip"
 
-    columns = [str(place) for place in places]
-    try:
-        table = pyarrow.csv.read_csv(
+    def parse(carefully: bool) -> pa.Table:
+        """Rows of the wrong width have a number only on one thread."""
+        names, handler = list(map(str, range(width))), skip_if_blank if carefully else None
+        return pyarrow.csv.read_csv(
             pa.BufferReader(body),
-            # One thread, or the rows would not be numbered.
-            pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=MAX_LINE_BYTES, column_names=[str(place) for place in range(width)]
-            ),
+            pyarrow.csv.ReadOptions(use_threads=not carefully, block_size=MAX_LINE_BYTES, column_names=names),
             pyarrow.csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=skip_if_blank,
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=handler
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(columns, pa.string()), include_columns=columns),
         )
+
+    try:
+        try:
+            table = parse(carefully=False)
+        except pa.ArrowInvalid:
+            table = parse(carefully=True)
     except pa.ArrowInvalid as error:
         if not odd_rows:
             raise

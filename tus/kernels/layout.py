@@ -51,7 +51,8 @@ WINDOW = record(offset=int64, sequence=int32, earliest=int32, latest=int32)
 PLACE = record(ahead=int32, behind=int32)
 CURSOR = record(marker=int32, element=int32)
 PAIR = record(key=int64, value=int64)
-LISTED = record(utility=int64, hash=int64, first=int64, length=int32, support=int32, recovered=int32)
+# `tried` counts the steps whose deletion recovery has dealt with.
+LISTED = record(utility=int64, hash=int64, first=int64, length=int32, support=int32, tried=int32)
 # `rank` is how many utilities decide the cut (0 fixes it); `margin` is 1 where a tie with the last loses.
 LIST_STATE = record(cut=int64, rank=int64, margin=int64, count=int64, used=int64, ranked=int64, queued=int64)
 # `widest_skip` is the most rows that a node skipped by dominance had. `short` names a buffer to grow.

@@ -61,7 +61,7 @@ def _store(listing: Listing, place: int, steps: Array, first: int) -> None:
     for offset in range(listed.length):
         listing.steps[state.used + offset] = steps[first + offset]
     listed.first = state.used
-    if not listed.recovered:
+    if listed.tried < listed.length:
         state.queued = push(listing.queue, state.queued, -listed.utility, state.count)
     state.used += listed.length
     state.count += 1
@@ -79,7 +79,7 @@ def insert(listing: Listing, steps: Array, first: int, length: int, utility: int
     if listing.table[place] == 0:
         listed = listing.patterns[state.count]
         listed.utility, listed.support, listed.length = utility, support, length
-        listed.hash, listed.recovered = digest, 0
+        listed.hash, listed.tried = digest, 0
         _store(listing, place, steps, first)
         _raise_cut(listing, utility)
     return True

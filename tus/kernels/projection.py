@@ -31,14 +31,13 @@ def start_frame(frame: Record, parent: Record) -> None:
 
 
 @kernel
-def _project_item(search: Search, frame: Record, child: Record) -> None:
+def _project_item(search: Search, frame: Record, index: int, stop: int) -> None:
     """At the first level, every occurrence of the item is a match."""
     corpus, markers = search.corpus, search.stacks.markers
-    index = int(child.first)
-    while index < child.stop:
+    while index < stop:
         sequence, top = corpus.occurrences[index].row, frame.marker_stop
-        while index < child.stop and corpus.occurrences[index].row == sequence:
-            coming = corpus.occurrences[min(index + 2 * LOOK_AHEAD, child.stop - 1)]
+        while index < stop and corpus.occurrences[index].row == sequence:
+            coming = corpus.occurrences[min(index + 2 * LOOK_AHEAD, stop - 1)]
             prefetch(corpus.entries, coming.entry)
             prefetch(corpus.itemset_start, corpus.sequence_start[coming.row + 1])
             at = corpus.occurrences[index].entry
@@ -74,16 +73,19 @@ def _project_concatenation(search: Search, frame: Record, child: Record) -> None
 
 
 @kernel
+def _has_room_for(search: Search, frame: Record, occurrences: int) -> bool:
+    """Each occurrence makes at most one row, and one marker of the last step."""
+    search.state[0].records += occurrences
+    return has_room(search.state, MARKERS, search.stacks.markers, frame.marker_stop + occurrences) and has_room(
+        search.state, ROWS, search.stacks.rows, frame.row_stop + occurrences
+    )
+
+
+@kernel
 def project(search: Search, frame: Record, child: Record) -> None:
-    count = child.stop - child.first
-    search.state[0].records += count
-    if not has_room(search.state, MARKERS, search.stacks.markers, frame.marker_stop + count):
-        return
-    if not has_room(search.state, ROWS, search.stacks.rows, frame.row_stop + count):
-        return
     if frame.length == 1:
-        _project_item(search, frame, child)
-    else:
+        project_path(search, frame)
+    elif _has_room_for(search, frame, child.stop - child.first):
         _project_concatenation(search, frame, child)
 
 
@@ -93,7 +95,10 @@ def project_path(search: Search, frame: Record) -> None:
     corpus, path, rows = search.corpus, search.scratch.path, search.stacks.rows
     count = split_elements(path, frame.length, search.scratch.elements)
     first, stop = rarest_occurrences(corpus, path, frame.length)
-    if not has_room(search.state, ROWS, rows, stop - first):
+    if not _has_room_for(search, frame, stop - first):
+        return
+    if frame.length == 1:
+        _project_item(search, frame, first, stop)
         return
     for occurrence in range(first, stop):
         if place_elements(search, count, occurrence, first):

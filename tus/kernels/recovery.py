@@ -7,6 +7,8 @@ from .markers import best_utility
 from .matching import mark_matches, place_elements, rarest_occurrences, split_elements
 from .offer import evaluate_and_offer
 
+_STEPS_PER_RESTART = 4  # a pause means working out the costs again, so do this much more before one
+
 
 @kernel
 def _spell(path: Array, steps: Array, listed: Record, deleted: int) -> None:
@@ -52,17 +54,23 @@ def _deletion_costs(search: Search, length: int) -> None:
 
 
 @kernel
-def _offer_deletions(search: Search, listed: Record) -> None:
-    path, steps = search.scratch.path, search.listing.steps
+def _offer_deletions(search: Search, listed: Record, until: int) -> None:
+    """Go on from the step where the last call paused."""
+    path, steps, state = search.scratch.path, search.listing.steps, search.state[0]
+    started = state.records
     _spell(path, steps, listed, int(listed.length))
     _deletion_costs(search, listed.length)
-    for step in range(listed.length):
-        if is_short(search.state):
-            return
+    until = max(until, state.records + _STEPS_PER_RESTART * (state.records - started))
+    for step in range(listed.tried, listed.length):
         if listed.utility - search.scratch.costs[step] >= search.listing.state[0].cut:
             _spell(path, steps, listed, step)
-            search.state[0].records += listed.length
+            state.records += listed.length
             evaluate_and_offer(search, listed.length - 1, listed.support)
+        if is_short(search.state):
+            return
+        listed.tried += 1
+        if state.records > until:
+            return
 
 
 @kernel
@@ -70,16 +78,13 @@ def recover(search: Search, until: int) -> bool:
     """Work through the listed patterns, best first, until `until` records. True when none is left."""
     listing, state = search.listing, search.listing.state[0]
     while state.queued > 0 and -listing.queue[0].key > state.cut:
-        if search.state[0].records >= until:
+        if search.state[0].records >= until or is_short(search.state):
             return False
         index = pop(listing.queue, state.queued)
         state.queued -= 1
         listed = listing.patterns[index]
-        if listed.support > search.state[0].widest_skip:
-            continue  # a twin has the support of the pattern skipped
-        _offer_deletions(search, listed)
-        if is_short(search.state):
-            state.queued = push(listing.queue, state.queued, -listed.utility, index)
-            return False
-        listed.recovered = 1
+        if listed.support <= search.state[0].widest_skip:  # a twin has the support of the pattern skipped
+            _offer_deletions(search, listed, until)
+            if listed.tried < listed.length:
+                state.queued = push(listing.queue, state.queued, -listed.utility, index)
     return True
