@@ -1,6 +1,5 @@
 """Reduces an answer to a digest, and compares the answers of different miners."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +8,10 @@ from typing import Any
 from tus import Result
 from tus.io.writers import as_spmf
 
+from .fingerprint import fingerprint
+
 Record = dict[str, Any]
+_COMPARED = ("patterns", "digest_unspaced", "digest")
 _SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>\d+)", "between_itemsets": " -1"}
 
 
@@ -17,21 +19,23 @@ def summarise_result(result: Result) -> Record:
     return summarise(as_spmf(result), "", _SPMF)
 
 
-def summarise(listing: str, printed: str, how: dict[str, str]) -> Record:
-    """The count, ξ* and digest of the patterns in `listing`, or only the count that a miner has printed."""
+def summarise(listing: str, printed: str, how: Record) -> Record:
+    """The count, ξ* and digests of the patterns in `listing`, or only the count that a miner has printed."""
     if "count" in how:
         counts = re.findall(how["count"], printed)
-        return {"patterns": int(counts[-1]) if counts else None, "digest": None}
+        return {"patterns": int(counts[-1]) if counts else -1}
     patterns = []
     for line in re.finditer(f"^{how['line']}$", listing, re.MULTILINE):
         itemsets = (re.findall(r"\d+", text) for text in line["pattern"].split(how["between_itemsets"]))
-        spelled = "|".join(" ".join(sorted(items)) for items in itemsets if items)
-        patterns.append((int(line["utility"]), spelled))
-    return {
+        patterns.append(
+            (int(line["utility"]), "|".join(" ".join(sorted(items, key=int)) for items in itemsets if items))
+        )
+    summary = {
         "patterns": len(patterns),
         "threshold": min(patterns)[0] if patterns else None,
-        "digest": hashlib.sha256(repr(sorted(patterns)).encode()).hexdigest()[:16],
+        "digest_unspaced": fingerprint(sorted((utility, text.replace(" ", "")) for utility, text in patterns)),
     }
+    return summary if how.get("items_run_together") else {**summary, "digest": fingerprint(sorted(patterns))}
 
 
 def disagreements(records: Iterable[Record]) -> list[str]:
@@ -42,16 +46,16 @@ def disagreements(records: Iterable[Record]) -> list[str]:
             questions[record["data"]["sha256"], record["config"]["k"], record["config"]["ties"]].append(record)
     lines = []
     for answers in questions.values():
-        first = max(answers, key=lambda record: record["digest"] is not None)
+        first = max(answers, key=lambda record: "digest" in record)
         for other in answers:
-            if other["patterns"] != first["patterns"] or other["digest"] not in (None, first["digest"]):
+            if any(first[field] != other[field] for field in _COMPARED if field in first and field in other):
                 config = first["config"]
                 lines.append(f"{config['dataset']['label']}, k = {config['k']}: {_answer(first)}, but {_answer(other)}")
     return lines
 
 
 def _answer(record: Record) -> str:
-    return f"{record['config']['algorithm']['label']} gives {record['patterns']} patterns ({record['digest']})"
+    return f"{record['config']['algorithm']['label']} gives {record['patterns']} patterns ({record.get('digest_unspaced', 'not listed')})"
 
 
 def _is_known_miscount(record: Record) -> bool:

@@ -12,6 +12,7 @@ from hydra.utils import get_method
 from omegaconf import DictConfig, OmegaConf
 
 from tus.errors import InputError
+from tus.storage import write_text
 
 from . import records
 from .answers import Record, disagreements
@@ -74,6 +75,14 @@ def _run_experiment(config: Record) -> None:
 
 class Summary(Callback):
     """Ends a sweep with its table and plot, whichever launcher ran the jobs."""
+
+    def on_multirun_start(self, config: DictConfig, **_: Any) -> None:
+        """Hydra itself would meet a full or read-only disk with a traceback."""
+        try:
+            Path(config.hydra.sweep.dir).mkdir(parents=True, exist_ok=True)
+            write_text(Path(config.hydra.sweep.dir) / "multirun.yaml", "# Hydra fills this in.\n")
+        except OSError as error:
+            _exit(BAD_INPUT, f"error: {error}")
 
     def on_run_end(self, config: DictConfig, **_: Any) -> None:
         self._summarise(Path(config.hydra.run.dir))

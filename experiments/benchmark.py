@@ -5,6 +5,7 @@ from statistics import geometric_mean
 
 import pandas as pd
 
+from tus.errors import InputError
 from tus.storage import write_text
 
 from . import figures, tables
@@ -20,6 +21,8 @@ def publish(records: list[Record], out: Path) -> str:
 
     def part(*names: str) -> pd.DataFrame:
         chosen = [record for record in usable if record["part"] in names]
+        if not chosen:
+            raise InputError(f"the benchmark's {names[0]} part has no data set at hand: see {out / 'runs.csv'}")
         frame = tables.flatten(chosen)
         return frame.assign(
             cell=[outcome(row) for row in frame.itertuples()],
@@ -32,7 +35,7 @@ def publish(records: list[Record], out: Path) -> str:
     figures.save(_scaling_figure(sizes, threads), out / "scaling")
     sections = {
         "Against the peers": f"{ratios}\nSeconds, and peak memory of the whole process:\n\n{_cases(peers)}",
-        "Large k": _pivot(part("large_k"), ["dataset"], "k", "k = {:,}") if "large_k" in _parts(usable) else "",
+        "Large k": _pivot(part("large_k"), ["dataset"], "k", "k = {:,}"),
         "What each strategy buys": "Seconds of mining on one thread, with one strategy switched off:\n\n"
         + _pivot(part("ablation"), ["dataset", "k"], "without", "without {}"),
         "Scaling": f"![Scaling over D and threads](scaling.png)\n\n{_sizes(sizes)}\n"
@@ -41,10 +44,6 @@ def publish(records: list[Record], out: Path) -> str:
     heading = f"# Benchmark\n\nWritten by `make benchmark` on {describe_machine(records[0]['machine'])}.\n"
     write_text(out / "report.md", heading + "".join(f"\n## {name}\n\n{text}" for name, text in sections.items()))
     return ratios
-
-
-def _parts(records: list[Record]) -> set[str]:
-    return {record["part"] for record in records}
 
 
 def _pivot(frame: pd.DataFrame, index: list[str], columns: str, heading: str) -> str:

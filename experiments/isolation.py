@@ -39,25 +39,28 @@ def _supervise(seconds: float, megabytes: float, log: Path, command: list[str]) 
     with log.open("w") as output:
         started = time.perf_counter()
         try:
-            child = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
+            child = subprocess.Popen(command, stdout=output, stderr=output)
         except OSError as error:
             output.write(str(error))
             return "failed", 0, 0
 
+    def family() -> list[psutil.Process]:
+        return psutil.Process().children(recursive=True)
+
     def kill(*_: object) -> None:
-        with suppress(ProcessLookupError):
-            os.killpg(child.pid, signal.SIGKILL)
+        for process in family():
+            with suppress(psutil.Error):
+                process.kill()
 
     def watch() -> None:
-        with suppress(psutil.Error):
-            process = psutil.Process(child.pid)
-            while not breaches and os.getppid() == harness:
-                time.sleep(_POLL_SECONDS)
-                if time.perf_counter() - started > seconds:
-                    breaches.append("timeout")
-                elif sum(p.memory_info().rss for p in (process, *process.children(True))) > megabytes * 1e6:
+        while not breaches and os.getppid() == harness:
+            time.sleep(_POLL_SECONDS)
+            if time.perf_counter() - started > seconds:
+                breaches.append("timeout")
+            with suppress(psutil.Error):
+                if sum(process.memory_info().rss for process in family()) > megabytes * 1e6:
                     breaches.append("memory")
-            kill()
+        kill()
 
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, kill)

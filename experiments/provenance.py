@@ -1,11 +1,10 @@
 """Which code and which machine made a measurement."""
 
-import hashlib
-import json
+import fcntl
 import os
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -16,16 +15,17 @@ import psutil
 
 import tus
 
-
-def fingerprint(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+from .fingerprint import fingerprint
 
 
 @cache
 def code_version() -> dict[str, str]:
     """Hashes the sources, since a commit says nothing of edits and an install has no commit."""
     library, harness = Path(tus.__file__).parent, Path(__file__).parent
-    sources = [*sorted(library.rglob("*.py")), *(harness / name for name in ("worker.py", "isolation.py"))]
+    sources = [
+        *sorted(library.rglob("*.py")),
+        *(harness / name for name in ("worker.py", "isolation.py", "answers.py")),
+    ]
     return {
         "sources": fingerprint([source.read_text("utf-8") for source in sources]),
         "python": platform.python_version(),
@@ -54,16 +54,22 @@ def watching_for_company(runs: Path) -> Iterator[dict[str, bool]]:
     folder = runs / "active" / machine()["host"]
     folder.mkdir(parents=True, exist_ok=True)
     own, company = folder / str(os.getpid()), {"beside_other_jobs": False}
-    own.write_text("")
-    try:
-        for other in folder.iterdir():
-            if other != own and psutil.pid_exists(int(other.name)):
-                company["beside_other_jobs"] = True
-                try:
-                    os.truncate(other, 1)  # a marker that is not empty tells its owner
-                except FileNotFoundError:
-                    continue
-        yield company
-        company["beside_other_jobs"] |= own.stat().st_size > 0
-    finally:
-        own.unlink()
+    with own.open("w") as marker:
+        fcntl.flock(marker, fcntl.LOCK_EX)  # the lock ends with the job, even if that is killed
+        try:
+            told = [_tell_if_running(other) for other in folder.iterdir() if other != own]
+            yield company
+            company["beside_other_jobs"] = any(told) or own.stat().st_size > 0
+        finally:
+            own.unlink()
+
+
+def _tell_if_running(marker: Path) -> bool:
+    """A marker that is not empty tells its owner that it had company."""
+    with suppress(FileNotFoundError), marker.open("r+") as other:
+        try:
+            fcntl.flock(other, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            other.write("!")
+            return True
+    return False

@@ -9,7 +9,7 @@ from tus.errors import InputError
 from tus.storage import write_text
 
 from .answers import Record
-from .provenance import fingerprint
+from .fingerprint import fingerprint
 
 FORMAT_VERSION = 1
 

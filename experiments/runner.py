@@ -14,8 +14,9 @@ from tus.request import check_ties, count_of, seconds_of
 from . import records
 from .answers import Record, summarise
 from .data import materialise
+from .fingerprint import fingerprint
 from .isolation import Outcome, run_isolated
-from .provenance import code_version, fingerprint, machine, watching_for_company
+from .provenance import code_version, machine, watching_for_company
 from .worker import repeats_again, warm_up
 
 _QUESTION = ("dataset", "algorithm", "k", "ties", "threads")

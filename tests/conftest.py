@@ -12,11 +12,11 @@ EXPECTED = Path(os.environ.get("TUS_EXPECTED_DIR", ROOT.parent / "shared" / "exp
 @pytest.fixture
 def tiny_slices(monkeypatch):
     """Pause at every node and start with the least room, so that small cases split tasks and grow buffers."""
-    for module in ("run", "threads"):
+    for module in ("recovery", "threads"):
         monkeypatch.setattr(f"tus.engine.{module}.SLICE", 1)
     monkeypatch.setattr("tus.engine.explorer.FIRST_STACK_SIZE", 1)
     monkeypatch.setattr("tus.engine.top_list.FIRST_CAPACITY", 1)
-    monkeypatch.setattr("tus.engine.seeding.BEAM_WIDTH", 1)
+    monkeypatch.setattr("tus.engine.seeding.BEAM_WIDTHS", (1, 2))
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import pytest
 from cases import endless_database, random_database, rows
 
 import tus
+from tus.engine.explorer import Explorer
 from tus.engine.run import Run
 from tus.generators.quest import generate
 from tus.strategies import ALGORITHMS
@@ -171,18 +172,23 @@ def test_a_time_limit_gives_true_utilities_marked_as_partial(algorithm):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monkeypatch, threads):
-    partial, note_cut, ticks = 0, Run.note_cut, [0]
+    partial, start, step, runs, ticks = 0, Run.__init__, Explorer.run, [], [0]
 
-    def stop_in_the_end(run):
-        note_cut(run)
+    def remember(run, *arguments):
+        start(run, *arguments)
+        runs.append(run)
+
+    def stop_in_the_end(*arguments):
         ticks[0] -= 1
         if ticks[0] < 0:
-            run.stop.set()
+            runs[-1].stop.set()
+        return step(*arguments)
 
-    monkeypatch.setattr(Run, "note_cut", stop_in_the_end)
-    for seed in range(400):
+    monkeypatch.setattr(Run, "__init__", remember)
+    monkeypatch.setattr(Explorer, "run", stop_in_the_end)
+    for seed in range(1000):
         rng = random.Random(seed)
-        sequences, ticks[0] = random_database(rng), rng.randrange(40)
+        sequences, ticks[0] = random_database(rng), rng.randrange(60)
         ranked, algorithm = naive.allowed_patterns(sequences), rng.choice(["fast", "fast", "tus", "naive"])
         result = tus.mine(database(sequences), 10, algorithm=algorithm, threads=threads)
         if result.complete:

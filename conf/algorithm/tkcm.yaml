@@ -6,3 +6,4 @@ ties: keep
 answer:
   line: '<(?P<pattern>.*)>:(?P<utility>\d+)'
   between_itemsets: ")("
+  items_run_together: true  # it writes the itemset of 1 and 23 as (123)

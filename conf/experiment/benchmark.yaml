@@ -6,12 +6,14 @@ threads: null
 time_limit: 120
 memory_limit: 12000
 repeat_seconds: 2
-suite: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january]
 plan:
-  peers: {dataset: "${suite}", k: [100, 1000], algorithm: [fast, cli, tkcm, husp_sp]}
-  large_k: {dataset: [foodmart, leviathan, sign, scalability10k, kosarak10k], algorithm: [fast], k: [10000]}
+  peers:
+    dataset: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january]
+    k: [100, 1000]
+    algorithm: [fast, cli, tkcm, husp_sp]
+  large_k: {dataset: [ds2, foodmart, leviathan, sign, scalability10k, kosarak10k], algorithm: [fast], k: [10000]}
   ablation:
-    dataset: ${suite}
+    dataset: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january, long_rows]
     algorithm: [fast]
     k: [1000]
     algorithm.without: [null, seeding, trimming, dominance, pairing]

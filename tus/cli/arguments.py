@@ -29,6 +29,10 @@ def flag(keyword: str) -> str:
     return "--" + keyword.replace("_", "-")
 
 
+def _unless_dash(name: str) -> str | None:
+    return None if name == "-" else name
+
+
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="tus",
@@ -40,7 +44,9 @@ def build_parser() -> ArgumentParser:
     def command(name: str, summary: str, formats: tuple[str, ...]) -> ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         _add_input(sub)
-        sub.add_argument("-o", "--output", metavar="FILE", help="write here, and not to standard output")
+        sub.add_argument(
+            "-o", "--output", metavar="FILE", type=_unless_dash, help="write here, and not to standard output"
+        )
         if formats:
             sub.add_argument("--format", choices=formats, help="default: as the output's ending says, or table")
         return sub

@@ -9,9 +9,9 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Protocol
 
-from .explorer import Explorer, Task, Work
+from .explorer import SLICE, Explorer, Task, Work
 from .problem import Problem
-from .run import SLICE, Run
+from .run import Run
 from .top_list import Found, TopList
 
 # Short jobs spread the work and the cut quickly; long ones waste less on rebuilding their projections.
@@ -87,6 +87,5 @@ def search_on_cluster(run: Run, cluster: Cluster) -> None:
             run.tasks.extendleft(reversed(report.left))
             run.remote_work = run.remote_work.plus(report.work)
             run.top.absorb(report.found)
-            run.widen(report.work.widest_skip)
-            run.recover_some()
+            run.account_for(report.work)
     run.tasks.extend(task for job in running for task in job.tasks)

@@ -13,6 +13,7 @@ from ..native import Array, bind
 from .problem import Problem
 from .top_list import TopList
 
+SLICE = 400_000  # records between two returns to Python: about a millisecond
 FIRST_STACK_SIZE = 1 << 14
 
 

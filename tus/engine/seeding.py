@@ -11,8 +11,8 @@ from ..native import Array
 from .explorer import Explorer, Task
 from .run import Run
 
-BEAM_WIDTH = 32
-BEAM_DEPTH = 16
+# The first levels are the dearest. Data that gets past them has long patterns, and repays a wide beam.
+BEAM_WIDTHS = (4, 4, 4, 4, 8, 16, *[32] * 10)
 LONG_SHOTS = 200
 
 
@@ -37,8 +37,9 @@ def pre_insert(run: Run, thorough: bool) -> None:
     run.note_cut()
     if thorough:
         listed = run.top.found().patterns
-        run.widen(listed["support"][listed["length"] > 1].max(initial=0))
-        run.recover_all()
+        run.recovery.widen(listed["support"][listed["length"] > 1].max(initial=0))
+        run.recovery.advance_while_it_pays()
+        run.note_cut()
 
 
 def _largest(values: Array, count: int) -> Array:
@@ -53,8 +54,8 @@ def beam(run: Run, threads: Executor) -> None:
 
     These visits are part of the search: each leaves the task of searching below it.
     """
-    level, width = [run.tasks.pop()], min(BEAM_WIDTH, 8 + run.problem.goal.rank // 4)
-    for _ in range(BEAM_DEPTH):
+    level = [run.tasks.pop()]
+    for width in BEAM_WIDTHS:
         level, paths = _take_best(level, run.top.cut, width)
         run.tasks.extend(level)
         queue = deque(paths)
@@ -63,7 +64,6 @@ def beam(run: Run, threads: Executor) -> None:
         if run.stop.is_set() or not level or (best < run.top.cut and len(paths[0]) >= run.problem.rules.min_length):
             break
     run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))
-    run.recover_all()
 
 
 def _take_best(level: list[Task], cut: int, width: int) -> tuple[list[Task], list[Array]]:

@@ -39,4 +39,6 @@ def _search(run: Run, strategies: Strategies, search_tasks: SearchTasks, threads
         if strategies.seeding:
             beam(run, threads)
     search_tasks(run, threads)
-    return run.recover_all() and not run.tasks
+    recovered = run.recovery.finish(run.explorers, threads)
+    run.note_cut()
+    return recovered and not run.tasks

@@ -3,8 +3,8 @@
 import threading
 from concurrent.futures import Executor
 
-from .explorer import Explorer, Task
-from .run import SLICE, Run
+from .explorer import SLICE, Explorer, Task
+from .run import Run
 
 
 class _Crew:

@@ -41,6 +41,11 @@ class TopList:
     def cut(self) -> int:
         return int(self.state["cut"])
 
+    @property
+    def ranking(self) -> Array:
+        """The heap of the best utilities."""
+        return self.listing.best[: self.state["ranked"]]
+
     def raise_cut(self, cut: int) -> None:
         self.state["cut"] = max(self.cut, cut)
 
@@ -52,7 +57,12 @@ class TopList:
 
     def make_room(self, patterns: int, steps: int) -> None:
         """Move to buffers with that much to spare. Sheds what fell below the cut, and renews the queue."""
-        kept, old = self.found(), self.listing
+        self.take_over(self.found(), self.ranking, patterns, steps)
+
+    def take_over(self, kept: Found, ranking: Array, patterns: int = 0, steps: int = 0) -> None:
+        """Hold these patterns and no others, as far recovered as they are."""
+        self.state["ranked"] = len(ranking)
+        self.raise_cut(kept.cut)
         count, used = len(kept.patterns), int(kept.patterns["length"].sum())
         if count > MAX_PATTERNS or used > MAX_PATTERN_ITEMS:
             raise InputError(
@@ -63,7 +73,7 @@ class TopList:
             max(FIRST_CAPACITY, min(2 * count, MAX_PATTERNS + MAX_PATTERNS // 4) + patterns),
             max(16 * FIRST_CAPACITY, min(2 * used, MAX_PATTERN_ITEMS + MAX_PATTERN_ITEMS // 4) + steps),
         )
-        self.listing.best[: self.state["ranked"]] = old.best[: self.state["ranked"]]
+        self.ranking[:] = ranking
         self._empty()
         bind(merge_lists, self.listing, kept.patterns, kept.steps, True)()
 

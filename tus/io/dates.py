@@ -13,8 +13,8 @@ _ZONE = r" ?(?:(?:UTC|GMT)? ?[+-]\d\d?(?::?\d\d)?|Z|UTC|GMT)"
 _TIME = rf"{_CLOCK}(?:{_MERIDIEM})?(?:{_ZONE})?"
 _ISO = rf"\d{{4}}-\d\d-\d\d(?:[T ]{_CLOCK})?"
 _NUMERIC_DATE = r"^(?P<first>\d\d?)(?P<mark>[./ -]) ?(?P<second>\d\d?)[./ -] ?(?P<third>\d{4}|\d\d)$"
-# A month by name, with a full year or as spreadsheets write it (05-Jan-24); or a quarter.
-_NAMED = r"[A-Za-z]{3}.*\b\d{4}$|^\d{4}[ -][A-Za-z]{3}|^\d\d?[ -][A-Za-z]{3,}[ -]\d\d$|^\d{4}-?Q[1-4]$"
+# A month by name, with a full year or as spreadsheets write it (05-Jan-24).
+_NAMED = r"[A-Za-z]{3}.*\b\d{4}$|^\d{4}[ -][A-Za-z]{3}|^\d\d?[ -][A-Za-z]{3,}[ -]\d\d$"
 _EPOCH = "1970-01-01"
 
 
@@ -62,6 +62,7 @@ def _read_days(days: Column, log: LogFormat) -> pd.DatetimeIndex:
         return _to_dates(text + _EPOCH, "ISO8601")
     if not text.str.fullmatch(_DIGITS_ALONE[0]).all():
         text = text.str.replace(r"^(\d\d)(\d\d)(\d{4})$", r"\1/\2/\3", regex=True)
+    text = text.str.replace(r"(?<=^\d{4})-?Q([1-4])$", lambda quarter: f"-{3 * int(quarter[1]) - 2:02}", regex=True)
     if log.date_order == "year":
         text = text.str.replace(r"^(\d\d[ -][A-Za-z]{3,}[ -]\d\d)$", r"20\1", regex=True)
     text = _year_first(days, text.str.replace(r"^(\d\d?)[./-](\d{4})$", r"\2-\1", regex=True), log)

@@ -52,7 +52,7 @@ def _fill_windows(search: Search, base: int, count: int) -> None:
 @kernel
 def _open_windows(search: Search, length: int, count: int) -> int:
     """Lay out the windows of every sequence that holds the pattern but for a gap limit; return how many."""
-    first, stop = rarest_occurrences(search.corpus, search.scratch.path, length)
+    first, stop = rarest_occurrences(search, length)
     sequences = top = 0
     for occurrence in range(first, stop):
         if not place_elements(search, count, occurrence, first):

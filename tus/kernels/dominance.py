@@ -81,7 +81,7 @@ def _twins_are_allowed(search: Search, frame: Record) -> bool:
 def _is_held_once(search: Search, length: int) -> bool:
     """Whether a single sequence holds the prefix, even without the gap limit."""
     count = split_elements(search.scratch.path, length, search.scratch.elements)
-    first, stop = rarest_occurrences(search.corpus, search.scratch.path, length)
+    first, stop = rarest_occurrences(search, length)
     holders = 0
     for occurrence in range(first, stop):
         holders += place_elements(search, count, occurrence, first)

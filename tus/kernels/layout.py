@@ -56,6 +56,7 @@ LISTED = record(utility=int64, hash=int64, first=int64, length=int32, support=in
 # `rank` is how many utilities decide the cut (0 fixes it); `margin` is 1 where a tie with the last loses.
 LIST_STATE = record(cut=int64, rank=int64, margin=int64, count=int64, used=int64, ranked=int64, queued=int64)
 # `widest_skip` is the most rows that a node skipped by dominance had. `short` names a buffer to grow.
+# `sieve` walks the occurrences of a pattern's second rarest item.
 STATE = record(
     command=int64,
     argument=int64,
@@ -64,6 +65,8 @@ STATE = record(
     records=int64,
     widest_skip=int64,
     stamp=int64,
+    sieve=int64,
+    sieve_stop=int64,
     short=int64,
     needed=int64,
 )

@@ -1,8 +1,10 @@
 """Finds a given pattern, the one in `Scratch.path`, in the database."""
 
 from ..native import Array, Record, kernel
-from .layout import LOOK_AHEAD, MARKERS, NONE, Corpus, Search, has_room, is_short, prefetch_entries
+from .layout import LOOK_AHEAD, MARKERS, NONE, UNLIMITED, Corpus, Search, has_room, is_short, prefetch_entries
 from .markers import best_before, best_utility, set_marker
+
+_LONGEST_SIEVE = 32  # times the occurrences sifted
 
 
 @kernel
@@ -18,14 +20,30 @@ def split_elements(path: Array, length: int, elements: Array) -> int:
 
 
 @kernel
-def rarest_occurrences(corpus: Corpus, path: Array, length: int) -> tuple[int, int]:
-    """Only the sequences of these occurrences can hold the pattern."""
-    first, stop = 0, len(corpus.occurrences)
+def rarest_occurrences(search: Search, length: int) -> tuple[int, int]:
+    """Only the sequences of these occurrences can hold the pattern. Pass each in turn to `place_elements`."""
+    starts, state = search.corpus.occurrence_start, search.state[0]
+    first = second = 0
+    stop = second_stop = UNLIMITED
     for index in range(length):
-        item = path[index] >> 1
-        if corpus.occurrence_start[item + 1] - corpus.occurrence_start[item] < stop - first:
-            first, stop = corpus.occurrence_start[item], corpus.occurrence_start[item + 1]
+        begin, end = starts[search.scratch.path[index] >> 1], starts[(search.scratch.path[index] >> 1) + 1]
+        if end - begin < stop - first:
+            first, stop, second, second_stop = begin, end, first, stop
+        elif end - begin < second_stop - second and begin != first:
+            second, second_stop = begin, end
+    # The next rarest item sifts them further, which is far cheaper than reading a sequence.
+    sifts = second_stop - second < min(_LONGEST_SIEVE * (stop - first), UNLIMITED)
+    state.sieve, state.sieve_stop = (second, second_stop) if sifts else (first, stop)
     return first, stop
+
+
+@kernel
+def _passes_sieve(occurrences: Array, state: Record, sequence: int) -> bool:
+    at = state.sieve
+    while at < state.sieve_stop and occurrences[at].row < sequence:
+        at += 1
+    state.sieve = at
+    return at < state.sieve_stop and occurrences[at].row == sequence
 
 
 @kernel
@@ -62,13 +80,15 @@ def place_elements(search: Search, count: int, occurrence: int, first: int) -> b
     """
     corpus, path, elements = search.corpus, search.scratch.path, search.scratch.elements
     sequence = corpus.occurrences[occurrence].row
-    coming = corpus.occurrences[min(occurrence + LOOK_AHEAD, len(corpus.occurrences) - 1)].entry
-    prefetch_entries(corpus.entries, coming - 12, coming + 12)
+    search.state[0].records += 1
     if occurrence > first and corpus.occurrences[occurrence - 1].row == sequence:
         return False
+    if not _passes_sieve(corpus.occurrences, search.state[0], sequence):
+        return False
+    coming = corpus.occurrences[min(occurrence + LOOK_AHEAD, len(corpus.occurrences) - 1)].entry
+    prefetch_entries(corpus.entries, coming - 12, coming + 12)
     begin = int(corpus.itemset_start[corpus.sequence_start[sequence]])
     end = int(corpus.itemset_start[corpus.sequence_start[sequence + 1]])
-    search.state[0].records += 1
     if end - begin < elements[count - 1].stop:
         return False
     search.state[0].records += end - begin
@@ -121,7 +141,7 @@ def mark_matches(search: Search, count: int, top: int) -> tuple[int, int]:
 def evaluate(search: Search, length: int, max_support: int) -> tuple[int, int]:
     """The pattern's utility and support; a support of 0 if it passes `max_support`. Uses the marker stack."""
     count = split_elements(search.scratch.path, length, search.scratch.elements)
-    first, stop = rarest_occurrences(search.corpus, search.scratch.path, length)
+    first, stop = rarest_occurrences(search, length)
     utility = support = 0
     for occurrence in range(first, stop):
         if place_elements(search, count, occurrence, first):

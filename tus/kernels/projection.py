@@ -94,7 +94,7 @@ def project_path(search: Search, frame: Record) -> None:
     """Project the pattern in `Scratch.path` straight from the database, with no parent."""
     corpus, path, rows = search.corpus, search.scratch.path, search.stacks.rows
     count = split_elements(path, frame.length, search.scratch.elements)
-    first, stop = rarest_occurrences(corpus, path, frame.length)
+    first, stop = rarest_occurrences(search, frame.length)
     if not _has_room_for(search, frame, stop - first):
         return
     if frame.length == 1:

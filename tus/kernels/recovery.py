@@ -27,7 +27,7 @@ def _deletion_costs(search: Search, length: int) -> None:
     """The least that each step adds to its twin: per supporting sequence, its item's cheapest place."""
     corpus, path, costs = search.corpus, search.scratch.path, search.scratch.costs
     count = split_elements(path, length, search.scratch.elements)
-    first, stop = rarest_occurrences(corpus, path, length)
+    first, stop = rarest_occurrences(search, length)
     for step in range(length):
         costs[step] = 0
     for occurrence in range(first, stop):
