@@ -4,10 +4,10 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
 PROFILE ?= reproduce
-OUT ?= results
 DATASET ?= $(if $(FILE),file,ds2)
 ALGORITHM ?= fast,tus,naive
 K ?= 10,100,1000
+OVERRIDES = $(if $(OUT),out=$(OUT)) $(ARGS)
 
 ifneq ($(wildcard ../shared/data),)
 export TUS_DATA_DIR ?= $(abspath ../shared/data)
@@ -31,17 +31,17 @@ $(READY): pyproject.toml
 install: $(READY) ## Install everything into .venv
 
 reproduce: $(READY) ## Reproduce the paper into results/ (PROFILE=quick or full)
-	$(BIN)/tus-bench experiment=$(PROFILE) out=$(OUT) $(ARGS)
+	$(BIN)/tus-bench experiment=$(PROFILE) $(OVERRIDES)
 
 sweep: $(READY) ## Time DATASET (or FILE) for each ALGORITHM and K
 	$(BIN)/tus-bench -m dataset=$(DATASET) algorithm=$(ALGORITHM) k=$(K) $(ARGS)
 
-figures: $(READY) ## Redraw results/ from its records
-	$(BIN)/tus-bench experiment=reproduce redraw=true out=$(OUT)
-	$(if $(wildcard $(OUT)/benchmark),$(BIN)/tus-bench experiment=benchmark redraw=true out=$(OUT)/benchmark)
+figures: $(READY) ## Redraw the figures and reports from their records
+	$(BIN)/tus-bench experiment=reproduce redraw=true $(OVERRIDES)
+	$(if $(OUT),,$(BIN)/tus-bench experiment=benchmark redraw=true)
 
-benchmark: $(READY) ## Time the suite, beside the peers that TKCM and HUSP_SP start
-	$(BIN)/tus-bench experiment=benchmark out=$(OUT)/benchmark $(ARGS)
+benchmark: $(READY) ## Time the suite into docs/benchmark/, beside the peers that TKCM and HUSP_SP start
+	$(BIN)/tus-bench experiment=benchmark $(OVERRIDES)
 
 cluster-speedup: $(READY) ## Measure two Dask workers against one, and estimate 8 and 64
 	$(BIN)/python -m tus.experiments.cluster_speedup $(ARGS)

@@ -55,7 +55,8 @@ def disagreements(records: Iterable[Record]) -> list[str]:
 
 
 def _answer(record: Record) -> str:
-    return f"{record['config']['algorithm']['label']} gives {record['patterns']} patterns ({record.get('digest_unspaced', 'not listed')})"
+    label, digest = record["config"]["algorithm"]["label"], record.get("digest_unspaced", "not listed")
+    return f"{label} gives {record['patterns']} patterns ({digest})"
 
 
 def _is_known_miscount(record: Record) -> bool:

@@ -137,7 +137,7 @@ def test_missing_data_is_named_and_the_rest_is_drawn(config, tmp_path, monkeypat
     assert list(pd.read_csv(tmp_path / "runs.csv")["status"]) == ["ok", "unavailable"]
 
 
-@pytest.mark.parametrize(("experiment", "folder"), [("reproduce", "results"), ("benchmark", "results/benchmark")])
+@pytest.mark.parametrize(("experiment", "folder"), [("reproduce", "results"), ("benchmark", "docs/benchmark")])
 def test_the_committed_reports_follow_from_their_records(bench, tmp_path, experiment, folder):
     shutil.copy(ROOT / folder / "records.jsonl", tmp_path)
     assert bench(f"experiment={experiment}", "redraw=true", "out=.").returncode == 0

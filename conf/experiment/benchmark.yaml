@@ -1,5 +1,5 @@
 # @package _global_
-out: results/benchmark
+out: docs/benchmark
 report: tus.experiments.benchmark.publish
 ties: keep
 threads: null
