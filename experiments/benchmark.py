@@ -11,7 +11,7 @@ from tus.storage import write_text
 from . import figures, tables
 from .answers import Record
 from .provenance import describe_machine
-from .tables import figure, markdown, outcome
+from .tables import figure, markdown, outcome, pivot
 
 
 def publish(records: list[Record], out: Path) -> str:
@@ -35,21 +35,15 @@ def publish(records: list[Record], out: Path) -> str:
     figures.save(_scaling_figure(sizes, threads), out / "scaling")
     sections = {
         "Against the peers": f"{ratios}\nSeconds, and peak memory of the whole process:\n\n{_cases(peers)}",
-        "Large k": _pivot(part("large_k"), ["dataset"], "k", "k = {:,}"),
+        "Large k": pivot(part("large_k"), ["dataset"], "k", "k = {:,}"),
         "What each strategy buys": "Seconds of mining on one thread, with one strategy switched off:\n\n"
-        + _pivot(part("ablation"), ["dataset", "k"], "without", "without {}"),
+        + pivot(part("ablation"), ["dataset", "k"], "without", "without {}"),
         "Scaling": f"![Scaling over D and threads](scaling.png)\n\n{_sizes(sizes)}\n"
-        + _pivot(threads, ["dataset", "k"], "threads", "threads: {}"),
+        + pivot(threads, ["dataset", "k"], "threads", "threads: {}"),
     }
     heading = f"# Benchmark\n\nWritten by `make benchmark` on {describe_machine(records[0]['machine'])}.\n"
     write_text(out / "report.md", heading + "".join(f"\n## {name}\n\n{text}" for name, text in sections.items()))
     return ratios
-
-
-def _pivot(frame: pd.DataFrame, index: list[str], columns: str, heading: str) -> str:
-    table = frame.pivot_table("cell", index, columns, "first", sort=False).fillna("-")
-    header = [*(name.replace("dataset", "Data set") for name in index), *map(heading.format, table.columns)]
-    return markdown(header, table.reset_index().values)
 
 
 def _by_name(peers: pd.DataFrame) -> dict[str, pd.DataFrame]:

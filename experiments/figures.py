@@ -118,7 +118,10 @@ def against_k(records: Sequence[Record], measure: str) -> Figure:
             panel.plot(*link, color=look["color"], linestyle=":", linewidth=1)
         if any(np.size(line.get_xdata()) for line in panel.lines):
             log_axis(panel.xaxis, sorted(runs["k"].unique()))
-            log_axis(panel.yaxis)
+            if measure == "peak_mb":  # it varies little, and a tight axis would show only noise
+                panel.set_ylim(0, 1.15 * runs[measure].max())
+            else:
+                log_axis(panel.yaxis)
         panel.set(xlabel="k", ylabel=_AXIS_LABELS[measure])
     _legend(axes[-1], styles, "stopped at the limit;\nlarger k skipped" if stopped.any() else None)
     return figure

@@ -22,8 +22,7 @@ def publish(records: list[Record], out: Path) -> str:
     frame = tables.flatten(records)
     judged = claims.judge(frame)
     verdicts = tables.markdown(("", "Claim", "Verdict", "Evidence"), ((n, *row) for n, row in enumerate(judged, 1)))
-    frame["cell"] = [tables.outcome(row) for row in frame.itertuples()]
-    times = frame.pivot_table("cell", ["dataset", "k"], "algorithm", "first", sort=False).reset_index().fillna("-")
+    times = tables.pivot(frame, ["dataset", "k"], "algorithm")
     missing = frame["message"][frame["status"] == "unavailable"].unique()
     sections = [
         "# Reproduction report\n",
@@ -31,7 +30,7 @@ def publish(records: list[Record], out: Path) -> str:
         *(f"**Left out:** {message}\n" for message in missing),
         f"## The paper's claims\n\n{verdicts}\n{claims.METHOD}\n",
         "## Figure 2: runtime in seconds\n\n![Runtime against k](figure2.png)\n",
-        tables.markdown(times, times.values),
+        times,
         "## Nodes\n\n![Nodes against k](nodes.png)\n",
         "## Memory\n\n![Peak memory against k](memory.png)\n",
         "## The threshold's rise\n\n![Threshold against time](threshold.png)\n",

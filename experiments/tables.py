@@ -100,3 +100,13 @@ def markdown(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     escapes = str.maketrans({"|": r"\|", "*": r"\*", "<": "&lt;"})
     return "".join(f"| {' | '.join(str(cell).translate(escapes) for cell in line)} |\n" for line in lines)
+
+
+def pivot(frame: pd.DataFrame, index: list[str], columns: str, heading: str = "{}") -> str:
+    """The runs' outcomes as a Markdown table, with rows and columns in the order of the runs."""
+    cells: dict[tuple[Any, ...], dict[Any, str]] = {}
+    for _, run in frame.iterrows():
+        cells.setdefault(tuple(run[index]), {})[run[columns]] = outcome(run)
+    names = frame[columns].unique()
+    header = [*(name.replace("dataset", "Data set") for name in index), *map(heading.format, names)]
+    return markdown(header, ([*key, *(row.get(name, "-") for name in names)] for key, row in cells.items()))
