@@ -13,7 +13,7 @@ from tus.io.writers import as_spmf
 
 ANSWERS = list(csv.DictReader((EXPECTED / "answers.csv").read_text().splitlines())) if EXPECTED.is_dir() else []
 # The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.
-BEYOND_TUS = {("bms", 100), ("bms", 1000), ("kosarak10k", 100), ("kosarak10k", 1000), ("kosarak10k", 10000)}
+BEYOND_TUS = {("bms", 1000), ("kosarak10k", 1000), ("kosarak10k", 10000)}
 
 load = cache(tus.datasets.load)
 
