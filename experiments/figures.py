@@ -91,7 +91,7 @@ def _legend(axes: Axes, styles: dict[str, dict[str, Any]], unfinished: str | Non
 def _says_unavailable(axes: Axes, runs: pd.DataFrame) -> bool:
     missing = runs["message"][runs["status"] == "unavailable"]
     if len(missing):
-        text = textwrap.fill(f"Not run: {missing.iloc[0]}", 48)
+        text = textwrap.fill(f"Not run: {missing.iloc[0]}", 42)
         axes.text(0.5, 0.5, text, ha="center", va="center", fontsize=8, parse_math=False)
         axes.set(xticks=[], yticks=[])
     return len(missing) > 0
