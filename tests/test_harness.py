@@ -57,7 +57,9 @@ def test_a_sweep_ends_with_a_table_and_a_plot_and_resumes(bench, tmp_path):
     assert done.returncode == 0 and "DS2 D=300" in done.stdout and "USpan" in done.stdout
     assert len(list(tmp_path.glob("runs/sweeps/*/runtime.p??"))) == 2
     before = stored(tmp_path)
-    lost, damaged, *kept = before
+    # Not the runs that found ξ* for USpan: those are made again only if USpan's own record is gone too.
+    lost, damaged = (name for name in before if json.loads(before[name])["config"]["algorithm"]["name"] == "tus")
+    kept = before.keys() - {lost, damaged}
     (tmp_path / "runs/records" / lost).unlink()
     (tmp_path / "runs/records" / damaged).write_text(before[damaged].replace('"nodes": ', '"nodes": 1'))
     again = bench(*sweep)
