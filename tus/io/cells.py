@@ -30,6 +30,10 @@ class Column(NamedTuple):
     def text(self) -> pd.Series:
         return pd.Series(self.values.astype("str")).str.strip()
 
+    def head(self) -> "Column":
+        """With the first row's value alone."""
+        return self._replace(values=self.values[:1])
+
     def as_names(self) -> "Column":
         """The values as text. Those that look the same (7 and "7", kinds of space or accent) become the first."""
         text = looks = self.text

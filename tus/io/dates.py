@@ -20,8 +20,10 @@ _EPOCH = "1970-01-01"
 
 def looks_like_dates(column: Column) -> bool:
     """Whether what could be numbers are all dates, such as 20240105, 05012024 or 01.2024."""
-    text = column.text
-    return any(text.str.fullmatch(spelling).all() for spelling in _DIGITS_ALONE)
+    first = column.head().text  # rules most columns out before all their numbers are turned into text
+    return any(
+        first.str.fullmatch(spelling).all() and column.text.str.fullmatch(spelling).all() for spelling in _DIGITS_ALONE
+    )
 
 
 def parse_dates(column: Column, log: LogFormat) -> pd.DatetimeIndex:

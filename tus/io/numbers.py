@@ -25,7 +25,7 @@ def read_amounts(column: Column, log: LogFormat) -> Amounts:
 
 def looks_numeric(column: Column) -> bool:
     """Judged by the first row."""
-    first = _tidy(column._replace(values=column.values[:1]))
+    first = _tidy(column.head())
     return any(first.str.fullmatch(spelling).all() for spelling in _SPELLINGS.values())
 
 

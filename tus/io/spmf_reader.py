@@ -39,7 +39,6 @@ def parse_database(data: bytes) -> Database:
         text=text,
         entries=np.empty(most, ENTRY),
         items=np.empty(most, np.int64),
-        itemset_start=np.empty(most + 1, np.int32),
         sequence_start=np.empty(len(text) // 3 + 1, np.int32),  # the shortest sequence is "-2\n"
         cursor=np.zeros(1, spmf.CURSOR),
     )
@@ -48,7 +47,7 @@ def parse_database(data: bytes) -> Database:
         pass
     if status != spmf.DONE:
         raise _fault(data, int(cursor["at"]), spmf.TOO_LARGE if status == spmf.FINER else status)
-    entries, sequence_start = (parsed.entries[: cursor["entries"]], parsed.sequence_start[: cursor["sequences"] + 1])
+    entries, sequence_start = parsed.entries[: cursor["entries"]], parsed.sequence_start[: cursor["sequences"] + 1]
     ids, entries["item"] = renumber(parsed.items[: len(entries)])
     del parsed, parse
     db = assemble(entries, sequence_start, int(cursor["decimals"]), ids.tolist())

@@ -33,8 +33,7 @@ def _interpret(column: Column, log: LogFormat) -> pd.Index:
     if not looks_numeric(column) or looks_like_dates(column):
         return parse_dates(column, log)
     numbers = pd.Index(read_numbers(column, log))
-    if (
-        numbers.dtype.kind == "f" and (repeated := numbers.duplicated() & (numbers % 1 != 0)).any()
-    ):  # as in 2024.1 and 2024.10
+    # As in 2024.1 and 2024.10.
+    if numbers.dtype.kind == "f" and (repeated := numbers.duplicated() & (numbers % 1 != 0)).any():
         raise column.fault(repeated, "is the same number as an earlier time that is written otherwise")
     return numbers

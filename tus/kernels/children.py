@@ -2,9 +2,8 @@
 
 from ..native import Array, Record, kernel
 from .heap import pop, push
-from .layout import CHILDREN, NONE, OCCURRENCES, UNLIMITED, Scratch, Search, entries_of, has_room
+from .layout import CHILDREN, NONE, OCCURRENCES, UNLIMITED, Scratch, Search, entries_of, has_room, sequence_entries
 from .markers import best_within, set_marker
-from .projection import sequence_end
 from .remaining import remaining_utility
 
 
@@ -95,8 +94,9 @@ def find_children(search: Search, frame: Record) -> None:
     for index in range(len(corpus.sequence_start) - 1 if at_root else frame.row_stop - frame.first_row):
         row = rows[0 if at_root else frame.first_row + index]
         if at_root:
-            row.first, row.stop, row.end = 0, 1, sequence_end(corpus, index)
-            set_marker(search.stacks.markers[0], 0, NONE, NONE, sequence_end(corpus, index - 1))
+            begin, end = sequence_entries(corpus, index)
+            row.first, row.stop, row.end = 0, 1, end
+            set_marker(search.stacks.markers[0], 0, NONE, NONE, begin)
         steps = _tally_row(search, entries_of(search, frame), row, index + 1, frame.length, steps)
     _collect(search, frame, steps)
 

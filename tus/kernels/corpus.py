@@ -1,7 +1,7 @@
 """Indexes the database by item."""
 
 from ..native import Array, kernel
-from .layout import Corpus
+from .layout import Corpus, sequence_entries
 
 
 @kernel
@@ -17,8 +17,7 @@ def index_items(corpus: Corpus, gains: Array) -> int:
         starts[item] += starts[item - 1]
     longest = 0
     for sequence in range(len(gains)):
-        begin = corpus.itemset_start[corpus.sequence_start[sequence]]
-        end = corpus.itemset_start[corpus.sequence_start[sequence + 1]]
+        begin, end = sequence_entries(corpus, sequence)
         longest, gain = max(longest, end - begin), 0
         for index in range(begin, end):
             occurrence = corpus.occurrences[starts[entries[index].item + 1]]

@@ -176,6 +176,13 @@ def new_stamps(state: Array, count: int) -> int:
 
 
 @kernel
+def sequence_entries(corpus: Corpus, sequence: int) -> tuple[int, int]:
+    """Where a sequence's entries begin and end."""
+    itemsets, entries = corpus.sequence_start, corpus.itemset_start
+    return int(entries[itemsets[sequence]]), int(entries[itemsets[sequence + 1]])
+
+
+@kernel
 def entries_of(search: Search, frame: Record) -> Array:
     return search.corpus.entries if frame.in_corpus else search.stacks.entries
 

@@ -1,7 +1,18 @@
 """Finds a given pattern, the one in `Scratch.path`, in the database."""
 
 from ..native import Array, Record, kernel
-from .layout import LOOK_AHEAD, MARKERS, NONE, UNLIMITED, Corpus, Search, has_room, is_short, prefetch_entries
+from .layout import (
+    LOOK_AHEAD,
+    MARKERS,
+    NONE,
+    UNLIMITED,
+    Corpus,
+    Search,
+    has_room,
+    is_short,
+    prefetch_entries,
+    sequence_entries,
+)
 from .markers import best_before, best_utility, set_marker
 
 _LONGEST_SIEVE = 32  # times the occurrences sifted
@@ -87,8 +98,7 @@ def place_elements(search: Search, count: int, occurrence: int, first: int) -> b
         return False
     coming = corpus.occurrences[min(occurrence + LOOK_AHEAD, len(corpus.occurrences) - 1)].entry
     prefetch_entries(corpus.entries, coming - 12, coming + 12)
-    begin = int(corpus.itemset_start[corpus.sequence_start[sequence]])
-    end = int(corpus.itemset_start[corpus.sequence_start[sequence + 1]])
+    begin, end = sequence_entries(corpus, sequence)
     if end - begin < elements[count - 1].stop:
         return False
     search.state[0].records += end - begin

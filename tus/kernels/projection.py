@@ -1,7 +1,7 @@
 """Builds a node's projected database: its rows and their markers. Entries are not copied."""
 
 from ..native import Array, Record, kernel, prefetch
-from .layout import LOOK_AHEAD, MARKERS, NONE, ROWS, Corpus, Search, entries_of, has_room, is_short
+from .layout import LOOK_AHEAD, MARKERS, NONE, ROWS, Search, entries_of, has_room, is_short, sequence_entries
 from .markers import best_before, set_marker
 from .matching import mark_matches, place_elements, rarest_occurrences, split_elements
 
@@ -13,11 +13,6 @@ def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, e
         row.sequence, row.first, row.stop, row.end = sequence, first, stop, end
         frame.row_stop += 1
         frame.marker_stop = stop
-
-
-@kernel
-def sequence_end(corpus: Corpus, sequence: int) -> int:
-    return corpus.itemset_start[corpus.sequence_start[sequence + 1]]
 
 
 @kernel
@@ -44,13 +39,13 @@ def _project_item(search: Search, frame: Record, index: int, stop: int) -> None:
             set_marker(markers[top], corpus.entries[at].utility, corpus.entries[at].itemset, NONE, at + 1)
             top += 1
             index += 1
-        _add_row(search.stacks.rows, frame, sequence, frame.marker_stop, top, sequence_end(corpus, sequence))
+        _add_row(search.stacks.rows, frame, sequence, frame.marker_stop, top, sequence_entries(corpus, sequence)[1])
 
 
 @kernel
 def _project_concatenation(search: Search, frame: Record, child: Record) -> None:
     """Pair each occurrence of the child's item with the parent's marker that it extends."""
-    entries, markers, occurrences = (entries_of(search, frame), search.stacks.markers, search.stacks.occurrences)
+    entries, markers, occurrences = entries_of(search, frame), search.stacks.markers, search.stacks.occurrences
     index = int(child.first)
     while index < child.stop:
         row_index, top = occurrences[index].row, frame.marker_stop
@@ -106,4 +101,4 @@ def project_path(search: Search, frame: Record) -> None:
             if is_short(search.state):
                 return
             sequence = corpus.occurrences[occurrence].row
-            _add_row(rows, frame, sequence, first_marker, marker_stop, sequence_end(corpus, sequence))
+            _add_row(rows, frame, sequence, first_marker, marker_stop, sequence_entries(corpus, sequence)[1])

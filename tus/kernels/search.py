@@ -14,21 +14,21 @@ EXPLORE, OPEN, PROBE, LOCATE, OFFER_CHILDREN, OFFER_SEQUENCE, RECOVER = range(7)
 
 
 @kernel
-def _is_dead_end(search: Search, frame: Record) -> bool:
-    return frame.row_stop - frame.first_row < search.rules.min_support or is_short(search.state)
+def _is_dead_end(search: Search, frame: Record, test_dominance: bool) -> bool:
+    if frame.row_stop - frame.first_row < search.rules.min_support or is_short(search.state):
+        return True
+    return test_dominance and (is_dominated(search, frame) or is_short(search.state))
 
 
 @kernel
 def _shrink(search: Search, frame: Record) -> bool:
     """Cut a fresh projection down. False if no descendant is left to look for."""
-    rules = search.rules
+    dominance = search.rules.dominance != 0
     prune_markers(search, frame, HUGE)
-    changed = True
-    for blacklisted in range(2):  # dominance is tested before the blacklist, and again if that helped it
-        if _is_dead_end(search, frame) or (changed and rules.dominance and is_dominated(search, frame)):
-            return False
-        changed = not blacklisted and rules.blacklist != 0 and apply_blacklist(search, frame)
-    return not is_short(search.state)
+    if _is_dead_end(search, frame, dominance):
+        return False
+    lost_markers = search.rules.blacklist != 0 and apply_blacklist(search, frame)
+    return not _is_dead_end(search, frame, dominance and lost_markers)
 
 
 @kernel

@@ -20,7 +20,6 @@ class Parsed(NamedTuple):
     text: Array
     entries: Array
     items: Array
-    itemset_start: Array
     sequence_start: Array
     cursor: Array
 
@@ -78,9 +77,8 @@ def _sequence(parsed: Parsed, at: int) -> tuple[int, int]:
     while True:
         word = at = _skip_blanks(text, at)
         if text[at] == _MINUS and _ONE <= text[at + 1] <= _TWO and text[at + 2] <= _SPACE:
-            if cursor.entries > parsed.itemset_start[cursor.itemsets]:
-                cursor.itemsets += 1
-                parsed.itemset_start[cursor.itemsets] = cursor.entries
+            if cursor.entries > 0:  # an itemset counts once it has an entry
+                cursor.itemsets = parsed.entries[cursor.entries - 1].itemset + 1
             at += 2
             if text[at - 1] == _TWO:
                 return DONE, at
@@ -109,7 +107,7 @@ def parse_spmf(parsed: Parsed) -> int:
     """Returns DONE, a fault at `cursor.at`, or FINER: call again, as `cursor.decimals` has grown."""
     text, cursor = parsed.text, parsed.cursor[0]
     cursor.entries = cursor.itemsets = cursor.sequences = at = 0
-    parsed.itemset_start[0] = parsed.sequence_start[0] = 0
+    parsed.sequence_start[0] = 0
     while at < len(text):
         at = _skip_blanks(text, at)
         comment = _is_comment(text[at])
