@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tus import Result
-from tus.io.writers import as_spmf
+from tus.writers.formats import as_spmf
 
 from .fingerprint import fingerprint
 

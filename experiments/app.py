@@ -11,7 +11,7 @@ from hydra.experimental.callback import Callback
 from hydra.utils import get_method
 from omegaconf import DictConfig, OmegaConf
 
-from tus.errors import InputError
+from tus.model.errors import InputError
 from tus.storage import write_text
 
 from . import records

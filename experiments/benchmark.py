@@ -5,7 +5,7 @@ from statistics import geometric_mean
 
 import pandas as pd
 
-from tus.errors import InputError
+from tus.model.errors import InputError
 from tus.storage import write_text
 
 from . import figures, tables

@@ -9,10 +9,10 @@ from pathlib import Path
 from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
-from tus.database import Database
-from tus.errors import InputError
-from tus.io.spmf_writer import database_text
+from tus.model.database import Database
+from tus.model.errors import InputError
 from tus.storage import write_text
+from tus.writers.spmf_database import database_text
 
 from .answers import Record
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from tus.io.plot import save_figure
+from tus.writers.plot import save_figure
 
 from .answers import Record
 from .tables import flatten

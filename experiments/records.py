@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from tus.errors import InputError
+from tus.model.errors import InputError
 from tus.storage import write_text
 
 from .answers import Record

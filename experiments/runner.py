@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tus.errors import DatasetUnavailableError, InputError
-from tus.request import check_ties, count_of, seconds_of
+from tus.model.checks import check_ties, count_of, seconds_of
+from tus.model.errors import DatasetUnavailableError, InputError
 
 from . import records
 from .answers import Record, summarise

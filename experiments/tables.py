@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from tus.amounts import to_number
-from tus.io.display import align
-from tus.io.writers import spreadsheet_text
-from tus.pattern import printable
+from tus.model.amounts import to_number
+from tus.model.pattern import printable
 from tus.storage import write_text
+from tus.writers.display import align
+from tus.writers.formats import spreadsheet_text
 
 from .answers import Record
 

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import tus
-from tus.io.spmf_reader import parse_database
+from tus.readers.spmf import parse_database
 from tus.strategies import ALGORITHMS
 
 from .answers import Record, summarise_result

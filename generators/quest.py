@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tus.amounts import Amounts
-from tus.database import Database, assemble, make_entries, renumber
-from tus.errors import InputError
-from tus.request import count_of
+from tus.model.amounts import Amounts
+from tus.model.checks import count_of
+from tus.model.database import Database, assemble, make_entries, renumber
+from tus.model.errors import InputError
 
 from .customers import Array, Table, fill_customers, fill_table
 from .utilities import Pricing

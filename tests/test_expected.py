@@ -9,7 +9,7 @@ from cases import rows
 from conftest import EXPECTED
 
 import tus
-from tus.io.writers import as_spmf
+from tus.writers.formats import as_spmf
 
 ANSWERS = list(csv.DictReader((EXPECTED / "answers.csv").read_text().splitlines())) if EXPECTED.is_dir() else []
 # The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tus
-from tus.io import writers
-from tus.io.display import as_table, cell_width
-from tus.pattern import parse
+from tus.model.pattern import parse
 from tus.storage import write_text
+from tus.writers import formats as writers
+from tus.writers.display import as_table, cell_width
 
 database = tus.Database.from_sequences
 HOSTILE = ["=SUM(A1)", "=1+1", "@cmd", "-2+3", "<b>", "$x^$", "\x1b[31mred", "a\nb", "\x9b1m"]

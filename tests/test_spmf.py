@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tus
-from tus.io.spmf_reader import parse_database
-from tus.io.spmf_writer import database_text
+from tus.readers.spmf import parse_database
+from tus.writers.spmf_database import database_text
 
 CLEAN = b"1[1] 2[4] -1 3[10] -1 -2 SUtility:15\n2[3] -1 3[2] -1 -2 SUtility:5\n"
 SEQUENCES = [[{1: 1, 2: 4}, {3: 10}], [{2: 3}, {3: 2}]]

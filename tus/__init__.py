@@ -3,15 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import DatasetUnavailableError, InputError
+from .model.errors import DatasetUnavailableError, InputError
 
 if TYPE_CHECKING:
     from . import datasets
-    from .database import Database
     from .explain import matches, utility
-    from .io.reader import read
     from .mining import mine
-    from .pattern import Pattern
+    from .model.database import Database
+    from .model.pattern import Pattern
+    from .readers.reader import read
     from .result import Result
 
 __all__ = [
@@ -29,12 +29,12 @@ __all__ = [
 
 # Names load on first use, so that `tus --help` does not wait for numpy.
 _HOMES = {
-    "Database": "database",
-    "Pattern": "pattern",
+    "Database": "model.database",
+    "Pattern": "model.pattern",
     "Result": "result",
     "matches": "explain",
     "mine": "mining",
-    "read": "io.reader",
+    "read": "readers.reader",
     "utility": "explain",
 }
 

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .database import Database
-from .errors import DatasetUnavailableError, InputError
-from .io.reader import read
+from .model.database import Database
+from .model.errors import DatasetUnavailableError, InputError
+from .readers.reader import read
 from .storage import cache_dir
 
 

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .amounts import to_number
-from .database import Database
 from .engine.explorer import Explorer
 from .engine.problem import Constraints, Goal, prepare
 from .engine.top_list import TopList
-from .errors import InputError
 from .kernels.search import LOCATE
+from .model.amounts import to_number
+from .model.checks import count_of
+from .model.database import Database
+from .model.errors import InputError
+from .model.pattern import Pattern, parse
 from .native import Array
-from .pattern import Pattern, parse
-from .request import count_of
 from .strategies import Strategies
 
 if TYPE_CHECKING:

@@ -8,13 +8,14 @@ from functools import partial
 from typing import Any, Literal
 
 from . import request
-from .amounts import to_number
-from .database import Database
 from .engine.problem import prepare
 from .engine.run import Run
 from .engine.solve import SearchTasks, solve
 from .engine.threads import search_on_threads
-from .errors import InputError
+from .model.amounts import to_number
+from .model.checks import seconds_of
+from .model.database import Database
+from .model.errors import InputError
 from .progress import Progress
 from .result import Result, Stats
 from .strategies import Strategies
@@ -63,7 +64,7 @@ def mine(
     goal, strategies = request.goal_of(db, k, min_utility, ties), request.strategies_of(algorithm, k)
     limits = {"min_support": min_support, "min_length": min_length, "max_length": max_length, "max_gap": max_gap}
     constraints = request.constraints_of(db, include, exclude, closed, **limits)
-    workers, seconds = request.threads_of(threads, algorithm), request.seconds_of(time_limit)
+    workers, seconds = request.threads_of(threads, algorithm), seconds_of(time_limit)
 
     started = time.perf_counter()
     problem = prepare(db, strategies, constraints, goal)

@@ -4,8 +4,8 @@ import sys
 import time
 from typing import Any
 
-from .amounts import to_text
 from .engine.run import Run
+from .model.amounts import to_text
 
 _QUIET_SECONDS = 1.0
 

@@ -5,25 +5,17 @@ import os
 import warnings
 from collections.abc import Hashable, Iterable
 from decimal import Decimal, InvalidOperation
-from numbers import Integral, Real
 from typing import Any
 
-from .database import Database
 from .engine.problem import Constraints, Goal
-from .errors import InputError
 from .kernels.layout import UNLIMITED
-from .limits import MAX_TOTAL_UTILITY
+from .model.checks import check_ties, count_of
+from .model.database import Database
+from .model.errors import InputError
+from .model.limits import MAX_TOTAL_UTILITY
 from .strategies import ALGORITHMS, Strategies
 
 MAX_THREADS = 1024
-
-
-def count_of(name: str, value: Any, default: int = UNLIMITED) -> int:
-    if value is None:
-        return default
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
-        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
-    return min(int(value), UNLIMITED)
 
 
 def strategies_of(algorithm: str | Strategies, k: int | None) -> Strategies:
@@ -34,11 +26,6 @@ def strategies_of(algorithm: str | Strategies, k: int | None) -> Strategies:
     if algorithm == "uspan" and k is not None:
         raise InputError("uspan runs at a fixed threshold: give min_utility in place of k")
     return ALGORITHMS[algorithm]
-
-
-def check_ties(ties: str) -> None:
-    if ties not in ("drop", "keep"):
-        raise InputError(f"ties must be 'drop' or 'keep', not {ties!r}")
 
 
 def goal_of(db: Database, k: int | None, min_utility: Any, ties: str) -> Goal:
@@ -60,14 +47,6 @@ def threads_of(threads: int | None, algorithm: str | Strategies) -> int:
     """The paper's algorithms are single-threaded unless asked otherwise."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(count_of("threads", threads, cores if algorithm == "fast" else 1), MAX_THREADS)
-
-
-def seconds_of(time_limit: Any) -> float:
-    if time_limit is None:
-        return math.inf
-    if not isinstance(time_limit, Real) or not float(time_limit) > 0:
-        raise InputError(f"time_limit must be a positive number of seconds, not {time_limit!r}")
-    return float(time_limit)
 
 
 def constraints_of(db: Database, include: Any, exclude: Any, closed: bool, **limits: int | None) -> Constraints:

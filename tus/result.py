@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from .amounts import to_number, to_text
-from .database import Database
 from .engine.top_list import Found
+from .model.amounts import to_number, to_text
+from .model.database import Database
+from .model.pattern import Notation, Pattern
 from .native import Array
-from .pattern import Notation, Pattern
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -112,13 +112,13 @@ class Result(Sequence[Pattern]):
         return notes
 
     def to_frame(self) -> "pd.DataFrame":
-        from .io.writers import to_frame
+        from .writers.formats import to_frame
 
         return to_frame(self)
 
     def write(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Save as "table", "csv", "json" or "spmf"; by default as the file's ending says."""
-        from .io.writers import write
+        from .writers.formats import write
 
         write(self, path, format)
 
@@ -130,17 +130,17 @@ class Result(Sequence[Pattern]):
 
     def plot(self, path: str | PathLike[str] | None = None, top: int = 20) -> "Figure":
         """Draw the best patterns as bars, and save the figure if given a path."""
-        from .io.plot import plot
+        from .writers.plot import plot
 
         return plot(self, path, top)
 
     def __repr__(self) -> str:
-        from .io.display import as_table
+        from .writers.display import as_table
 
         return as_table(self, shutil.get_terminal_size().columns, _ROWS_SHOWN).rstrip()
 
     def _repr_html_(self) -> str:
-        from .io.display import as_html
+        from .writers.display import as_html
 
         return as_html(self, rows=_ROWS_SHOWN)
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tus.errors import InputError
-from tus.io.display import align
+from tus.model.errors import InputError
+from tus.writers.display import align
 
 from .. import records
 from ..answers import Record

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tus.io.plot import save_figure
 from tus.storage import atomic_path
+from tus.writers.plot import save_figure
 
 from .. import figures, records
 from ..answers import Record

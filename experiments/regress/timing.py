@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tus.errors import InputError
+from tus.model.errors import InputError
 from tus.storage import cache_dir
 
 from . import workloads

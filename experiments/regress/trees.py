@@ -6,7 +6,7 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from tus.errors import InputError
+from tus.model.errors import InputError
 
 _FOLDERS = ("tus", "generators")
 

@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from ..errors import InputError
+from ..model.errors import InputError
 from .arguments import build_parser
 
 DONE, BAD_INPUT, PARTIAL, INTERRUPTED = 0, 2, 3, 130
@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except (InputError, OSError, MemoryError) as error:
-        from ..pattern import printable
+        from ..model.pattern import printable
 
         print(f"tus: error: {printable(str(error) or 'out of memory')}", file=sys.stderr)
         return BAD_INPUT

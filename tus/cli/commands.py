@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from .. import datasets, mining
-from ..database import Database
-from ..errors import InputError
-from ..io import writers
-from ..io.display import align, as_table
-from ..io.reader import read
-from ..io.spmf_writer import database_text
+from ..model.database import Database
+from ..model.errors import InputError
+from ..readers.reader import read
 from ..storage import write_text
+from ..writers import formats as writers
+from ..writers.display import align, as_table
+from ..writers.spmf_database import database_text
 from .arguments import LIMIT_FLAGS, LOG_FLAGS, flag
 
 _MINING_KEYWORDS = (
@@ -28,7 +28,7 @@ _MINING_KEYWORDS = (
 def mine(arguments: Namespace) -> bool:
     format = _format(arguments)
     if arguments.plot:
-        from ..io.plot import picture_format
+        from ..writers.plot import picture_format
 
         picture_format(arguments.plot)
     db = _load(arguments)
@@ -53,7 +53,7 @@ def mine(arguments: Namespace) -> bool:
 
 
 def explain(arguments: Namespace) -> bool:
-    from ..io.explanation import explanation
+    from ..writers.explanation import explanation
 
     format = _format(arguments)
     _emit(arguments, [explanation(_load(arguments), arguments.pattern, arguments.max_gap, format)])

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
 from ..kernels import layout, search
 from ..kernels.pairing import MOST_ROWS
-from ..limits import MAX_EVENTS
+from ..model.errors import InputError
+from ..model.limits import MAX_EVENTS
 from ..native import Array, bind
 from .problem import Problem
 from .top_list import TopList

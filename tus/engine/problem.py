@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..database import Database, starts_of
 from ..kernels.corpus import index_items
 from ..kernels.layout import NONE, OCCURRENCE, UNLIMITED, Corpus, Rules
+from ..model.database import Database, starts_of
 from ..native import Array, bind
 from ..strategies import Strategies
 

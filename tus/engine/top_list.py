@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
 from ..kernels.layout import LIST_STATE, LISTED, PAIR, Listing
 from ..kernels.listing import merge_lists
-from ..limits import MAX_PATTERN_ITEMS, MAX_PATTERNS
+from ..model.errors import InputError
+from ..model.limits import MAX_PATTERN_ITEMS, MAX_PATTERNS
 from ..native import Array, bind
 from .problem import Goal
 

@@ -3,13 +3,13 @@
 from collections.abc import Hashable
 from typing import Any
 
-from ..amounts import to_text
-from ..database import Database
-from ..errors import InputError
 from ..explain import event_columns, find_matches, itemsets_of
-from ..pattern import printable
+from ..model.amounts import to_text
+from ..model.database import Database
+from ..model.errors import InputError
+from ..model.pattern import printable
 from .display import align
-from .writers import csv_text, json_item, spreadsheet_text
+from .formats import csv_text, json_item, spreadsheet_text
 
 Event = tuple[Hashable, Hashable, str]  # time, item, utility
 Share = tuple[Hashable, str, list[Event]]  # sequence, share, events

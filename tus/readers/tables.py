@@ -15,8 +15,8 @@ import pyarrow as pa
 import pyarrow.compute
 import pyarrow.csv
 
-from ..errors import InputError
-from ..limits import MAX_LINE_BYTES
+from ..model.errors import InputError
+from ..model.limits import MAX_LINE_BYTES
 from .log_format import LogFormat, find_column, plain
 from .source import PARQUET
 

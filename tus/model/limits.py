@@ -1,5 +1,6 @@
 """Sizes past which tus refuses to go on, all far above real use."""
 
+UNLIMITED = 2**31 - 1  # stands for a count that has no limit
 MAX_LINE_BYTES = 16 * 2**20
 MAX_EVENTS = 2**31 - 2  # positions are 32-bit
 MAX_TOTAL_UTILITY = 4 * 10**18  # in the smallest unit; twice this still fits in 64 bits

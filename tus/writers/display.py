@@ -4,8 +4,8 @@ import html
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..amounts import to_text
-from ..pattern import TEXT, Notation
+from ..model.amounts import to_text
+from ..model.pattern import TEXT, Notation
 
 if TYPE_CHECKING:
     from ..result import Result

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..amounts import to_text
-from ..database import Database
+from ..model.amounts import to_text
+from ..model.database import Database
 from ..native import Array
+from ..readers.source import open_binary
 from ..storage import atomic_path
-from .source import open_binary
 
 _SEQUENCES_AT_ONCE = 20_000
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..amounts import Amounts
-from ..errors import InputError
+from ..model.amounts import Amounts
+from ..model.errors import InputError
 from .cells import Column, is_blank
 from .log_format import LogFormat, find_column, list_columns, plain
 from .numbers import read_amounts

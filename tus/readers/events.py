@@ -8,9 +8,9 @@ from decimal import Decimal, InvalidOperation
 import numpy as np
 import pandas as pd
 
-from ..amounts import Amounts, from_numbers
-from ..database import Database, assemble, make_entries, order_items, renumber, starts_of
-from ..errors import InputError
+from ..model.amounts import Amounts, from_numbers
+from ..model.database import Database, assemble, make_entries, order_items, renumber, starts_of
+from ..model.errors import InputError
 from .cells import Column, is_blank
 from .labels import from_text
 from .log_format import LogFormat, find_column, list_columns

@@ -8,12 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..amounts import to_text
-from ..errors import InputError
-from ..pattern import TEXT, Notation, printable
+from ..model.amounts import to_text
+from ..model.errors import InputError
+from ..model.pattern import TEXT, Notation, printable
 from ..storage import write_text
 from .display import as_table, table_rows
-from .spmf_writer import name_lines
+from .spmf_database import name_lines
 
 if TYPE_CHECKING:
     import pandas as pd

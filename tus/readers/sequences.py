@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..amounts import from_numbers, is_finite_number
-from ..database import Database, assemble, make_entries, order_items
-from ..errors import InputError
+from ..model.amounts import from_numbers, is_finite_number
+from ..model.database import Database, assemble, make_entries, order_items
+from ..model.errors import InputError
 
 
 def from_sequences(sequences: Iterable[Iterable[Any]]) -> Database:

@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..native import Array, record
 from .amounts import Amounts, check_total, to_number
 from .errors import InputError
-from .kernels.layout import ENTRY
 from .limits import MAX_EVENTS
-from .native import Array
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# An item in a sequence. Itemsets are numbered through the whole database.
+ENTRY = record(item=np.int32, itemset=np.int32, utility=np.int64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,15 +38,15 @@ class Database:
     @classmethod
     def from_sequences(cls, sequences: Iterable[Iterable[Any]]) -> "Database":
         """Each sequence lists its itemsets: `{item: utility}`, or items that count 1 each."""
-        from .io.sequences import from_sequences
+        from ..readers.sequences import from_sequences
 
         return from_sequences(sequences)
 
     @classmethod
     def from_frame(cls, frame: "pd.DataFrame", **columns: Any) -> "Database":
         """One row per sequence, time and item. The keywords are those of `tus.read` that describe a log."""
-        from .io.events import from_frame
-        from .io.log_format import LogFormat
+        from ..readers.events import from_frame
+        from ..readers.log_format import LogFormat
 
         return from_frame(frame, LogFormat(**columns))
 
@@ -72,7 +74,7 @@ class Database:
         }
 
     def write_spmf(self, path: str | PathLike[str]) -> None:
-        from .io.spmf_writer import write_database
+        from ..writers.spmf_database import write_database
 
         write_database(self, path)
 

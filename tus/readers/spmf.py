@@ -7,13 +7,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..amounts import overflow_error
-from ..database import Database, assemble, renumber
-from ..errors import InputError
-from ..kernels import spmf
-from ..kernels.layout import ENTRY
-from ..limits import MAX_DECIMALS, MAX_EVENTS
+from ..model.amounts import overflow_error
+from ..model.database import ENTRY, Database, assemble, renumber
+from ..model.errors import InputError
+from ..model.limits import MAX_DECIMALS, MAX_EVENTS
 from ..native import bind
+from . import spmf_kernel as spmf
 from .labels import from_text
 from .source import line_at
 

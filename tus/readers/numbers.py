@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from ..amounts import Amounts, from_numbers, is_finite_number
+from ..model.amounts import Amounts, from_numbers, is_finite_number
 from ..native import Array
 from .cells import Column
 from .log_format import LogFormat

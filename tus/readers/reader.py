@@ -5,10 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..database import Database
+from ..model.database import Database
 from .log_format import LogFormat
 from .source import blaming, kind_of, name_of, read_if_text
-from .spmf_reader import parse_database
+from .spmf import parse_database
 
 _FIRST_DATA_LINE = re.compile(rb"^[ \t]*[^#%@\s][^\r\n]*", re.MULTILINE)
 _SPMF_WORD = re.compile(rb"\d\[|\s-[12](\s|$)")

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO
 
-from ..errors import InputError
-from ..limits import MAX_LINE_BYTES
+from ..model.errors import InputError
+from ..model.limits import MAX_LINE_BYTES
 
 STDIN = "-"
 PARQUET = (".parquet", ".pq")

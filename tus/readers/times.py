@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..errors import InputError
+from ..model.errors import InputError
 from ..native import Array
 from .cells import Column
 from .dates import looks_like_dates, parse_dates

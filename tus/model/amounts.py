@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..native import Array
 from .errors import InputError
 from .limits import MAX_DECIMALS, MAX_TOTAL_UTILITY
-from .native import Array
 
 _FLOAT_DIGITS = 15  # every decimal this short survives the trip through a float
 _COMPUTED_DIGITS = 12

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
-from ..errors import InputError
-from ..request import count_of
+from ..model.checks import count_of
+from ..model.errors import InputError
 from ..storage import atomic_path
 from .display import shorten, table_rows
 

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..pattern import printable
+from ..model.errors import InputError
+from ..model.pattern import printable
 
 PERIODS = ("hour", "day", "week", "month")
 DATE_ORDERS = ("day", "month", "year")

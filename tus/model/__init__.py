@@ -1,0 +1,1 @@
+"""What the other packages share: databases, patterns, amounts and the checks of arguments."""

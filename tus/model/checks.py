@@ -1,0 +1,29 @@
+"""Checks of the arguments that several public functions share."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+from .errors import InputError
+from .limits import UNLIMITED
+
+
+def count_of(name: str, value: Any, default: int = UNLIMITED) -> int:
+    if value is None:
+        return default
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
+        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
+    return min(int(value), UNLIMITED)
+
+
+def check_ties(ties: str) -> None:
+    if ties not in ("drop", "keep"):
+        raise InputError(f"ties must be 'drop' or 'keep', not {ties!r}")
+
+
+def seconds_of(time_limit: Any) -> float:
+    if time_limit is None:
+        return math.inf
+    if not isinstance(time_limit, Real) or not float(time_limit) > 0:
+        raise InputError(f"time_limit must be a positive number of seconds, not {time_limit!r}")
+    return float(time_limit)

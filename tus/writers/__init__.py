@@ -1,0 +1,1 @@
+"""Results and databases to tables, files and plots."""
