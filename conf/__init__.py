@@ -1,1 +1,9 @@
 """Hydra configs, read as `pkg://tus.conf`."""
+
+from hydra.core.config_store import ConfigStore
+
+from tus.database import read
+from tus.model.signatures import options_of
+
+# For dataset/file.yaml: Hydra lets a setting be overridden only if it is declared.
+ConfigStore.instance().store("log_options", {name: option.default for name, option in options_of(read).items()})

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tus import Result
-from tus.writers.formats import as_spmf
+from tus.writers import spmf
 
 from .fingerprint import fingerprint
 
@@ -16,7 +16,7 @@ _SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>\d+)", "between_itemsets":
 
 
 def summarise_result(result: Result) -> Record:
-    return summarise(as_spmf(result), "", _SPMF)
+    return summarise(spmf.ranking_text(result), "", _SPMF)
 
 
 def summarise(listing: str, printed: str, how: Record) -> Record:

@@ -9,7 +9,7 @@ from pathlib import Path
 from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
-from tus.model.database import Database
+from tus import Database
 from tus.model.errors import InputError
 from tus.storage import write_text
 from tus.writers.spmf_database import database_text

@@ -9,8 +9,8 @@ import pandas as pd
 from tus.model.amounts import to_number
 from tus.model.pattern import printable
 from tus.storage import write_text
+from tus.writers.csv import spreadsheet_text
 from tus.writers.display import align
-from tus.writers.formats import spreadsheet_text
 
 from .answers import Record
 

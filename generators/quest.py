@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tus.database import Database, as_public
 from tus.model.amounts import Amounts
 from tus.model.checks import count_of
-from tus.model.database import Database, assemble, make_entries, renumber
+from tus.model.database import assemble, make_entries, renumber
 from tus.model.errors import InputError
 
 from .customers import Array, Table, fill_customers, fill_table
@@ -26,13 +27,24 @@ def generate(
     N_I: int = 25_000,
     N_S: int = 5_000,
 ) -> Database:
-    """The same arguments give the same database.
+    """Generate a database by the IBM Quest procedure. The same arguments give the same database.
 
     Args:
-        C, T: The mean number of itemsets in a sequence, and of items in an itemset.
-        S, I: The same for the patterns that are planted.
-        D, N: The number of customers, and of items.
-        N_I, N_S: The number of planted itemsets, and of planted sequences.
+        C: The mean number of itemsets in a sequence.
+        T: The mean number of items in an itemset.
+        S: The mean number of itemsets in a planted sequence.
+        I: The mean number of items in a planted itemset.
+        D: The number of customers, each of whom gives one sequence.
+        N: The number of items.
+        seed: The seed of the random numbers.
+        pricing: How events get their utilities; by default `Pricing()`.
+        N_I: The number of planted itemsets.
+        N_S: The number of planted sequences.
+
+    Example:
+        >>> from tus.generators.quest import generate
+        >>> len(generate(C=8, T=2.5, S=6, I=2.5, D=200, N=100))
+        200
     """
     for name, mean in {"C": C, "T": T, "S": S, "I": I}.items():
         if not isinstance(mean, Real) or not mean >= 1:
@@ -52,7 +64,7 @@ def generate(
     entries = make_entries(itemset_of, codes, Amounts(np.zeros(1, np.int64), 0))
     db = assemble(entries, np.cumsum(np.append(0, lengths)), 0, (items + 1).tolist())
     db.entries["utility"] = (pricing or Pricing()).assign(db.entries["item"], len(items), rng)
-    return db
+    return as_public(db)
 
 
 class _Batch(NamedTuple):

@@ -8,7 +8,21 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Pricing:
-    """Prices are log-normal, rounded and clipped to 1..max_price. Quantities are uniform on 1..max_quantity."""
+    """An event's utility is its item's log-normal price times a uniform quantity.
+
+    Args:
+        price_mu: The mean of the logarithm of a price.
+        price_sigma: Its standard deviation.
+        max_price: Prices are rounded, and clipped to between 1 and this.
+        max_quantity: Quantities are whole numbers from 1 to this.
+
+    Example:
+        >>> from tus.generators.quest import generate
+        >>> from tus.generators.utilities import Pricing
+        >>> db = generate(C=8, T=2.5, S=6, I=2.5, D=200, N=100, pricing=Pricing(max_price=1, max_quantity=1))
+        >>> db.describe()["total_utility"] == db.describe()["events"]
+        True
+    """
 
     price_mu: float = 2.5
     price_sigma: float = 1.0

@@ -9,7 +9,7 @@ from cases import rows
 from conftest import EXPECTED
 
 import tus
-from tus.writers.formats import as_spmf
+from tus.writers import spmf
 
 ANSWERS = list(csv.DictReader((EXPECTED / "answers.csv").read_text().splitlines())) if EXPECTED.is_dir() else []
 # The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.
@@ -33,7 +33,9 @@ def check(row, algorithm):
     expected = [Decimal(row[field]) for field in ("patterns", "threshold", "best", "total")]
     assert [len(utilities), utilities[-1], utilities[0], sum(utilities)] == expected
     if row["k"] == "100" and not limits:
-        assert spmf_lines(as_spmf(result)) == spmf_lines((EXPECTED / f"{row['dataset']}.top100.txt").read_text())
+        assert spmf_lines(spmf.ranking_text(result)) == spmf_lines(
+            (EXPECTED / f"{row['dataset']}.top100.txt").read_text()
+        )
 
 
 @pytest.mark.parametrize("row", ANSWERS, ids=case_name)

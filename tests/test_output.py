@@ -13,9 +13,11 @@ from hypothesis import strategies as st
 import tus
 from tus.model.pattern import parse
 from tus.storage import write_text
-from tus.writers import formats as writers
-from tus.writers.display import as_table, cell_width
+from tus.writers import table
+from tus.writers.display import cell_width
+from tus.writers.formats import writers_of
 
+WRITERS = writers_of("ranking")
 database = tus.Database.from_sequences
 HOSTILE = ["=SUM(A1)", "=1+1", "@cmd", "-2+3", "<b>", "$x^$", "\x1b[31mred", "a\nb", "\x9b1m"]
 
@@ -31,13 +33,13 @@ def hostile():
 
 
 def test_each_format(small):
-    assert writers.as_spmf(small) == "1 4 -1 3 -1 #UTIL: 13.50\n4 -1 3 -1 #UTIL: 13.25\n"
-    assert writers.as_csv(small).splitlines() == [
+    assert WRITERS["spmf"](small) == "1 4 -1 3 -1 #UTIL: 13.50\n4 -1 3 -1 #UTIL: 13.25\n"
+    assert WRITERS["csv"](small).splitlines() == [
         "rank,pattern,utility,support,length",
         '1,"(1, 4) -> 3",13.50,1,3',
         "2,4 -> 3,13.25,2,2",
     ]
-    document = json.loads(writers.as_json(small))
+    document = json.loads(WRITERS["json"](small))
     assert (document["complete"], document["threshold"], document["bound"]) == (True, 13.25, None)
     assert document["patterns"][0] == {"itemsets": [[1, 4], [3]], "utility": 13.5, "support": 1}
     assert small.to_frame().iloc[1].to_dict() == {
@@ -52,21 +54,21 @@ def test_each_format(small):
 
 def test_spmf_output_names_text_items():
     result = tus.mine(database([[{"tea": 2}, {"milk": 1}], [{"unused": 1}]]), 1)
-    assert writers.as_spmf(result) == "@ITEM=1=milk\n@ITEM=2=tea\n2 -1 1 -1 #UTIL: 3\n"
+    assert WRITERS["spmf"](result) == "@ITEM=1=milk\n@ITEM=2=tea\n2 -1 1 -1 #UTIL: 3\n"
 
 
 def test_only_the_terminal_shortens_patterns():
     result = tus.mine(database([[{f"商品{item}": 1} for item in range(80)]]), 1)
-    assert max(map(cell_width, as_table(result, 80).splitlines())) <= 80
-    assert all("商品40" in write(result) for write in writers.WRITERS.values())
+    assert max(map(cell_width, table.ranking_text(result, 80).splitlines())) <= 80
+    assert all("商品40" in write(result) for write in WRITERS.values())
 
 
 def test_names_stay_text(hostile, tmp_path):
-    cells = [row["pattern"] for row in csv.DictReader(io.StringIO(writers.as_csv(hostile)))]
+    cells = [row["pattern"] for row in csv.DictReader(io.StringIO(WRITERS["csv"](hostile)))]
     assert len(cells) == len(HOSTILE) and not any(cell.startswith(tuple("=+-@")) for cell in cells)
     assert "&lt;b&gt;" in hostile._repr_html_() and "<b>" not in hostile._repr_html_()
-    assert all(line.isprintable() for write in writers.WRITERS.values() for line in write(hostile).split("\n"))
-    assert [row["itemsets"][0][0] for row in json.loads(writers.as_json(hostile))["patterns"]] == HOSTILE[::-1]
+    assert all(line.isprintable() for write in WRITERS.values() for line in write(hostile).split("\n"))
+    assert [row["itemsets"][0][0] for row in json.loads(WRITERS["json"](hostile))["patterns"]] == HOSTILE[::-1]
     figure = hostile.plot(tmp_path / "plot.png")  # "$x^$" is an error as mathematics
     assert "$x^$" in [label.get_text() for label in figure.axes[0].get_yticklabels()]
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
@@ -74,10 +76,10 @@ def test_names_stay_text(hostile, tmp_path):
 
 def test_every_output_marks_a_partial_result():
     result = tus.mine(database(endless_database()), 5, ties="keep", time_limit=0.1)
-    for text in (repr(result), result._repr_html_(), writers.as_spmf(result), result.plot().get_suptitle()):
+    for text in (repr(result), result._repr_html_(), WRITERS["spmf"](result), result.plot().get_suptitle()):
         assert "PARTIAL" in text and str(result.bound) in text
-    assert json.loads(writers.as_json(result))["complete"] is False
-    assert next(csv.DictReader(io.StringIO(writers.as_csv(result))))["partial"] == "true"
+    assert json.loads(WRITERS["json"](result))["complete"] is False
+    assert next(csv.DictReader(io.StringIO(WRITERS["csv"](result))))["partial"] == "true"
     assert result.to_frame()["partial"].all()
 
 

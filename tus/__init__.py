@@ -7,11 +7,10 @@ from .model.errors import DatasetUnavailableError, InputError
 
 if TYPE_CHECKING:
     from . import datasets
+    from .database import Database, read
     from .explain import matches, utility
     from .mining import mine
-    from .model.database import Database
     from .model.pattern import Pattern
-    from .readers.reader import read
     from .result import Result
 
 __all__ = [
@@ -29,12 +28,12 @@ __all__ = [
 
 # Names load on first use, so that `tus --help` does not wait for numpy.
 _HOMES = {
-    "Database": "model.database",
+    "Database": "database",
     "Pattern": "model.pattern",
     "Result": "result",
     "matches": "explain",
     "mine": "mining",
-    "read": "readers.reader",
+    "read": "database",
     "utility": "explain",
 }
 

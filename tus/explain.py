@@ -11,7 +11,7 @@ from .engine.top_list import TopList
 from .kernels.search import LOCATE
 from .model.amounts import to_number
 from .model.checks import count_of
-from .model.database import Database
+from .model.database import QDatabase
 from .model.errors import InputError
 from .model.pattern import Pattern, parse
 from .native import Array
@@ -29,7 +29,7 @@ class Matches(NamedTuple):
     entries: Array  # a row of entry positions for each sequence
 
 
-def utility(db: Database, pattern: Any, *, max_gap: int | None = None) -> int | float:
+def utility(db: QDatabase, pattern: Any, *, max_gap: int | None = None) -> int | float:
     """A pattern's utility; 0 if no sequence holds it.
 
     The pattern is a `Pattern`, its text (`"a -> (b, c)"`) or its itemsets (`["a", ("b", "c")]`).
@@ -37,7 +37,7 @@ def utility(db: Database, pattern: Any, *, max_gap: int | None = None) -> int | 
     return to_number(find_matches(db, pattern, max_gap).shares.sum(), db.decimals)
 
 
-def matches(db: Database, pattern: Any, *, max_gap: int | None = None) -> "pd.DataFrame":
+def matches(db: QDatabase, pattern: Any, *, max_gap: int | None = None) -> "pd.DataFrame":
     """The events of each sequence's best match. Their utilities add up to the pattern's."""
     import pandas as pd
 
@@ -47,7 +47,7 @@ def matches(db: Database, pattern: Any, *, max_gap: int | None = None) -> "pd.Da
     return pd.DataFrame(columns)
 
 
-def event_columns(db: Database, found: Matches) -> dict[str, Any]:
+def event_columns(db: QDatabase, found: Matches) -> dict[str, Any]:
     """The matched events in the user's terms, but for utilities, which stay in units."""
     entries = db.entries.take(found.entries.ravel())
     sequences = np.repeat(found.sequences, found.entries.shape[1])
@@ -60,7 +60,7 @@ def event_columns(db: Database, found: Matches) -> dict[str, Any]:
     }
 
 
-def itemsets_of(db: Database, pattern: Any) -> list[list[Hashable]]:
+def itemsets_of(db: QDatabase, pattern: Any) -> list[list[Hashable]]:
     if isinstance(pattern, Pattern):
         pattern = pattern.itemsets
     elif isinstance(pattern, str):
@@ -73,7 +73,7 @@ def itemsets_of(db: Database, pattern: Any) -> list[list[Hashable]]:
     return itemsets
 
 
-def find_matches(db: Database, pattern: Any, max_gap: int | None) -> Matches:
+def find_matches(db: QDatabase, pattern: Any, max_gap: int | None) -> Matches:
     elements: list[set[Any]] = [{db.code_of(item) for item in each} for each in itemsets_of(db, pattern)]
     length = sum(map(len, elements))
     problem = prepare(db, Strategies(), Constraints(max_gap=count_of("max_gap", max_gap)), Goal())

@@ -14,15 +14,16 @@ from .engine.solve import SearchTasks, solve
 from .engine.threads import search_on_threads
 from .model.amounts import to_number
 from .model.checks import seconds_of
-from .model.database import Database
+from .model.database import QDatabase
 from .model.errors import InputError
+from .model.ranking import Stats
 from .progress import Progress
-from .result import Result, Stats
+from .result import Result
 from .strategies import Strategies
 
 
 def mine(
-    db: Database,
+    db: QDatabase,
     k: int | None = None,
     *,
     min_utility: float | Decimal | str | None = None,
@@ -59,7 +60,7 @@ def mine(
         time_limit: Seconds after which, as on Ctrl-C, the best patterns so far are returned as partial.
         progress: Whether to show progress; by default, on a terminal.
     """
-    if not isinstance(db, Database):
+    if not isinstance(db, QDatabase):
         raise InputError(f"mine needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")
     goal, strategies = request.goal_of(db, k, min_utility, ties), request.strategies_of(algorithm, k)
     limits = {"min_support": min_support, "min_length": min_length, "max_length": max_length, "max_gap": max_gap}
@@ -78,7 +79,8 @@ def mine(
     rises = tuple((moment, to_number(cut - goal.margin, db.decimals)) for moment, cut in run.rises)
     return Result(
         db,
-        found,
+        found.patterns,
+        found.steps,
         Stats(indexing + time.perf_counter() - run.started, work.nodes, work.records, workers, rises),
         tie=run.top.cut - 1 if tied else None,
         bound=None if complete else run.unsearched_bound(),

@@ -1,18 +1,16 @@
 """Checks the arguments of `mine`, and puts them in the engine's terms."""
 
-import math
 import os
 import warnings
 from collections.abc import Hashable, Iterable
-from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from .engine.problem import Constraints, Goal
 from .kernels.layout import UNLIMITED
+from .model.amounts import units_reaching
 from .model.checks import check_ties, count_of
-from .model.database import Database
+from .model.database import QDatabase
 from .model.errors import InputError
-from .model.limits import MAX_TOTAL_UTILITY
 from .strategies import ALGORITHMS, Strategies
 
 MAX_THREADS = 1024
@@ -28,19 +26,14 @@ def strategies_of(algorithm: str | Strategies, k: int | None) -> Strategies:
     return ALGORITHMS[algorithm]
 
 
-def goal_of(db: Database, k: int | None, min_utility: Any, ties: str) -> Goal:
+def goal_of(db: QDatabase, k: int | None, min_utility: Any, ties: str) -> Goal:
     check_ties(ties)
     if (k is None) == (min_utility is None):
         raise InputError("give either k or min_utility")
     if k is not None:
         margin = int(ties == "drop")  # Definition 2 asks for more than the utility in place k + 1
         return Goal(rank=count_of("k", k) + margin, margin=margin)
-    try:
-        threshold = Decimal(str(min_utility))
-        units = min(max(threshold, Decimal(0)), Decimal(MAX_TOTAL_UTILITY)).scaleb(db.decimals)
-    except InvalidOperation:
-        raise InputError(f"min_utility must be a number, not {min_utility!r}") from None
-    return Goal(cut=max(1, min(math.ceil(units), MAX_TOTAL_UTILITY)))
+    return Goal(cut=units_reaching(min_utility, db.decimals))
 
 
 def threads_of(threads: int | None, algorithm: str | Strategies) -> int:
@@ -49,7 +42,7 @@ def threads_of(threads: int | None, algorithm: str | Strategies) -> int:
     return min(count_of("threads", threads, cores if algorithm == "fast" else 1), MAX_THREADS)
 
 
-def constraints_of(db: Database, include: Any, exclude: Any, closed: bool, **limits: int | None) -> Constraints:
+def constraints_of(db: QDatabase, include: Any, exclude: Any, closed: bool, **limits: int | None) -> Constraints:
     defaults = Constraints._field_defaults
     counts = {name: count_of(name, value, defaults[name]) for name, value in limits.items()}
     if counts["min_length"] > counts["max_length"]:
@@ -64,7 +57,7 @@ def constraints_of(db: Database, include: Any, exclude: Any, closed: bool, **lim
     )
 
 
-def _codes_of(db: Database, name: str, items: Hashable | Iterable[Hashable] | None) -> set[Any]:
+def _codes_of(db: QDatabase, name: str, items: Hashable | Iterable[Hashable] | None) -> set[Any]:
     """None stands for the items that the database lacks."""
     if items is None:
         return set()

@@ -1,15 +1,25 @@
-"""Where tus keeps its caches, and how it writes a file without ever leaving half of one."""
+"""Where tus keeps its caches, and how it opens files and writes them without ever leaving half of one."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from typing import IO
 
 import platformdirs
+
+CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
 def cache_dir() -> Path:
     return Path(os.environ.get("TUS_CACHE_DIR") or platformdirs.user_cache_dir("tus"))
+
+
+def open_with_codec(path: Path, mode: str, ending: str) -> IO[bytes]:
+    """Open a file in a binary mode, through the compression that `ending` stands for, if any."""
+    codec = CODECS.get(ending.lower())
+    return import_module(codec).open(path, mode) if codec else path.open(mode)
 
 
 @contextmanager

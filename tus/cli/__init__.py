@@ -6,15 +6,15 @@ import warnings
 from collections.abc import Sequence
 
 from ..model.errors import InputError
-from .arguments import build_parser
+from .parser import parse
 
 DONE, BAD_INPUT, PARTIAL, INTERRUPTED = 0, 2, 3, 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parser().parse_args(argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, whose threads spin at start
     try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
         from . import commands
 
         with warnings.catch_warnings():

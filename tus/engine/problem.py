@@ -6,7 +6,7 @@ import numpy as np
 
 from ..kernels.corpus import index_items
 from ..kernels.layout import NONE, OCCURRENCE, UNLIMITED, Corpus, Rules
-from ..model.database import Database, starts_of
+from ..model.database import QDatabase, starts_of
 from ..native import Array, bind
 from ..strategies import Strategies
 
@@ -42,7 +42,7 @@ class Problem(NamedTuple):
     gains: Array  # each sequence's positive utility
 
 
-def prepare(db: Database, strategies: Strategies, constraints: Constraints, goal: Goal) -> Problem:
+def prepare(db: QDatabase, strategies: Strategies, constraints: Constraints, goal: Goal) -> Problem:
     entries, itemset_start, items = db.entries, db.itemset_start, len(db.items)
     if constraints.exclude:  # an emptied itemset stays, since it still counts in gaps
         entries = entries[~np.isin(entries["item"], constraints.exclude)]

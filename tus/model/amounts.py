@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from decimal import Decimal
+from contextlib import AbstractContextManager
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_HALF_EVEN, Context, Decimal, InvalidOperation, localcontext
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from .limits import MAX_DECIMALS, MAX_TOTAL_UTILITY
 _FLOAT_DIGITS = 15  # every decimal this short survives the trip through a float
 _COMPUTED_DIGITS = 12
 _FEWEST_COMPUTED_DECIMALS = 6
+# Every field is given, since one left out would come from `decimal.DefaultContext`, which callers can change.
+_CONTEXT = Context(28, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, capitals=1, clamp=0, flags=[], traps=[InvalidOperation])
 
 
 class Amounts(NamedTuple):
@@ -30,6 +33,11 @@ class Amounts(NamedTuple):
             return _from_floats(rough / 10.0**decimals)
         check_total(rough, decimals)
         return _simplified(self.units * other.units, decimals)
+
+
+def own_decimal_context(rounding: str = ROUND_HALF_EVEN) -> AbstractContextManager[Context]:
+    """All work on Decimals goes inside this, so that the caller's precision, rounding and traps play no part."""
+    return localcontext(_CONTEXT, rounding=rounding)
 
 
 def overflow_error() -> InputError:
@@ -67,10 +75,11 @@ def from_numbers(values: Array | Sequence[Any]) -> Amounts:
 
 
 def _from_decimals(values: list[Decimal]) -> Amounts:
-    decimals = max([0, *(-int(value.normalize().as_tuple().exponent) for value in values)])
-    if decimals > MAX_DECIMALS or any(abs(value) * 10**decimals >= MAX_TOTAL_UTILITY for value in values):
-        raise overflow_error()
-    return Amounts(np.array([int(value.scaleb(decimals)) for value in values], dtype=np.int64), decimals)
+    with own_decimal_context():
+        decimals = max([0, *(-int(value.normalize().as_tuple().exponent) for value in values)])
+        if decimals > MAX_DECIMALS or any(abs(value) * 10**decimals >= MAX_TOTAL_UTILITY for value in values):
+            raise overflow_error()
+        return Amounts(np.array([int(value.scaleb(decimals)) for value in values], dtype=np.int64), decimals)
 
 
 def _from_floats(values: Array) -> Amounts:
@@ -110,10 +119,23 @@ def _simplified(units: Array, decimals: int) -> Amounts:
     return Amounts(units, decimals)
 
 
+def units_reaching(threshold: Any, decimals: int) -> int:
+    """The least positive utility, in units, that is at least `threshold`: a number or its text."""
+    with own_decimal_context(ROUND_CEILING):
+        try:
+            units = min(max(Decimal(str(threshold)), Decimal(0)), Decimal(MAX_TOTAL_UTILITY)).scaleb(decimals)
+        except InvalidOperation:
+            raise InputError(f"min_utility must be a number, not {threshold!r}") from None
+        return max(1, min(math.ceil(units), MAX_TOTAL_UTILITY))
+
+
 def to_number(units: int, decimals: int) -> int | float:
     return int(units) / 10**decimals if decimals else int(units)
 
 
 def to_text(units: int, decimals: int) -> str:
     """Every digit, where a float would round past the 15th."""
-    return f"{Decimal(int(units)).scaleb(-decimals):f}" if decimals else str(units)
+    if not decimals:
+        return str(units)
+    whole, fraction = divmod(abs(int(units)), 10**decimals)
+    return f"{'-' if units < 0 else ''}{whole}.{fraction:0{decimals}}"

@@ -1,12 +1,11 @@
 """The data model: sequences of itemsets, in which each item has a utility."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
-from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,16 +14,13 @@ from .amounts import Amounts, check_total, to_number
 from .errors import InputError
 from .limits import MAX_EVENTS
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 # An item in a sequence. Itemsets are numbered through the whole database.
 ENTRY = record(item=np.int32, itemset=np.int32, utility=np.int64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Database:
-    """Build one with `tus.read`, `Database.from_frame` or `Database.from_sequences`."""
+class QDatabase:
+    """The paper's q-sequence database. `tus.Database` adds the ways in and out."""
 
     entries: Array  # by itemset, then by item code
     itemset_start: Array
@@ -35,21 +31,6 @@ class Database:
     sequence_ids: Any = None  # by default sequences count from 1, as do the itemsets of each
     times: Any = None  # one for each itemset
 
-    @classmethod
-    def from_sequences(cls, sequences: Iterable[Iterable[Any]]) -> "Database":
-        """Each sequence lists its itemsets: `{item: utility}`, or items that count 1 each."""
-        from ..readers.sequences import from_sequences
-
-        return from_sequences(sequences)
-
-    @classmethod
-    def from_frame(cls, frame: "pd.DataFrame", **columns: Any) -> "Database":
-        """One row per sequence, time and item. The keywords are those of `tus.read` that describe a log."""
-        from ..readers.events import from_frame
-        from ..readers.log_format import LogFormat
-
-        return from_frame(frame, LogFormat(**columns))
-
     def __len__(self) -> int:
         return len(self.sequence_start) - 1
 
@@ -57,7 +38,14 @@ class Database:
         return f"<Database: {len(self):,} sequences, {len(self.entries):,} events, {len(self.items):,} items>"
 
     def describe(self) -> dict[str, int | float]:
-        """The figures that `tus stats` prints."""
+        """The figures that `tus stats` prints.
+
+        Example:
+            >>> import tus
+            >>> figures = tus.datasets.load("paper").describe()
+            >>> figures["sequences"], figures["distinct_items"], figures["total_utility"]
+            (3, 6, 334)
+        """
         itemsets, events, utilities = len(self.itemset_start) - 1, len(self.entries), self.entries["utility"]
         return {
             "sequences": len(self),
@@ -73,13 +61,18 @@ class Database:
             "negative_utilities": int((utilities < 0).sum()),
         }
 
-    def write_spmf(self, path: str | PathLike[str]) -> None:
-        from ..writers.spmf_database import write_database
+    def rename(self, names: Mapping[Any, Hashable]) -> Self:
+        """The same data under other item names. Items that would share a name keep the old one in brackets.
 
-        write_database(self, path)
+        Args:
+            names: The new name of each item. An item that is left out keeps its name.
 
-    def rename(self, names: Mapping[Any, Hashable]) -> "Database":
-        """The same data under other item names. Items that would share a name keep the old one in brackets."""
+        Example:
+            >>> import tus
+            >>> db = tus.Database.from_sequences([[{1: 5, 2: 3}, {3: 1, 4: 2}]])
+            >>> db.rename({1: "tea", 2: "milk", 3: "milk"}).items
+            ['tea', 'milk (2)', 'milk (3)', 4]
+        """
         renamed = [names.get(item, item) for item in self.items]
         uses = Counter(renamed)
         items = [f"{new} ({old})" if uses[new] > 1 else new for old, new in zip(self.items, renamed, strict=True)]
@@ -113,15 +106,19 @@ def order_items(items: Sequence[Hashable]) -> tuple[list[Hashable], Array]:
     return [items[index] for index in order], np.argsort(order).astype(np.int32)
 
 
+def empty_entries(count: int) -> Array:
+    if count > MAX_EVENTS:
+        raise InputError(f"{count:,} events are more than the limit of {MAX_EVENTS:,}")
+    return np.empty(count, ENTRY)
+
+
 def make_entries(itemsets: Array, codes: Array, amounts: Amounts) -> Array:
-    if len(codes) > MAX_EVENTS:
-        raise InputError(f"{len(codes):,} events are more than the limit of {MAX_EVENTS:,}")
-    entries = np.empty(len(codes), ENTRY)
+    entries = empty_entries(len(codes))
     entries["itemset"], entries["item"], entries["utility"] = itemsets, codes, amounts.units
     return entries
 
 
-def assemble(entries: Array, sequence_start: Array, decimals: int, items: Sequence[Hashable]) -> Database:
+def assemble(entries: Array, sequence_start: Array, decimals: int, items: Sequence[Hashable]) -> QDatabase:
     """Put entries in order, adding up those that repeat an item within an itemset."""
     check_total(entries["utility"], decimals)
     keys = entries["itemset"].astype(np.int64)
@@ -135,7 +132,7 @@ def assemble(entries: Array, sequence_start: Array, decimals: int, items: Sequen
         entries["utility"] = utilities
     del keys
     itemset_start = starts_of(entries["itemset"], int(sequence_start[-1]))
-    return Database(entries, itemset_start, sequence_start.astype(np.int32), decimals, items)
+    return QDatabase(entries, itemset_start, sequence_start.astype(np.int32), decimals, items)
 
 
 def starts_of(groups: Array, count: int) -> Array:

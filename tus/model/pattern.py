@@ -17,13 +17,32 @@ _TOKEN = re.compile(r'\s*(?:("(?:[^"\\]|\\.)*")|(->|,)|[()]|((?:(?!->)[^(),"])+)
 
 @dataclass(frozen=True)
 class Pattern:
+    """One pattern of a result. `str` gives the notation that `tus.utility` and `tus explain` read.
+
+    Args:
+        itemsets: Its elements in order, each a tuple of items.
+        utility: The sum, over the sequences that hold it, of its best match in each.
+        support: How many sequences hold it.
+
+    Example:
+        >>> import tus
+        >>> print(tus.Pattern((("a",), ("b", "c")), utility=37, support=2))
+        a -> (b, c)
+    """
+
     itemsets: Itemsets
     utility: int | float
     support: int
 
     @property
     def length(self) -> int:
-        """The number of items."""
+        """The number of items.
+
+        Example:
+            >>> import tus
+            >>> tus.Pattern((("a",), ("b", "c")), utility=37, support=2).length
+            3
+        """
         return sum(map(len, self.itemsets))
 
     def __str__(self) -> str:
@@ -52,11 +71,10 @@ class Notation(NamedTuple):
     between_items: str
     between_itemsets: str
     brackets: tuple[str, str] = ("", "")
-    brackets_one_item: bool = False
 
     def token(self, item: Hashable, opens: bool, closes: bool) -> str:
         """An item with the marks round it, given whether it opens and closes its itemset."""
-        left, right = self.brackets if self.brackets_one_item or not (opens and closes) else ("", "")
+        left, right = ("", "") if opens and closes else self.brackets
         after = right + self.between_itemsets if closes else self.between_items
         return (left if opens else "") + self.spell_item(item) + after
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..model.errors import InputError
 from ..native import Array
+from .text import as_text, is_ascii
 
 
 class Column(NamedTuple):
@@ -28,7 +29,7 @@ class Column(NamedTuple):
 
     @property
     def text(self) -> pd.Series:
-        return pd.Series(self.values.astype("str")).str.strip()
+        return as_text(self.values).str.strip()
 
     def head(self) -> "Column":
         """With the first row's value alone."""
@@ -37,7 +38,7 @@ class Column(NamedTuple):
     def as_names(self) -> "Column":
         """The values as text. Those that look the same (7 and "7", kinds of space or accent) become the first."""
         text = looks = self.text
-        if not text.str.isascii().all():
+        if not is_ascii(text):
             looks = text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True)
         groups, _ = pd.factorize(looks)
         return self._replace(codes=groups[self.codes], values=pd.Index(text[~looks.duplicated()]))

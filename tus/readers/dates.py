@@ -64,7 +64,9 @@ def _read_days(days: Column, log: LogFormat) -> pd.DatetimeIndex:
         return _to_dates(text + _EPOCH, "ISO8601")
     if not text.str.fullmatch(_DIGITS_ALONE[0]).all():
         text = text.str.replace(r"^(\d\d)(\d\d)(\d{4})$", r"\1/\2/\3", regex=True)
-    text = text.str.replace(r"(?<=^\d{4})-?Q([1-4])$", lambda quarter: f"-{3 * int(quarter[1]) - 2:02}", regex=True)
+    if text.str.contains("Q", regex=False).any():
+        for quarter, month in enumerate(("01", "04", "07", "10"), 1):
+            text = text.str.replace(rf"^(\d{{4}})-?Q{quarter}$", rf"\1-{month}", regex=True)
     if log.date_order == "year":
         text = text.str.replace(r"^(\d\d[ -][A-Za-z]{3,}[ -]\d\d)$", r"20\1", regex=True)
     text = _year_first(days, text.str.replace(r"^(\d\d?)[./-](\d{4})$", r"\2-\1", regex=True), log)

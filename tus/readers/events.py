@@ -8,20 +8,26 @@ from decimal import Decimal, InvalidOperation
 import numpy as np
 import pandas as pd
 
-from ..model.amounts import Amounts, from_numbers
-from ..model.database import Database, assemble, make_entries, order_items, renumber, starts_of
+from ..model.amounts import Amounts, from_numbers, own_decimal_context
+from ..model.database import QDatabase, assemble, make_entries, order_items, renumber, starts_of
 from ..model.errors import InputError
 from .cells import Column, is_blank
+from .header import find_column, list_columns
 from .labels import from_text
-from .log_format import LogFormat, find_column, list_columns
+from .log_format import LogFormat
 from .numbers import read_amounts
 from .times import read_times
 
 
-def from_frame(frame: pd.DataFrame, log: LogFormat) -> Database:
+def from_frame(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"from_frame needs a pandas DataFrame, not {type(frame).__name__}")
     log.check_complete(frame.columns)
+    with own_decimal_context():  # pandas compares and prints the Decimals in a column
+        return _database_of(frame, log)
+
+
+def _database_of(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
     each = _constant_utility(frame, log)
     columns = _columns(frame, [name for name in log.columns if each is None or name is not log.utility])
     sequences, items = columns[log.sequence], columns[log.item]

@@ -10,6 +10,7 @@ from ..model.amounts import Amounts, from_numbers, is_finite_number
 from ..native import Array
 from .cells import Column
 from .log_format import LogFormat
+from .text import TEXT, to_numbers
 
 _CURRENCY = "[$€£¥₹]"
 _SPELLINGS = {
@@ -48,7 +49,7 @@ def _tidy(column: Column) -> pd.Series:
     if column.values.dtype == object:  # a typed number among text must not be read with the text's marks
         text = pd.Series(
             [_without_marks(v) if isinstance(v, float) else t for v, t in zip(column.values, text, strict=True)],
-            dtype="str",
+            dtype=TEXT,
         )
     if not text.str.contains(r"[^0-9.,-]|.-").any():
         return text
@@ -70,10 +71,10 @@ def _parse(column: Column, log: LogFormat) -> Array:
     mark = _decimal_mark(column, text, log)
     text = text.str.replace("," if mark == "." else ".", "").str.replace(",", ".")
     if text.str.fullmatch(r"-?[0-9]{1,18}").all():
-        return text.astype("int64[pyarrow]").to_numpy(np.int64)
+        return to_numbers(text, np.int64)
     if text.str.fullmatch(r"[+-]?[0-9]+").all():
         return np.array([Decimal(each) for each in text], object)
-    return text.astype("float64[pyarrow]").to_numpy(np.float64)
+    return to_numbers(text, np.float64)
 
 
 def _decimal_mark(column: Column, text: pd.Series, log: LogFormat) -> str:

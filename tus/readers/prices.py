@@ -10,18 +10,20 @@ import pandas as pd
 from ..model.amounts import Amounts
 from ..model.errors import InputError
 from .cells import Column, is_blank
-from .log_format import LogFormat, find_column, list_columns, plain
+from .formats import Table, reader_by_ending
+from .header import find_column, list_columns, plain
+from .log_format import LogFormat
 from .numbers import read_amounts
-from .source import blaming, read_if_text
-from .tables import read_table
+from .source import Source, blaming
+from .text import as_text
 
 
 def look_up_prices(items: Column, log: LogFormat) -> Amounts:
     """The price of each row's item."""
-    table, table_format = log.price, LogFormat(decimal=log.decimal)
+    table, table_format = log.price, log.for_price_table()
     with blaming(str(table) if isinstance(table, str | PathLike) else "the price table"):
         if isinstance(table, str | PathLike):
-            table, table_format = read_table(Path(table), read_if_text(Path(table), log.encoding), table_format)
+            table, table_format = _read_table(Source(Path(table), log.encoding), table_format)
         listed, prices = _item_and_price(_as_frame(table, log.item), log.item)
         filled = ~(is_blank(listed) | is_blank(prices))
         names = Column.of(_as_printed(listed[filled]))
@@ -35,9 +37,16 @@ def look_up_prices(items: Column, log: LogFormat) -> Amounts:
     return Amounts(by_item.first().to_numpy(), decimals).take(places[items.codes])
 
 
+def _read_table(source: Source, log: LogFormat) -> Table:
+    content = reader_by_ending(source).read(source, log)
+    if not isinstance(content, Table):
+        raise InputError("it holds sequences, and not a table")
+    return content
+
+
 def _as_printed(items: pd.Series) -> pd.Series:
     """So that 7, 7.0 and "7" are one item."""
-    text = items.astype("str").str.strip()
+    text = as_text(items).str.strip()
     return text.str.removesuffix(".0") if pd.api.types.is_float_dtype(items) else text
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..model.amounts import from_numbers, is_finite_number
-from ..model.database import Database, assemble, make_entries, order_items
+from ..model.database import QDatabase, assemble, make_entries, order_items
 from ..model.errors import InputError
 
 
-def from_sequences(sequences: Iterable[Iterable[Any]]) -> Database:
+def from_sequences(sequences: Iterable[Iterable[Any]]) -> QDatabase:
     codes: dict[Hashable, int] = {}
     itemsets, items, utilities, sequence_start = [], [], [], [0]
     count = 0

@@ -3,49 +3,56 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 from ..model.errors import InputError
 from ..model.limits import MAX_LINE_BYTES
+from ..storage import CODECS, open_with_codec
 
 STDIN = "-"
-PARQUET = (".parquet", ".pq")
-_BINARY_TABLES = (*PARQUET, ".xlsx", ".xlsm", ".xls", ".ods")
-_CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
-def name_of(path: Path) -> str:
-    return "standard input" if str(path) == STDIN else str(path)
+@dataclass
+class Source:
+    """A file for a reader, which takes its `text` or, if the format is binary, its `path`."""
 
+    path: Path
+    encoding: str | None
 
-def kind_of(path: Path) -> str:
-    """The file's ending, less that of its compression."""
-    packed = path.suffix.lower() in (*_CODECS, ".zip")
-    return (Path(path.stem) if packed else path).suffix.lower()
+    @property
+    def name(self) -> str:
+        return "standard input" if str(self.path) == STDIN else str(self.path)
+
+    @property
+    def ending(self) -> str:
+        """The file's ending, less that of its compression."""
+        packed = self.path.suffix.lower() in (*CODECS, ".zip")
+        return (Path(self.path.stem) if packed else self.path).suffix.lower()
+
+    @cached_property
+    def text(self) -> bytes:
+        """As UTF-8 with no byte-order mark, ending in a newline."""
+        return _as_utf8(_read_lines(self.path), self.encoding)
 
 
 @contextmanager
-def open_binary(path: Path, mode: str = "rb", suffix: str | None = None) -> Iterator[IO[bytes]]:
-    suffix = (path.suffix if suffix is None else suffix).lower()
+def _opened(path: Path) -> Iterator[IO[bytes]]:
     if str(path) == STDIN:
         yield sys.stdin.buffer
-    elif suffix in _CODECS:
-        with import_module(_CODECS[suffix]).open(path, mode) as stream:
-            yield stream
-    elif suffix == ".zip":
-        if mode != "rb":
-            raise InputError(f"cannot write a zip archive: use {', '.join(_CODECS)}")
+    elif path.suffix.lower() == ".zip":
         from zipfile import ZipFile
 
         with ZipFile(path) as archive:
             names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
             if len(names) != 1:
                 raise InputError(f"the archive must hold one file, but holds {len(names)}")
-            yield archive.open(names[0])
+            with archive.open(names[0]) as stream:
+                yield stream
     else:
-        with path.open(mode) as stream:
+        with open_with_codec(path, "rb", path.suffix) as stream:
             yield stream
 
 
@@ -60,20 +67,20 @@ def blaming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
 
 
-def read_if_text(path: Path, encoding: str | None) -> bytes | None:
-    """The text as UTF-8 with no byte-order mark, ending in a newline. None for a binary table."""
-    if kind_of(path) in _BINARY_TABLES:
-        return None
+def _read_lines(path: Path) -> bytes:
     chunks: list[bytes] = []
     line = 0  # bytes since the last line break
-    with open_binary(path) as stream:
+    with _opened(path) as stream:
         while chunk := stream.read(MAX_LINE_BYTES):
             end = b"\n" if b"\n" in chunk else b"\r"
             if line + (chunk.find(end) if end in chunk else len(chunk)) > MAX_LINE_BYTES:
                 raise InputError(f"a line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
             line = len(chunk) - chunk.rfind(end) - 1 if end in chunk else line + len(chunk)
             chunks.append(chunk)
-    data = b"".join(chunks)
+    return b"".join(chunks)
+
+
+def _as_utf8(data: bytes, encoding: str | None) -> bytes:
     if encoding:
         data = data.decode(encoding).removeprefix("\ufeff").encode()
     elif not data.isascii():

@@ -8,13 +8,14 @@ from contextlib import suppress
 import numpy as np
 
 from ..model.amounts import overflow_error
-from ..model.database import ENTRY, Database, assemble, renumber
+from ..model.database import QDatabase, assemble, empty_entries, renumber
 from ..model.errors import InputError
-from ..model.limits import MAX_DECIMALS, MAX_EVENTS
+from ..model.limits import MAX_DECIMALS
 from ..native import bind
 from . import spmf_kernel as spmf
 from .labels import from_text
-from .source import line_at
+from .log_format import LogFormat
+from .source import Source, line_at
 
 _NAME = re.compile(rb"@ITEM=(\d{1,18})=([^\r\n]*)")
 _WORD = re.compile(rb"[^ \t\r\n]{0,40}")
@@ -28,15 +29,17 @@ _CAUSES = {
 }
 
 
-def parse_database(data: bytes) -> Database:
+def read(source: Source, _: LogFormat) -> QDatabase:
+    return parse_database(source.text)
+
+
+def parse_database(data: bytes) -> QDatabase:
     """`data` must end with a newline."""
     text = np.frombuffer(data, np.uint8)
     most = int(np.count_nonzero(text == ord("[")))
-    if most > MAX_EVENTS:
-        raise InputError(f"there are more than {MAX_EVENTS:,} events")
     parsed = spmf.Parsed(
         text=text,
-        entries=np.empty(most, ENTRY),
+        entries=empty_entries(most),
         items=np.empty(most, np.int64),
         sequence_start=np.empty(len(text) // 3 + 1, np.int32),  # the shortest sequence is "-2\n"
         cursor=np.zeros(1, spmf.CURSOR),

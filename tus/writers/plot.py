@@ -1,19 +1,17 @@
-"""Draws a result's best patterns."""
+"""Draws a ranking's best patterns."""
 
 import textwrap
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
 from ..model.checks import count_of
 from ..model.errors import InputError
+from ..model.ranking import Ranking
 from ..storage import atomic_path
-from .display import shorten, table_rows
-
-if TYPE_CHECKING:
-    from ..result import Result
+from .display import shorten
+from .rows import table_rows
 
 _LABEL_WIDTH = 56
 _MOST_BARS = 200
@@ -41,8 +39,8 @@ def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
         figure.savefig(draft, format=picture_format(path), dpi=150)
 
 
-def plot(result: "Result", path: str | PathLike[str] | None, top: int) -> Figure:
-    rows = list(table_rows(result, limit=min(count_of("top", top), _MOST_BARS)))
+def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure:
+    rows = list(table_rows(ranking, limit=min(count_of("top", top), _MOST_BARS)))
     labels = [textwrap.fill(shorten(row[-1], 2 * _LABEL_WIDTH - 12), _LABEL_WIDTH) for row in rows]
     figure = NotebookFigure(figsize=(10, 1.4 + 0.36 * max(len(rows), 1)), layout="constrained")
     axes = figure.subplots()
@@ -52,7 +50,7 @@ def plot(result: "Result", path: str | PathLike[str] | None, top: int) -> Figure
     axes.set(xlabel="utility (supporting sequences)", ylim=(max(len(rows), 1) - 0.4, -0.6))
     axes.margins(x=0.2)
     axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle("\n".join([f"Top {len(rows)} patterns by utility", *result.notes]), fontsize=11)
+    figure.suptitle("\n".join([f"Top {len(rows)} patterns by utility", *ranking.notes]), fontsize=11)
     if path is not None:
         save_figure(figure, path)
     return figure

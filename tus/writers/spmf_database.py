@@ -8,20 +8,23 @@ from pathlib import Path
 import numpy as np
 
 from ..model.amounts import to_text
-from ..model.database import Database
+from ..model.database import QDatabase
+from ..model.errors import InputError
 from ..native import Array
-from ..readers.source import open_binary
-from ..storage import atomic_path
+from ..storage import CODECS, atomic_path, open_with_codec
 
 _SEQUENCES_AT_ONCE = 20_000
 
 
-def write_database(db: Database, path: str | PathLike[str]) -> None:
-    with atomic_path(path) as draft, open_binary(draft, "wb", Path(path).suffix) as stream:
+def write_database(db: QDatabase, path: str | PathLike[str]) -> None:
+    ending = Path(path).suffix.lower()
+    if ending == ".zip":
+        raise InputError(f"cannot write a zip archive: use {', '.join(CODECS)}")
+    with atomic_path(path) as draft, open_with_codec(draft, "wb", ending) as stream:
         stream.writelines(chunk.encode() for chunk in database_text(db))
 
 
-def name_lines(db: Database, codes: Iterable[int]) -> str:
+def name_lines(db: QDatabase, codes: Iterable[int]) -> str:
     """`@ITEM` lines for these items, unless they are their own numbers."""
     if db.spmf_ids is db.items:
         return ""
@@ -33,7 +36,7 @@ def _on_one_line(name: str) -> str:
     return name if plain else json.dumps(name)
 
 
-def database_text(db: Database) -> Iterator[str]:
+def database_text(db: QDatabase) -> Iterator[str]:
     yield name_lines(db, range(len(db.items)))
     items = np.array([f"{number}[" for number in db.spmf_ids], object)
     starts = db.itemset_start[db.sequence_start]
@@ -41,7 +44,7 @@ def database_text(db: Database) -> Iterator[str]:
         yield _lines(db, items, starts[first : first + _SEQUENCES_AT_ONCE + 1])
 
 
-def _lines(db: Database, items: Array, starts: Array) -> str:
+def _lines(db: QDatabase, items: Array, starts: Array) -> str:
     entries, starts = db.entries[starts[0] : starts[-1]], starts - starts[0]
     values, value_of = np.unique(entries["utility"], return_inverse=True)
     texts = [to_text(value, db.decimals) for value in values.tolist()]

@@ -1,0 +1,65 @@
+"""Makes a flag of each option of a public function, from its signature and the first sentence of its `Args:` entry."""
+
+import re
+from argparse import Namespace, _ActionsContainer
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from typing import Any, get_origin
+
+from ..model.signatures import check_choice, choices_of, entries_of, options_of, types_of
+
+# For the few values that their type does not describe.
+_METAVARS = {"min_utility": "X", "time_limit": "SECONDS", "price": "COLUMN|FILE"}
+_SENTENCE_END = re.compile(r"\.(?: (?=[A-Z])|$)")
+
+
+def flag(keyword: str) -> str:
+    return ("-" if len(keyword) == 1 else "--") + keyword.replace("_", "-")
+
+
+class Flags:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        without: Collection[str] = (),
+        choices: Mapping[str, Iterable[str]] | None = None,
+    ) -> None:
+        """`choices` gives those that no `Literal` in the signature does."""
+        self._options = {name: option for name, option in options_of(function).items() if name not in without}
+        self._choices = {
+            name: tuple((choices or {}).get(name, choices_of(self._options[name]))) for name in self._options
+        }
+        self._entries = entries_of(function)
+
+    def add_to(self, group: _ActionsContainer, elsewhere: Mapping[str, _ActionsContainer] | None = None) -> None:
+        for name, option in self._options.items():
+            (elsewhere or {}).get(name, group).add_argument(
+                flag(name), default=option.default, help=self._help(name), **self._grammar(name)
+            )
+
+    def values(self, arguments: Namespace) -> dict[str, Any]:
+        """Choices are checked here, since argparse would bury the cause under the usage."""
+        for name, choices in self._choices.items():
+            check_choice(name, getattr(arguments, name), choices)
+        return {name: getattr(arguments, name) for name in self._options}
+
+    def given(self, arguments: Namespace) -> list[str]:
+        return [flag(name) for name, option in self._options.items() if getattr(arguments, name) != option.default]
+
+    def _grammar(self, name: str) -> dict[str, Any]:
+        types = types_of(self._options[name])
+        if types == [bool]:
+            return {"action": "store_true"}
+        if self._choices[name]:
+            return {"metavar": "|".join(self._choices[name])}
+        if get_origin(types[0]) is Iterable:
+            return {"nargs": "+", "action": "extend", "metavar": "ITEM"}
+        if types in ([int], [float]):
+            return {"type": types[0], "metavar": _METAVARS.get(name, "N")}
+        return {"metavar": _METAVARS.get(name, "COLUMN" if Hashable in types else "NAME")}
+
+    def _help(self, name: str) -> str:
+        text = _SENTENCE_END.split(self._entries.get(name, ""))[0]
+        text = re.sub(r"`(\w+)`", lambda word: flag(word[1]) if word[1] in self._options else word[1], text)
+        text = re.sub(r"^[A-Z](?![A-Z])", lambda capital: capital[0].lower(), text)
+        default = self._options[name].default
+        return (f"{text} (default: {default})" if default else text).replace("%", "%%")

@@ -1,0 +1,151 @@
+"""The public database, and the ways to get one."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import fields
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .model.database import QDatabase
+from .model.signatures import chosen_options, with_args_of
+from .readers.files import read_file
+from .readers.log_format import DateOrder, DecimalMark, LogFormat, Period
+from .readers.sequences import from_sequences
+from .writers.spmf_database import write_database
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read(
+    path: str | PathLike[str],
+    *,
+    sequence: Hashable | None = None,
+    time: Hashable | None = None,
+    item: Hashable | None = None,
+    utility: Hashable | None = None,
+    quantity: Hashable | None = None,
+    price: Any = None,
+    period: Period | None = None,
+    date_order: DateOrder | None = None,
+    decimal: DecimalMark | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> "Database":
+    """Read an SPMF file, or an event log with one row per sequence, time and item.
+
+    The keywords describe a log. Case, spaces and underscores in the names of its columns do not matter.
+
+    Args:
+        path: The file, or "-" for standard input. Text may be compressed.
+        sequence: The column that says whose event it is, such as the customer.
+        time: The column that says when, in numbers or dates.
+        item: The column that says what, such as the product.
+        utility: The column that says what it is worth, or a number that every row is worth: 1 counts events.
+        quantity: The column to multiply by `price`, in place of `utility`. Without it the price counts alone.
+        price: A column, or a table of items and prices. The table is a file, a DataFrame, a dict or a Series.
+        period: Group dates into itemsets. They go by the clock as written, and weeks start on Monday.
+        date_order: What comes first in 03/04/24, where the dates do not show it.
+        decimal: The decimal mark, where the numbers do not show it.
+        sheet: The sheet of a workbook; by default the first.
+        encoding: For text that is not UTF-8, UTF-16 or Windows-1252.
+
+    Example:
+        >>> import tus
+        >>> with open("sales.csv", "w") as file:
+        ...     print("who,day,what,paid", "ann,1,tea,2.50", "ann,2,milk,1", "bob,1,tea,5", sep="\\n", file=file)
+        >>> tus.read("sales.csv", sequence="who", time="day", item="what", utility="paid")
+        <Database: 2 sequences, 3 events, 2 items>
+    """
+    log = LogFormat.checked(chosen_options(read, locals()))
+    return as_public(read_file(Path(path).expanduser(), log))
+
+
+class Database(QDatabase):
+    """Sequences of itemsets, in which each item has a utility. Its `len` counts the sequences.
+
+    Build one with `tus.read`, `Database.from_frame` or `Database.from_sequences`.
+
+    Attributes:
+        items: The distinct items.
+
+    Example:
+        >>> import tus
+        >>> db = tus.datasets.load("paper")
+        >>> len(db), db.items
+        (3, ['a', 'b', 'c', 'd', 'e', 'f'])
+    """
+
+    @classmethod
+    def from_sequences(cls, sequences: Iterable[Iterable[Any]]) -> "Database":
+        """Build a database from Python collections.
+
+        Args:
+            sequences: Each lists its itemsets in order. An itemset is a dict from item to utility,
+                a collection of (item, utility) pairs, or a collection of items that count 1 each.
+
+        Example:
+            >>> import tus
+            >>> tus.Database.from_sequences([[{"a": 6, "d": 8}, {"b": 10}], [["a", "b"], ["c"]]])
+            <Database: 2 sequences, 6 events, 4 items>
+        """
+        return as_public(from_sequences(sequences))
+
+    @classmethod
+    @with_args_of(read)
+    def from_frame(
+        cls,
+        frame: "pd.DataFrame",
+        *,
+        sequence: Hashable | None = None,
+        time: Hashable | None = None,
+        item: Hashable | None = None,
+        utility: Hashable | None = None,
+        quantity: Hashable | None = None,
+        price: Any = None,
+        period: Period | None = None,
+        date_order: DateOrder | None = None,
+        decimal: DecimalMark | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+    ) -> "Database":
+        """Build a database from an event log in a DataFrame. The keywords are those of `tus.read`.
+
+        Args:
+            frame: One row per sequence, time and item.
+            sheet: Has no effect, so that the same keywords serve a workbook and a frame.
+            encoding: For a price file that is not UTF-8, UTF-16 or Windows-1252.
+
+        Example:
+            >>> import pandas as pd
+            >>> import tus
+            >>> log = pd.DataFrame({"who": "ann", "day": [1, 2], "what": ["tea", "milk"], "packs": [2, 1]})
+            >>> db = tus.Database.from_frame(
+            ...     log, sequence="who", time="day", item="what", quantity="packs", price={"tea": 2.5, "milk": 1}
+            ... )
+            >>> tus.utility(db, "tea -> milk")
+            6.0
+        """
+        from .readers.events import from_frame
+
+        return as_public(from_frame(frame, LogFormat.checked(chosen_options(read, locals()))))
+
+    def write_spmf(self, path: str | PathLike[str]) -> None:
+        """Save in the SPMF utility format. It keeps the names of items, but not those of sequences, nor the times.
+
+        Args:
+            path: The file. One that ends in .gz, .bz2 or .xz is compressed.
+
+        Example:
+            >>> import tus
+            >>> from pathlib import Path
+            >>> tus.Database.from_sequences([[{1: 1, 2: 4}, {3: 10}]]).write_spmf("small.txt")
+            >>> Path("small.txt").read_text().splitlines()
+            ['1[1] 2[4] -1 3[10] -1 -2 SUtility:15']
+        """
+        write_database(self, path)
+
+
+def as_public(db: QDatabase) -> Database:
+    """The same arrays, with the public methods."""
+    return Database(*(getattr(db, field.name) for field in fields(db)))

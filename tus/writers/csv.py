@@ -1,0 +1,47 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from ..model.pattern import printable
+from ..model.ranking import Ranking
+from .explanation import Explanation
+from .rows import table_rows
+
+
+def ranking_text(ranking: Ranking) -> str:
+    header, marks = ([], []) if ranking.complete else (["partial", "bound"], ["true", ranking.exact("bound")])
+    rows = (
+        [rank, spreadsheet_text(pattern), utility, support, length, *marks]
+        for rank, utility, support, length, pattern in table_rows(ranking)
+    )
+    return _csv_text([["rank", "pattern", "utility", "support", "length", *header]]) + _csv_text(rows)
+
+
+def explanation_text(explanation: Explanation) -> str:
+    def cell(value: Hashable) -> Hashable:
+        return spreadsheet_text(printable(value)) if isinstance(value, str) else value
+
+    rows = [
+        (cell(sequence), cell(time), cell(item), utility)
+        for sequence, _, events in explanation.matches
+        for time, item, utility in events
+    ]
+    return _csv_text([("sequence", "time", "item", "utility"), *rows])
+
+
+def figures_text(figures: Mapping[str, int | float]) -> str:
+    return _csv_text([figures, figures.values()])
+
+
+def spreadsheet_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula; an apostrophe makes it text."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _csv_text(rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()

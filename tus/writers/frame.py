@@ -1,0 +1,21 @@
+"""A ranking as a DataFrame."""
+
+import pandas as pd
+
+from ..model.ranking import Ranking
+from .rows import spelled
+
+
+def to_frame(ranking: Ranking) -> pd.DataFrame:
+    utilities, decimals = ranking.records["utility"], ranking.db.decimals
+    frame = pd.DataFrame(
+        {
+            "pattern": pd.Series(list(spelled(ranking)), dtype="str"),
+            "utility": utilities / 10**decimals if decimals else utilities,
+            "support": ranking.records["support"].astype(int),
+            "length": ranking.records["length"].astype(int),
+            "itemsets": pd.Series([pattern.itemsets for pattern in ranking], dtype=object),
+        }
+    )
+    frame.attrs.update(complete=ranking.complete, bound=ranking.bound)
+    return frame if ranking.complete else frame.assign(partial=True, bound=ranking.bound)

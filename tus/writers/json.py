@@ -1,0 +1,80 @@
+"""JSON, with every digit of the utilities and a line for each pattern or match."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from ..model.amounts import to_text
+from ..model.pattern import printable
+from ..model.ranking import Ranking
+from .explanation import Explanation
+
+_PLACEHOLDER = os.urandom(16).hex()  # random, so that no item has this name
+
+
+@dataclass(slots=True)
+class _Verbatim:
+    """Text that is JSON already. The `json` module has no type for a number that a float cannot hold."""
+
+    text: str
+
+
+def ranking_text(ranking: Ranking) -> str:
+    patterns = (
+        {
+            "itemsets": ranking.itemsets_at(index),
+            "utility": _Verbatim(to_text(utility, ranking.db.decimals)),
+            "support": support,
+        }
+        for index, (utility, support) in enumerate(ranking.records[["utility", "support"]].tolist())
+    )
+    return _document(
+        complete=ranking.complete,
+        **{mark: (digits := ranking.exact(mark)) and _Verbatim(digits) for mark in ("threshold", "tie", "bound")},
+        stats=_line({name: getattr(ranking.stats, name) for name in ("seconds", "nodes", "records", "threads")}),
+        patterns=list(map(_line, patterns)),
+    )
+
+
+def explanation_text(explanation: Explanation) -> str:
+    matches = (
+        {
+            "sequence": sequence,
+            "share": _Verbatim(share),
+            "events": [{"time": time, "item": item, "utility": _Verbatim(utility)} for time, item, utility in events],
+        }
+        for sequence, share, events in explanation.matches
+    )
+    return _document(
+        utility=_Verbatim(explanation.utility), support=len(explanation.matches), matches=list(map(_line, matches))
+    )
+
+
+def figures_text(figures: Mapping[str, int | float]) -> str:
+    return _document(**figures)
+
+
+def _document(**fields: Any) -> str:
+    return _dumps(fields, indent=2) + "\n"
+
+
+def _line(value: Any) -> _Verbatim:
+    text = _dumps(value)
+    # `json` has escaped every ASCII control code but this one.
+    return _Verbatim(text if text.isascii() and "\x7f" not in text else printable(text))
+
+
+def _dumps(value: Any, indent: int | None = None) -> str:
+    verbatim = []
+
+    def stand_in(unknown: Any) -> Any:
+        if isinstance(unknown, _Verbatim):
+            verbatim.append(unknown.text)
+            return _PLACEHOLDER
+        return unknown.item() if hasattr(unknown, "item") else str(unknown)  # NumPy's scalars have `item`
+
+    text = json.dumps(value, ensure_ascii=False, check_circular=False, indent=indent, default=stand_in)
+    return "".join(chain.from_iterable(zip(text.split(f'"{_PLACEHOLDER}"'), [*verbatim, ""], strict=True)))

@@ -1,0 +1,28 @@
+"""Aligned columns, for people."""
+
+from collections.abc import Mapping
+
+from ..model.pattern import printable
+from ..model.ranking import Ranking
+from .display import align
+from .explanation import Explanation
+from .rows import HEADER, footnotes, table_rows
+
+
+def ranking_text(ranking: Ranking, width: int | None = None, limit: int | None = None) -> str:
+    table = align([HEADER, *table_rows(ranking, limit=limit)], width)
+    return table + "".join(f"{note}\n" for note in footnotes(ranking, limit))
+
+
+def explanation_text(explanation: Explanation) -> str:
+    rows = [("sequence", "share", "time", "utility", "item")]
+    for sequence, share, events in explanation.matches:
+        for place, (time, item, utility) in enumerate(events):
+            owner = ("", "") if place else (printable(str(sequence)), share)
+            rows.append((*owner, printable(str(time)), utility, printable(str(item))))
+    support = len(explanation.matches)
+    return f"{align(rows)}utility {explanation.utility} in {support:,} sequence{'s' * (support != 1)}\n"
+
+
+def figures_text(figures: Mapping[str, int | float]) -> str:
+    return align([(name.replace("_", " "), f"{value:,}") for name, value in figures.items()])
