@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -64,7 +63,7 @@ def test_bad_input_gets_one_line_and_code_2(cli, log, tmp_path):
     for arguments, cause in [
         (["mine", log, "-k", 1], "The columns are: who, when, what, worth. Add --sequence"),
         (["mine", tmp_path / "none.txt", "-k", 1], "none.txt: No such file"),
-        (["mine", tmp_path, "-k", 1], "Is a directory"),
+        (["mine", tmp_path, "-k", 1], "Permission denied" if os.name == "nt" else "Is a directory"),
         (["mine", "--dataset", "nope", "-k", 1], "choose from paper"),
         (["mine", "--dataset", "paper", "-k", 0], "k must be"),
         (["mine", log, *FLAGS, "-k", 1, "-o", log], "is an input"),
@@ -90,8 +89,9 @@ def test_a_time_limit_exits_with_3(cli, endless):
     assert code == 3 and "PARTIAL" in out
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal and signals")
 def test_progress_on_a_terminal_and_then_ctrl_c(endless):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     command = [*TUS, "mine", endless, "-k", "5", "--format", "json", "--time-limit", "120"]
     environment = {**os.environ, "TQDM_NCOLS": "100", "TQDM_NROWS": "20"}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment) as process:
@@ -114,4 +114,11 @@ def test_heavy_libraries_load_only_where_they_are_used(endless, cli):
         return set(subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).split())
 
     assert "numpy" not in loaded("--help")
-    assert not {"numba", "pandas", "matplotlib", "hydra"} & loaded("mine", endless, "-k", "1", "--max-length", "1")
+    for data in ([endless], ["--dataset", "paper"]):
+        modules = loaded("mine", *data, "-k", "1", "--max-length", "1")
+        assert "numpy" in modules and not {"numba", "pandas", "pyarrow", "matplotlib", "hydra"} & modules
+
+
+def test_the_command_runs_without_docstrings(cli):
+    mine = ["mine", "--dataset", "paper", "-k", "7"]
+    assert subprocess.check_output([sys.executable, "-OO", "-m", "tus", *mine], text=True) == cli(*mine)[1]

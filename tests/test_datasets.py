@@ -44,7 +44,7 @@ def test_a_damaged_cache_is_fetched_again(served):
 )
 def test_a_failed_download_says_what_to_put_where(served, tmp_path, spoil, cause):
     spoil(served)
-    with pytest.raises(tus.DatasetUnavailableError, match=f"SIGN.txt .*{cause}.*cache/data/sign.txt"):
+    with pytest.raises(tus.DatasetUnavailableError, match=f"SIGN.txt .*{cause}.*cache.data.sign.txt"):
         datasets.load("sign")
     assert not list((tmp_path / "cache").rglob("*.txt"))
 

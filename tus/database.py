@@ -119,12 +119,12 @@ class Database(QDatabase):
         Example:
             >>> import pandas as pd
             >>> import tus
-            >>> log = pd.DataFrame({"who": "ann", "day": [1, 2], "what": ["tea", "milk"], "packs": [2, 1]})
+            >>> log = pd.DataFrame({"who": "ann", "day": [1, 2], "what": ["tea", "milk"], "packs": [3, 1]})
             >>> db = tus.Database.from_frame(
             ...     log, sequence="who", time="day", item="what", quantity="packs", price={"tea": 2.5, "milk": 1}
             ... )
             >>> tus.utility(db, "tea -> milk")
-            6.0
+            8.5
         """
         from .readers.events import from_frame
 

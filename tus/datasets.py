@@ -66,7 +66,7 @@ def load(name: str, *, names: bool = False) -> Database:
     Example:
         >>> import tus
         >>> tus.datasets.load("paper")
-        <Database: 3 sequences, 43 events, 6 items>
+        <Database: 3 sequences, 45 events, 6 items>
     """
     if name not in NAMES:
         raise InputError(f"unknown data set {name!r}: choose from {', '.join(NAMES)}")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 import tus
 
@@ -42,7 +43,8 @@ class Read(_Weighed):
     params = (("spmf", "csv", "parquet", "xlsx"),)
 
     def run(self, kind: str) -> None:
-        columns = {} if kind == "spmf" else {name: name for name in ("sequence", "time", "item", "utility")}
+        names = () if kind == "spmf" else ("sequence", "time", "item", "utility")
+        columns: dict[str, Any] = {name: name for name in names}
         tus.read(INPUTS / f"log.{kind}", **columns)
 
 
