@@ -262,3 +262,12 @@ def test_spellings_of_a_moment(read, written, meant):
 
 def test_a_time_too_large_for_64_bits(read):
     assert str(tus.mine(read(f"{HEADER}c,{'1' * 72},b,1\nc,25,a,2\n"), 1)[0]) == "a -> b"
+
+
+@pytest.mark.parametrize("as_periods", [False, True])
+def test_weeks_that_look_regular_are_still_sorted(as_periods):
+    days = pd.to_datetime(["2022-10-01", "2021-01-01", "2020-05-01", "2020-03-01"])  # in weeks of a fourth Monday
+    log = pd.DataFrame({"customer": 1, "day": days.to_period("W") if as_periods else days, "product": list("dcba")})
+    db = tus.Database.from_frame(log.assign(amount=1), **COLUMNS, period=None if as_periods else "week")
+    assert str(tus.mine(db, 1)[0]) == "a -> b -> c -> d"
+    assert db.times[0] == pd.Timestamp("2020-02-24")

@@ -1,12 +1,13 @@
 """Reads a column of times: numbers, or dates."""
 
+import numpy as np
 import pandas as pd
 
 from ..model.errors import InputError
 from ..native import Array
 from .cells import Column
 from .dates import looks_like_dates, parse_dates
-from .log_format import LogFormat
+from .log_format import LogFormat, Period
 from .numbers import looks_numeric, read_numbers
 
 
@@ -16,10 +17,17 @@ def read_times(column: Column, log: LogFormat) -> tuple[Array, pd.Index]:
     if log.period:
         if not isinstance(times, pd.DatetimeIndex):
             raise InputError(f"period needs dates, but column {column.name!r} holds values like {times[0]}")
-        unit = {"hour": "h", "day": "D", "week": "W", "month": "M"}[log.period]
-        times = times.tz_localize(None).to_period(unit).start_time
+        times = _period_starts(times, log.period)
     ranks, ordered = pd.factorize(times, sort=True)
     return ranks[column.codes], ordered
+
+
+def _period_starts(times: pd.DatetimeIndex, period: Period) -> pd.DatetimeIndex:
+    unit = {"hour": "h", "day": "D", "week": "D", "month": "M"}[period]
+    starts = times.tz_localize(None).to_numpy().astype(f"datetime64[{unit}]")
+    if period == "week":
+        starts = np.busday_offset(starts, 0, roll="backward", weekmask="Mon")
+    return pd.DatetimeIndex(starts.astype("datetime64[us]"))
 
 
 def _interpret(column: Column, log: LogFormat) -> pd.Index:
@@ -27,7 +35,8 @@ def _interpret(column: Column, log: LogFormat) -> pd.Index:
     if values.empty:
         return pd.DatetimeIndex([])
     if isinstance(values, pd.PeriodIndex):
-        return values.start_time
+        # pandas 2 guesses a frequency for these, and then takes them for sorted.
+        return pd.DatetimeIndex(values.start_time.to_numpy())
     if isinstance(values, pd.DatetimeIndex | pd.TimedeltaIndex | pd.CategoricalIndex):
         return values
     if not looks_numeric(column) or looks_like_dates(column):
