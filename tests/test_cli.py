@@ -52,6 +52,20 @@ def test_explain(cli, log):
     assert cli("explain", log, *FLAGS, "-p", "007 -> =tea")[1].endswith("in 0 sequences\n")
 
 
+def test_explain_under_a_gap(cli, tmp_path):
+    (tmp_path / "gap.txt").write_text("1[9] -1 3[1] -1 1[1] -1 2[1] -1 -2\n")
+    explain = ("explain", tmp_path / "gap.txt", "-p", "1 -> 2")
+    assert cli(*explain)[1].endswith("utility 10 in 1 sequence\n")
+    assert cli(*explain, "--max-gap", 1)[1].endswith("utility 2 in 1 sequence\n")
+
+
+def test_stats_as_csv_and_as_a_table(cli, tmp_path):
+    names, figures = cli("stats", "--dataset", "paper", "--format", "csv")[1].splitlines()
+    assert dict(zip(names.split(","), figures.split(","), strict=True))["total_utility"] == "334"
+    assert cli("stats", "--dataset", "paper", "-o", tmp_path / "stats.txt")[0] == 0
+    assert "total utility  334" in (tmp_path / "stats.txt").read_text()
+
+
 def test_stats_and_convert(cli, log, tmp_path):
     assert cli("convert", log, *FLAGS, "-o", tmp_path / "log.txt")[0] == 0
     assert cli("mine", tmp_path / "log.txt", "-k", 9)[1] == cli("mine", log, *FLAGS, "-k", 9)[1]
@@ -71,6 +85,8 @@ def test_bad_input_gets_one_line_and_code_2(cli, log, tmp_path):
         (["mine", log, *FLAGS, "-k", 1, "-o", tmp_path / "top.xlsx"], "cannot tell how to write"),
         (["mine", log, *FLAGS, "-k", 1, "--plot", tmp_path / "top.doc"], "cannot tell how to draw"),
         (["mine", log, *FLAGS, "-k", 1, "--period", "year"], "period must be"),
+        (["mine", "--dataset", "paper", "-k", 1, "--date-order", "day"], "--date-order describes a FILE"),
+        (["mine", "--dataset", "paper", "-k", 1, "--algorithm", "slow"], "algorithm must be one of"),
         (["explain", log, *FLAGS, "-p", "coffee"], "no item 'coffee'"),
     ]:
         code, out, err = cli(*arguments)

@@ -93,7 +93,8 @@ def test_saved_files_give_the_clean_answer(read, name):
 
 def test_other_containers(read, tmp_path):
     assert everything(read(gzip.compress(CLEAN.encode()), "log.csv.gz")) == EXPECTED
-    assert everything(read(frame().to_parquet(), "log.parquet")) == EXPECTED
+    for name in ("log.parquet", "log.PQ"):
+        assert everything(read(frame().to_parquet(), name)) == EXPECTED
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.DataFrame({"Sales report": []}).to_excel(book, sheet_name="Log", index=False)
         frame().to_excel(book, sheet_name="Log", startrow=2, startcol=1, index=False)
@@ -141,6 +142,8 @@ def test_the_ways_to_give_utility(read, tmp_path):
     for price in ("price", tmp_path / "prices.csv", str(tmp_path / "prices.csv"), prices, pd.Series(prices)):
         assert tus.mine(read(log, utility=None, quantity="quantity", price=price), 1).threshold == 1.425
     assert tus.mine(read(log, utility=1), 1).threshold == 2
+    with pytest.raises(tus.InputError, match="either utility, or quantity and price"):
+        read(log, utility=1, price="price")
     with pytest.raises(tus.InputError, match=r"row 3: 'b' .* has no price"):
         read(log, utility=None, quantity="quantity", price={"007": 1})
     with pytest.raises(tus.InputError, match="more than one price"):
@@ -271,3 +274,15 @@ def test_weeks_that_look_regular_are_still_sorted(as_periods):
     db = tus.Database.from_frame(log.assign(amount=1), **COLUMNS, period=None if as_periods else "week")
     assert str(tus.mine(db, 1)[0]) == "a -> b -> c -> d"
     assert db.times[0] == pd.Timestamp("2020-02-24")
+
+
+def test_a_price_file_follows_the_logs_options(read, tmp_path):
+    (tmp_path / "prices.csv").write_bytes("product;price\nчай;1,234\n".encode("cp1251"))
+    log = (HEADER + "c,1,чай,1\n").encode("cp1251")
+    db = read(log, utility=None, price=tmp_path / "prices.csv", decimal=",", encoding="cp1251")
+    assert tus.utility(db, "чай") == 1.234
+
+
+def test_a_choice_is_checked_in_python_too():
+    with pytest.raises(tus.InputError, match="date_order must be one of"):
+        tus.Database.from_frame(frame(), **COLUMNS, date_order="week")

@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import os
+from datetime import date
 
+import numpy as np
 import pytest
 from cases import endless_database
 from hypothesis import given, settings
@@ -111,3 +113,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"No space left.*out\.csv"):
         write_text(tmp_path / "out.csv", "new")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.csv", "old")]
+
+
+@pytest.mark.parametrize(
+    ("item", "written"),
+    [(np.int64(7), "7"), ("a\x7f", '"a\\u007f"'), ("thé", '"thé"'), (date(2024, 1, 5), '"2024-01-05"')],
+)
+def test_items_in_json(item, written):
+    text = WRITERS["json"](tus.mine(database([[{item: 1}]]), 1))
+    assert f'\n    {{"itemsets": [[{written}]], "utility": 1, "support": 1}}\n' in text

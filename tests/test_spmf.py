@@ -123,3 +123,21 @@ def test_any_text_gives_a_database_or_a_clear_error(words):
         assert str(error).startswith("line ")
     else:
         assert everything(parse_database("".join(database_text(db)).encode() + b"\n")) == everything(db)
+
+
+def test_too_many_events_are_refused_from_any_source(tmp_path, monkeypatch):
+    monkeypatch.setattr("tus.model.database.MAX_EVENTS", 4)
+    for build in (lambda: read(tmp_path, CLEAN), lambda: tus.Database.from_sequences(SEQUENCES)):
+        with pytest.raises(tus.InputError, match="5 events are more than the limit of 4"):
+            build()
+
+
+def test_a_zip_archive_is_not_written(tmp_path):
+    with pytest.raises(tus.InputError, match="cannot write a zip"):
+        tus.Database.from_sequences(SEQUENCES).write_spmf(tmp_path / "out.ZIP")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_csv_file_of_one_column_is_not_taken_for_spmf(tmp_path):
+    with pytest.raises(tus.InputError, match="The columns are: product"):
+        read(tmp_path, b"product\ntea\n", "log.csv")
