@@ -277,10 +277,10 @@ def test_weeks_that_look_regular_are_still_sorted(as_periods):
 
 
 def test_a_price_file_follows_the_logs_options(read, tmp_path):
-    (tmp_path / "prices.csv").write_bytes("product;price\nчай;1,234\n".encode("cp1251"))
-    log = (HEADER + "c,1,чай,1\n").encode("cp1251")
+    (tmp_path / "prices.csv").write_bytes("product;price\nщи;1,234\n".encode("cp1251"))
+    log = (HEADER + "c,1,щи,1\n").encode("cp1251")
     db = read(log, utility=None, price=tmp_path / "prices.csv", decimal=",", encoding="cp1251")
-    assert tus.utility(db, "чай") == 1.234
+    assert tus.utility(db, "щи") == 1.234
 
 
 def test_a_choice_is_checked_in_python_too():
