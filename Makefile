@@ -18,7 +18,7 @@ endif
 # Without bytecode, every process that is timed would compile its imports first.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install reproduce sweep figures benchmark cluster-speedup test lint regress baseline
+.PHONY: help install reproduce sweep figures benchmark cluster-speedup test test-kernels test-oldest lint reference regress baseline
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 17
@@ -47,12 +47,24 @@ cluster-speedup: $(READY) ## Measure two Dask workers against one, and estimate 
 	$(BIN)/python -m tus.experiments.cluster_speedup $(ARGS)
 
 test: $(READY) ## Run the tests
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-lint: $(READY) ## Run ruff and mypy
+test-kernels: $(READY) ## Run the oracle tests with bounds checks, and again with the JIT off
+	NUMBA_BOUNDSCHECK=1 $(MAKE) test ARGS="tests/test_oracle.py tests/test_spmf.py"
+	NUMBA_DISABLE_JIT=1 TUS_ORACLE_CASES=30 $(MAKE) test ARGS="tests/test_oracle.py"
+
+test-oldest: ## Run the tests at the oldest versions allowed
+	$(PYTHON) -m venv $(VENV)-oldest
+	$(VENV)-oldest/bin/python -m pip install --quiet uv
+	$(VENV)-oldest/bin/python -m uv pip install --quiet --resolution lowest-direct --editable '.[dev]'
+	touch $(VENV)-oldest/.ready
+	$(MAKE) test VENV=$(VENV)-oldest
+
+lint: $(READY) ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 regress: $(READY) ## Fail if this tree does more work, or is slower, than BASE
 	$(BIN)/python -m tus.experiments.regress $(if $(BASE),--base $(BASE))

@@ -12,12 +12,11 @@ from concurrent.futures import Executor
 from itertools import count
 
 import tus
-from tus.engine.cluster import Job, Report, run_job, search_on_cluster
-from tus.engine.problem import Constraints, prepare
-from tus.engine.run import Run
-from tus.engine.solve import solve
-from tus.request import goal_of
-from tus.strategies import ALGORITHMS
+from tus.run.cluster import Job, Report, run_job, search_on_cluster
+from tus.run.solve import solve
+from tus.search.core.problem import Question
+from tus.search.core.run import Run
+from tus.search.request import goal_of, problem_of
 
 from .tables import figure, markdown
 from .worker import warm_up
@@ -44,7 +43,7 @@ class SimulatedCluster:
 def estimate(db: tus.Database, k: int, workers: int) -> tuple[float, float]:
     """The seconds that the run would take, and those of them spent on the client."""
     started = time.perf_counter()
-    run = Run(prepare(db, ALGORITHMS["fast"], Constraints(), goal_of(db, k, None, "drop")), 1)
+    run = Run(problem_of(Question(db), goal_of(db, k, None, "drop"), "fast"), 1)
     cluster, simulating = SimulatedCluster(run, workers), []
 
     def search(run: Run, _: Executor) -> None:
@@ -52,7 +51,7 @@ def estimate(db: tus.Database, k: int, workers: int) -> tuple[float, float]:
         search_on_cluster(run, cluster)
         simulating.append(time.perf_counter() - began)
 
-    solve(run, ALGORITHMS["fast"], math.inf, search, lambda _: None)
+    solve(run, math.inf, search, lambda _: None)
     serial = time.perf_counter() - started - sum(simulating)
     return serial + cluster.clock, serial
 

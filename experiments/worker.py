@@ -8,7 +8,7 @@ from pathlib import Path
 
 import tus
 from tus.readers.spmf import parse_database
-from tus.strategies import ALGORITHMS
+from tus.search.algorithms import ALGORITHMS
 
 from .answers import Record, summarise_result
 
@@ -27,7 +27,7 @@ def repeats_again(times: list[float], config: Record) -> bool:
 def measure(config: Record, file: str, min_utility: int | None) -> Record:
     name, without = config["algorithm"]["name"], config["algorithm"].get("without")
     options = {
-        "algorithm": ALGORITHMS[name]._replace(**{without: False}) if without else name,
+        "algorithm": set(ALGORITHMS[name]) - {without} if without else name,
         **({"k": config["k"]} if min_utility is None else {"min_utility": min_utility}),
         **{option: config[option] for option in ("ties", "threads", "time_limit")},
     }

@@ -1,22 +1,44 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+import tus
 from tus.cli import main
 
 ROOT = Path(__file__).parents[1]
-EXPECTED = Path(os.environ.get("TUS_EXPECTED_DIR", ROOT.parent / "shared" / "expected"))
+# Whole lists of patterns, which are too large to commit.
+LISTS = Path(os.environ.get("TUS_EXPECTED_DIR", ROOT.parent / "shared" / "expected"))
+
+
+@cache
+def _load(name, **options):
+    try:
+        if name in tus.datasets.NAMES:
+            return tus.datasets.load(name, **options)
+        file = Path(os.environ.get("TUS_DATA_DIR", ""), name)
+        return tus.read(file) if file.is_file() else f"{name} is not in TUS_DATA_DIR"
+    except tus.DatasetUnavailableError as error:
+        return str(error)
+
+
+def public_data(name, **options):
+    """A named data set, or a file in TUS_DATA_DIR. The test is skipped if it cannot be had."""
+    db = _load(name, **options)
+    if isinstance(db, str):
+        pytest.skip(db)
+    return db
 
 
 @pytest.fixture
 def tiny_slices(monkeypatch):
     """Pause at every node and start with the least room, so that small cases split tasks and grow buffers."""
-    for module in ("recovery", "threads"):
-        monkeypatch.setattr(f"tus.engine.{module}.SLICE", 1)
-    monkeypatch.setattr("tus.engine.explorer.FIRST_STACK_SIZE", 1)
-    monkeypatch.setattr("tus.engine.top_list.FIRST_CAPACITY", 1)
-    monkeypatch.setattr("tus.engine.seeding.BEAM_WIDTHS", (1, 2))
+    for module in ("search.fast.recovery", "run.threads"):
+        monkeypatch.setattr(f"tus.{module}.SLICE", 1)
+    monkeypatch.setattr("tus.search.core.buffers.FIRST_SIZE", 1)
+    monkeypatch.setattr("tus.search.core.top_list.FIRST_CAPACITY", 1)
+    monkeypatch.setattr("tus.search.fast.seeding.BEAM_WIDTHS", (1, 2))
 
 
 @pytest.fixture

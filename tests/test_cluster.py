@@ -10,10 +10,10 @@ from cases import endless_database, random_constraints, random_database, rows
 from distributed import Client
 
 import tus
-from tus.engine.cluster import search_on_cluster
-from tus.engine.dask_cluster import DaskCluster
 from tus.experiments.cluster_speedup import SimulatedCluster, estimate
 from tus.generators.quest import generate
+from tus.run.cluster import search_on_cluster
+from tus.run.dask_cluster import DaskCluster
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def test_workers_killed_mid_run(db, client, monkeypatch, victims):
         jobs.append(job)
         if len(jobs) == 4:
             for process in processes[:victims]:
-                os.kill(process, signal.SIGKILL)
+                os.kill(process, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     monkeypatch.setattr(DaskCluster, "submit", submit_then_kill)
     assert rows(tus.mine(db, 3000, client=client, time_limit=120)) == rows(tus.mine(db, 3000))
@@ -63,7 +63,7 @@ def test_the_scheduler_flag(client, cli):
 
 def test_jobs_of_one_node_each_against_the_oracle(tiny_slices, monkeypatch):
     for name, value in {"SLICE": 1, "SHORTEST_JOB": 0, "LONGEST_JOB": 0}.items():
-        monkeypatch.setattr(f"tus.engine.cluster.{name}", value)
+        monkeypatch.setattr(f"tus.run.cluster.{name}", value)
     monkeypatch.setattr(
         "tus.mining._searcher", lambda _: lambda run, _: search_on_cluster(run, SimulatedCluster(run, 3))
     )

@@ -4,7 +4,7 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
-from conftest import EXPECTED
+from conftest import public_data
 
 import tus
 from tus import datasets
@@ -59,9 +59,8 @@ def test_the_data_folder_comes_first_and_is_checked_too(served, tmp_path, monkey
         datasets.load("sign")
 
 
-@pytest.mark.skipif(not EXPECTED.is_dir(), reason="the public data sets are not at hand")
 def test_foodmart_with_names():
-    db = datasets.load("foodmart", names=True)
+    db = public_data("foodmart", names=True)
     assert (len(db), len(set(db.items))) == (5581, 1559)
-    assert tus.utility(db, ["Washington Berry Juice"]) == tus.utility(datasets.load("foodmart"), [1]) > 0
+    assert tus.utility(db, ["Washington Berry Juice"]) == tus.utility(public_data("foodmart"), [1]) > 0
     assert set(tus.matches(db, ["Washington Berry Juice"])["time"].dt.year) == {1997}

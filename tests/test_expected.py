@@ -1,21 +1,18 @@
-"""Right answers on the public data sets, where the folder of them is at hand."""
+"""Right answers on the public data sets that are at hand or can be downloaded."""
 
 import csv
 from decimal import Decimal
-from functools import cache
 
 import pytest
 from cases import rows
-from conftest import EXPECTED
+from conftest import LISTS, ROOT, public_data
 
 import tus
 from tus.writers import spmf
 
-ANSWERS = list(csv.DictReader((EXPECTED / "answers.csv").read_text().splitlines())) if EXPECTED.is_dir() else []
+ANSWERS = list(csv.DictReader((ROOT / "tests/expected/answers.csv").read_text().splitlines()))
 # The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.
 BEYOND_TUS = {("bms", 1000), ("kosarak10k", 1000), ("kosarak10k", 10000)}
-
-load = cache(tus.datasets.load)
 
 
 def case_name(row):
@@ -28,14 +25,12 @@ def spmf_lines(text):
 
 def check(row, algorithm):
     limits = {name: int(row[name]) for name in ("max_length", "min_support") if row[name]}
-    result = tus.mine(load(row["dataset"]), int(row["k"]), ties="keep", algorithm=algorithm, threads=2, **limits)
+    result = tus.mine(public_data(row["dataset"]), int(row["k"]), ties="keep", algorithm=algorithm, threads=2, **limits)
     utilities = [Decimal(int(units)).scaleb(-result.db.decimals) for units in result.records["utility"]]
     expected = [Decimal(row[field]) for field in ("patterns", "threshold", "best", "total")]
     assert [len(utilities), utilities[-1], utilities[0], sum(utilities)] == expected
-    if row["k"] == "100" and not limits:
-        assert spmf_lines(spmf.ranking_text(result)) == spmf_lines(
-            (EXPECTED / f"{row['dataset']}.top100.txt").read_text()
-        )
+    if row["k"] == "100" and not limits and LISTS.is_dir():
+        assert spmf_lines(spmf.ranking_text(result)) == spmf_lines((LISTS / f"{row['dataset']}.top100.txt").read_text())
 
 
 @pytest.mark.parametrize("row", ANSWERS, ids=case_name)
@@ -53,8 +48,7 @@ def test_tus(row):
     check(row, "tus")
 
 
-@pytest.mark.skipif(not ANSWERS, reason="the public data sets are not at hand")
 @pytest.mark.parametrize("name", ["bms", "kosarak10k", "journey_january"])
 def test_any_number_of_threads_gives_one_answer(name):
-    first, *others = (rows(tus.mine(load(name), 300, threads=threads)) for threads in (1, 2, 7))
+    first, *others = (rows(tus.mine(public_data(name), 300, threads=threads)) for threads in (1, 2, 7))
     assert others == [first, first]

@@ -9,10 +9,10 @@ import pytest
 from cases import endless_database, random_database, rows
 
 import tus
-from tus.engine.explorer import Explorer
-from tus.engine.run import Run
 from tus.generators.quest import generate
-from tus.strategies import ALGORITHMS
+from tus.search.algorithms import ALGORITHMS
+from tus.search.core.explorer import Explorer
+from tus.search.core.run import Run
 
 database = tus.Database.from_sequences
 
@@ -68,7 +68,7 @@ def test_dropping_a_tie_of_billions_says_where_it_is():
 
 
 def test_an_answer_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("tus.engine.top_list.MAX_PATTERNS", 2000)
+    monkeypatch.setattr("tus.search.core.top_list.MAX_PATTERNS", 2000)
     with pytest.raises(tus.InputError, match="more than 2,000 patterns"):
         tus.mine(database([[{item: 1} for item in range(60)]]), min_utility=1)
 
@@ -172,7 +172,7 @@ def test_a_time_limit_gives_true_utilities_marked_as_partial(algorithm):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monkeypatch, threads):
-    partial, start, step, runs, ticks = 0, Run.__init__, Explorer.run, [], [0]
+    partial, start, step, runs, ticks = 0, Run.__init__, Explorer.call, [], [0]
 
     def remember(run, *arguments):
         start(run, *arguments)
@@ -185,7 +185,7 @@ def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monk
         return step(*arguments)
 
     monkeypatch.setattr(Run, "__init__", remember)
-    monkeypatch.setattr(Explorer, "run", stop_in_the_end)
+    monkeypatch.setattr(Explorer, "call", stop_in_the_end)
     for seed in range(1000):
         rng = random.Random(seed)
         sequences, ticks[0] = random_database(rng), rng.randrange(60)

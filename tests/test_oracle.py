@@ -8,16 +8,16 @@ import pytest
 from cases import random_constraints, random_database, rows
 
 import tus
-from tus.strategies import ALGORITHMS, Strategies
+from tus.search.algorithms import ALGORITHMS, STRATEGIES
+from tus.search.request import CONSTRAINTS
 
 CASES = int(os.environ.get("TUS_ORACLE_CASES", "300"))
 TOP_K = [name for name in ALGORITHMS if name != "uspan"]
-CONSTRAINTS = ["min_support", "min_length", "max_length", "max_gap", "closed", "include", "exclude"]
 
 
 @pytest.fixture(autouse=True)
 def pair_short_rows(monkeypatch):
-    monkeypatch.setattr("tus.engine.problem.SHORTEST_PAIRED", 1)
+    monkeypatch.setattr("tus.search.fast.pairing.SHORTEST_PAIRED", 1)
 
 
 def seeded(name, count=CASES):
@@ -42,10 +42,9 @@ def test_every_algorithm_and_tie_rule(batch):
         check(rng, random_database(rng), ALGORITHMS)
 
 
-@pytest.mark.parametrize("strategy", Strategies._fields)
+@pytest.mark.parametrize("strategy", STRATEGIES)
 def test_each_strategy_alone_and_left_out(strategy):
-    alone = Strategies(blacklist=strategy == "pairing")._replace(**{strategy: True})
-    variants = [alone, ALGORITHMS["fast"]._replace(**{strategy: False})]
+    variants = [{strategy}, {strategy, "sru"}, set(STRATEGIES) - {strategy}]
     for rng in seeded(strategy):
         check(rng, random_database(rng, near_copies=rng.random() < 0.8), variants)
 
@@ -62,7 +61,7 @@ def test_combined_constraints(batch):
     for rng in seeded(f"combined {batch}"):
         sequences = random_database(rng)
         constraints = random_constraints(rng, sequences, rng.sample(CONSTRAINTS, rng.randint(2, 4)))
-        variant = Strategies(*(rng.random() < 0.5 for _ in Strategies._fields))
+        variant = [name for name in STRATEGIES if rng.random() < 0.5]
         check(rng, sequences, ["fast", variant], **constraints)
 
 
@@ -78,7 +77,7 @@ def test_the_near_copies_do_trigger_dominance():
     saved = 0
     for rng in seeded("dominance", 100):
         db = tus.Database.from_sequences(random_database(rng, near_copies=True))
-        plain, skipping = (tus.mine(db, 30, algorithm=Strategies(dominance=on)) for on in (False, True))
+        plain, skipping = (tus.mine(db, 30, algorithm=strategies) for strategies in ([], ["dominance"]))
         saved += skipping.stats.nodes < plain.stats.nodes
     assert saved > 50
 

@@ -6,12 +6,13 @@ import pytest
 from cases import rows
 
 import tus
-from tus.engine.explorer import Explorer
-from tus.engine.problem import Constraints, Goal, prepare
-from tus.engine.run import Run
-from tus.engine.seeding import open_root, pre_insert
-from tus.engine.top_list import TopList
-from tus.strategies import ALGORITHMS, Strategies
+from tus.model.steps import item_of, opens_itemset
+from tus.search.algorithms import ALGORITHMS
+from tus.search.core.explorer import Explorer
+from tus.search.core.problem import Goal, Question
+from tus.search.core.run import Run
+from tus.search.core.top_list import TopList
+from tus.search.request import problem_of
 
 TOP_K = [name for name in ALGORITHMS if name != "uspan"]
 TABLE_II = [
@@ -78,9 +79,9 @@ def test_the_two_tie_rules(paper):
 
 
 def test_pre_insertion_raises_the_threshold_to_32(paper):
-    run = Run(prepare(paper, ALGORITHMS["tus"], Constraints(), Goal(rank=7)), workers=1)
-    open_root(run)
-    pre_insert(run, thorough=False)
+    run = Run(problem_of(Question(paper), Goal(rank=7), "tus"), workers=1)
+    run.open_root()
+    run.ask("before_search", None)
     assert sorted(run.top.found().patterns["utility"]) == [32, 40, 45, 52, 105, 112, 117]
     assert run.top.cut == 32
 
@@ -93,12 +94,13 @@ def test_children_come_in_the_order_of_definition_5(paper):
     assert values == [207, 193, 216, 104, 176, 172, 216, 208, 184, 93, 191]
 
     def order(strategies):
-        explorer = Explorer(prepare(paper, strategies, Constraints(), Goal()), TopList(Goal()))
+        explorer = Explorer(problem_of(Question(paper), Goal(), strategies), TopList(Goal()))
         steps = explorer.open(np.array([1]))["step"]
-        return [(("a",), (item,)) if s & 1 else (("a", item),) for s in steps for item in [paper.items[s >> 1]]]
+        items = [paper.items[code] for code in item_of(steps)]
+        return [(("a",), (i,)) if opens else (("a", i),) for i, opens in zip(items, opens_itemset(steps), strict=True)]
 
-    assert order(Strategies()) == children
-    assert order(Strategies(sorting=True)) == sorted(children, key=lambda child: -spu(sequences, child))
+    assert order([]) == children
+    assert order(["sorting"]) == sorted(children, key=lambda child: -spu(sequences, child))
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .engine.explorer import Explorer
-from .engine.problem import Constraints, Goal, prepare
-from .engine.top_list import TopList
-from .kernels.search import LOCATE
 from .model.amounts import to_number
-from .model.checks import count_of
 from .model.database import QDatabase
 from .model.errors import InputError
 from .model.pattern import Pattern, parse
+from .model.signatures import with_args_of
+from .model.steps import item_of, make_step, opens_itemset
 from .native import Array
-from .strategies import Strategies
+from .search.core.explorer import Explorer
+from .search.core.problem import Goal, prepare
+from .search.core.top_list import TopList
+from .search.core.walk import PROJECT
+from .search.request import question_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,15 +31,33 @@ class Matches(NamedTuple):
 
 
 def utility(db: QDatabase, pattern: Any, *, max_gap: int | None = None) -> int | float:
-    """A pattern's utility; 0 if no sequence holds it.
+    """A pattern's utility, or 0 if no sequence holds it.
 
-    The pattern is a `Pattern`, its text (`"a -> (b, c)"`) or its itemsets (`["a", ("b", "c")]`).
+    Args:
+        db: The database.
+        pattern: A `Pattern`, its text (`"a -> (b, c)"`) or its itemsets (`["a", ("b", "c")]`).
+        max_gap: The largest step in itemsets between elements; 1 is contiguous.
+
+    Example:
+        >>> tus.utility(tus.datasets.load("paper"), "(a, d) -> a")
+        71
     """
     return to_number(find_matches(db, pattern, max_gap).shares.sum(), db.decimals)
 
 
+@with_args_of(utility)
 def matches(db: QDatabase, pattern: Any, *, max_gap: int | None = None) -> "pd.DataFrame":
-    """The events of each sequence's best match. Their utilities add up to the pattern's."""
+    """The events of each sequence's best match. Their utilities add up to the pattern's.
+
+    Args:
+        db: The database. Without names or times, its sequences and their itemsets count from 1.
+
+    Example:
+        >>> tus.matches(tus.datasets.load("paper"), "e -> c").head(2)
+           sequence  time item  utility
+        0         1     1    e        1
+        1         1     2    c       16
+    """
     import pandas as pd
 
     found = find_matches(db, pattern, max_gap)
@@ -76,18 +95,18 @@ def itemsets_of(db: QDatabase, pattern: Any) -> list[list[Hashable]]:
 def find_matches(db: QDatabase, pattern: Any, max_gap: int | None) -> Matches:
     elements: list[set[Any]] = [{db.code_of(item) for item in each} for each in itemsets_of(db, pattern)]
     length = sum(map(len, elements))
-    problem = prepare(db, Strategies(), Constraints(max_gap=count_of("max_gap", max_gap)), Goal())
-    if length > problem.longest or any(None in element for element in elements):
+    problem = prepare(question_of(db, {"max_gap": max_gap}), Goal())
+    if length > problem.sizes.longest or any(None in element for element in elements):
         return Matches(np.empty(0, int), np.empty(0, int), np.empty((0, length), int))
-    path = np.array([2 * code + (code == min(element)) for element in elements for code in sorted(element)])
+    path = np.array([make_step(code, code == min(element)) for element in elements for code in sorted(element)])
     explorer = Explorer(problem, TopList(problem.goal))
-    explorer.open(path, LOCATE)
-    rows, markers = explorer.stacks.rows[: explorer.scratch.frames[1]["row_stop"]], explorer.stacks.markers
+    explorer.open(path, PROJECT)
+    rows, markers = explorer.search.rows[: explorer.search.frames[1]["row_stop"]], explorer.search.markers
     ends = _best_markers(rows, markers)
     order = np.argsort(-markers["utility"][ends], kind="stable")
     itemsets = np.column_stack(list(_read_back(markers, ends[order], len(elements)))[::-1])
     keys = db.entries["itemset"].astype(np.int64) * len(db.items) + db.entries["item"]
-    wanted = itemsets[:, np.cumsum(path & 1) - 1].astype(np.int64) * len(db.items) + (path >> 1)
+    wanted = itemsets[:, np.cumsum(opens_itemset(path)) - 1].astype(np.int64) * len(db.items) + item_of(path)
     return Matches(rows["sequence"][order], markers["utility"][ends[order]], np.searchsorted(keys, wanted))
 
 

@@ -1,25 +1,23 @@
 """`tus.mine`."""
 
-import time
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from contextlib import closing
 from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
-from . import request
-from .engine.problem import prepare
-from .engine.run import Run
-from .engine.solve import SearchTasks, solve
-from .engine.threads import search_on_threads
 from .model.amounts import to_number
 from .model.checks import seconds_of
 from .model.database import QDatabase
 from .model.errors import InputError
 from .model.ranking import Stats
-from .progress import Progress
+from .native import clock
 from .result import Result
-from .strategies import Strategies
+from .run.progress import Progress
+from .run.solve import SearchTasks, solve
+from .run.threads import search_on_threads, threads_of
+from .search.core.run import Run
+from .search.request import goal_of, problem_of, question_of
 
 
 def mine(
@@ -27,7 +25,7 @@ def mine(
     k: int | None = None,
     *,
     min_utility: float | Decimal | str | None = None,
-    algorithm: str | Strategies = "fast",
+    algorithm: str | Collection[str] = "fast",
     ties: Literal["drop", "keep"] = "drop",
     min_support: int | None = None,
     min_length: int | None = None,
@@ -46,33 +44,41 @@ def mine(
     The top k is taken among the patterns that meet the constraints and have a positive utility.
 
     Args:
-        algorithm: "fast", or one of the paper's. All give the same answer in the same order.
-        ties: Whether to "drop" or "keep" a group of equal utilities that would take the count past k.
+        db: From `tus.read`, `tus.datasets.load` or a class method of `Database`.
+        k: How many patterns.
+        min_utility: Find every pattern worth at least this.
+        algorithm: Which algorithm searches. All give the same answer in the same order. For an ablation, give the
+            names of the strategies to switch on.
+        ties: What to do with a group of equal utilities that would take the count past k.
         min_support: The fewest sequences that must hold a pattern.
         min_length: The fewest items in a pattern.
         max_length: The most items in a pattern.
-        max_gap: The largest step in itemsets between consecutive elements of a match; 1 is contiguous.
-        closed: Leave out a pattern when an allowed one with one more item has the same support.
+        max_gap: The largest step in itemsets between elements; 1 is contiguous.
+        closed: Omit a pattern if one more item leaves its support the same.
         include: Items that must all appear.
         exclude: Items that must not appear.
-        threads: By default all cores for "fast", and one for the others.
+        threads: By default all cores for fast, and one for the others.
         client: A `dask.distributed.Client` to search on.
-        time_limit: Seconds after which, as on Ctrl-C, the best patterns so far are returned as partial.
+        time_limit: Seconds after which, as on Ctrl-C, the best patterns so far are given as partial.
         progress: Whether to show progress; by default, on a terminal.
+
+    Example:
+        >>> for pattern in tus.mine(tus.datasets.load("paper"), 2, max_length=2):
+        ...     print(pattern, pattern.utility)
+        c -> a 81
+        c -> b 71
     """
     if not isinstance(db, QDatabase):
         raise InputError(f"mine needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")
-    goal, strategies = request.goal_of(db, k, min_utility, ties), request.strategies_of(algorithm, k)
-    limits = {"min_support": min_support, "min_length": min_length, "max_length": max_length, "max_gap": max_gap}
-    constraints = request.constraints_of(db, include, exclude, closed, **limits)
-    workers, seconds = request.threads_of(threads, algorithm), seconds_of(time_limit)
+    question, goal = question_of(db, locals()), goal_of(db, k, min_utility, ties)
+    workers, seconds = threads_of(threads, use_all_cores=algorithm == "fast"), seconds_of(time_limit)
 
-    started = time.perf_counter()
-    problem = prepare(db, strategies, constraints, goal)
-    indexing = time.perf_counter() - started
+    started = clock()
+    problem = problem_of(question, goal, algorithm)
+    indexing = clock() - started
     run = Run(problem, workers)
     with closing(Progress(db.decimals, progress)) as bar:
-        complete = solve(run, strategies, seconds, _searcher(client), bar.update)
+        complete = solve(run, seconds, _searcher(client), bar.update)
 
     found, work = run.top.found(), run.work
     tied = goal.margin and found.cut > goal.cut and len(found.patterns) < goal.rank - 1
@@ -81,9 +87,9 @@ def mine(
         db,
         found.patterns,
         found.steps,
-        Stats(indexing + time.perf_counter() - run.started, work.nodes, work.records, workers, rises),
+        Stats(indexing + run.seconds, work.nodes, work.records, workers, rises),
         tie=run.top.cut - 1 if tied else None,
-        bound=None if complete else run.unsearched_bound(),
+        bound=None if complete else run.missing_bound(),
         max_gap=max_gap,
     )
 
@@ -93,6 +99,6 @@ def _searcher(client: Any) -> SearchTasks:
         return search_on_threads
     if not hasattr(client, "scatter"):
         raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
-    from .engine.dask_cluster import search_on_dask
+    from .run.dask_cluster import search_on_dask
 
     return partial(search_on_dask, client)

@@ -28,6 +28,7 @@ jobs:
           restore-keys: history-
       - run: make lint
       - run: make test
+      - run: make test-kernels
       - run: make regress
       - run: make reproduce PROFILE=quick OUT=runs/quick
       - uses: actions/upload-artifact@v4
@@ -37,3 +38,33 @@ jobs:
           path: |
             runs/history.*
             runs/quick/
+
+  oldest-versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make test-oldest
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - os: macos-latest
+          - os: macos-15-intel
+          - os: windows-latest # tus-bench needs POSIX, and the manual's examples need sh
+            left-out: --ignore tests/test_harness.py --ignore tests/test_regress.py --ignore tests/test_docs.py
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install --editable ".[dev]"
+      - run: tus mine --dataset paper -k 7
+      - run: python -m pytest -n 2 ${{ matrix.left-out }}

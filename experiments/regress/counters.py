@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import tus
+from tus.search.algorithms import ALGORITHMS
 from tus.storage import write_text
-from tus.strategies import ALGORITHMS
 
 from ..answers import Record, summarise_result
 from . import workloads

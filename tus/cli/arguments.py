@@ -6,7 +6,7 @@ from .. import mining
 from ..database import read
 from ..explain import matches
 from ..readers.formats import READERS
-from ..strategies import ALGORITHMS
+from ..search.algorithms import ALGORITHMS
 from ..writers.formats import DEFAULT_FORMAT, Subject, writers_of
 from .flags import Flags
 

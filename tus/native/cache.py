@@ -1,73 +1,79 @@
-"""Keeps compiled kernels on disk and loads them into the process."""
+"""Keeps compiled kernels on disk, under a hash of all that their code depends on."""
 
-import ctypes
 import hashlib
+import os
 import sys
-from collections.abc import Callable, Hashable
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import llvmlite
-import llvmlite.binding as llvm
-
 from ..storage import atomic_path, cache_dir
+from .convention import Signature
+from .language import Kernel
 
-ENTRY_SYMBOL = "tus_entry"
 _CHECKSUM_BYTES = 32
+# Imports run one way, so a kernel reaches only these packages and its own folder.
+_KERNEL_PACKAGES = ("native", "model", "search")
+_IRRELEVANT_SETTINGS = ("NUMBA_NUM_THREADS", "NUMBA_THREADING_LAYER", "NUMBA_CACHE_DIR", "NUMBA_OPT")
 
 
-def load_or_compile(
-    entry: Callable[..., int], layout: Hashable, kernels: list[Callable[..., Any]]
-) -> Callable[[Any], int]:
-    path = cache_dir() / "kernels" / f"{entry.__name__}-{_fingerprint(entry, layout)}.bin"
-    code = _read(path)
-    if code is None:
-        print(f"tus: compiling {entry.__name__} (once; later runs use the cache)", file=sys.stderr)
-        from .compiler import object_code
-
-        code = object_code(entry, layout, kernels, _host_machine())
-        _write(path, code)
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _host_machine())
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-    engine.finalize_object()
-    address = engine.get_function_address(ENTRY_SYMBOL)
-    engine.detach()  # the code stays for the life of the process
-    return ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(address)
-
-
-def _host_cpu() -> dict[str, str]:
-    return {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
-
-
-def _host_machine() -> llvm.TargetMachine:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(opt=3, jit=True, **_host_cpu())
-
-
-def _fingerprint(entry: Callable[..., int], layout: Hashable) -> str:
-    """Changes with the processor, the argument types and any source that a kernel can reach."""
-    digest = hashlib.sha256(repr((layout, llvmlite.__version__, sys.platform, _host_cpu())).encode())
-    for folder in (Path(__file__).parent, Path(entry.__code__.co_filename).parent):
-        for source in sorted(folder.glob("*.py")):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()[:24]
-
-
-def _read(path: Path) -> bytes | None:
+def read(signature: Signature, host: Any) -> bytes | None:
     try:
-        stored = path.read_bytes()
+        stored = _path(signature, host).read_bytes()
     except OSError:
         return None
     checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
     return code if hashlib.sha256(code).digest() == checksum else None
 
 
-def _write(path: Path, code: bytes) -> None:
+def write(codes: dict[Signature, bytes], host: Any) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_path(path) as draft:
-            draft.write_bytes(hashlib.sha256(code).digest() + code)
+        for signature, code in codes.items():
+            path = _path(signature, host)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_path(path) as draft:
+                draft.write_bytes(hashlib.sha256(code).digest() + code)
     except OSError as error:
         print(f"tus: not cached ({error}); set TUS_CACHE_DIR to a writable folder", file=sys.stderr)
+
+
+def _path(signature: Signature, host: Any) -> Path:
+    entry = signature.entry
+    key = repr((entry.__module__, _spelled(signature.parameters), sources_digest(entry), sys.platform, host))
+    return cache_dir() / "kernels" / f"{entry.__qualname__}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.bin"
+
+
+@cache
+def _spelled(layout: Any) -> str:
+    """Remembered, since numpy is slow to print a record's type."""
+    if isinstance(layout, tuple):
+        return f"({','.join(map(_spelled, layout))})"
+    return repr(getattr(layout, "descr", layout))
+
+
+def sources_digest(entry: Kernel) -> str:
+    """Changes with any source that the kernel can reach, and with Numba's version and settings."""
+    settings = [(name, os.environ[name]) for name in sorted(os.environ) if name.startswith("NUMBA_")]
+    chosen = [setting for setting in settings if setting[0] not in _IRRELEVANT_SETTINGS]
+    return repr((_shared_digest(), _folder_digest(Path(entry.__code__.co_filename).parent), chosen))
+
+
+@cache
+def _folder_digest(folder: Path) -> str:
+    return _digest(sorted(folder.glob("*.py")))
+
+
+@cache
+def _shared_digest() -> str:
+    package = Path(__file__).parents[1]
+    sources = [source for name in _KERNEL_PACKAGES for source in sorted((package / name).rglob("*.py"))]
+    # Importing Numba, or reading its metadata, would take longer than a small search.
+    compilers = [spec for name in ("numba", "llvmlite") if (spec := find_spec(name))]
+    return _digest(
+        [*sources, *(file for spec in compilers for file in Path(spec.origin or "").parent.glob("_version.py"))]
+    )
+
+
+def _digest(files: list[Path]) -> str:
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()

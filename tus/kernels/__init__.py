@@ -1,1 +1,0 @@
-"""The compiled code: the search, and the SPMF parser. `tus.native` says what a kernel may do."""

@@ -1,0 +1,1 @@
+"""One depth-first search (`core`), and the features that plug into it: strategies and constraints."""

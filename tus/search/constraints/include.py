@@ -1,0 +1,61 @@
+"""`include`: drops the projected sequences that lack an item which the prefix lacks too."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.errors import InputError
+from ...model.limits import UNLIMITED
+from ...model.steps import item_of
+from ...native import Array, Record, kernel
+from ..core.named_items import codes_of, each_item
+from ..core.problem import Question
+from ..core.pruning import keep_markers
+from ..core.stamps import Stamps, new_stamps
+from ..core.state import Search, after_pivot, entries_of
+
+
+class Include(NamedTuple):
+    required: Array
+    stamps: Stamps = Stamps()
+
+    def allows_twins(self) -> bool:
+        return True
+
+    @kernel
+    def rejects_shape(self, search: Search, length: int) -> bool:
+        return _lacks_an_item(self, search, length, search.entries, 0, 0)
+
+    @kernel
+    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+        entries = entries_of(search, frame)
+        for index in range(frame.first_row, frame.row_stop):
+            row = search.rows[index]
+            if row.first < row.stop and _lacks_an_item(
+                self, search, frame.length, entries, after_pivot(search, row), row.end
+            ):
+                keep_markers(frame, row, row.first)
+
+
+@kernel
+def _lacks_an_item(include: Include, search: Search, length: int, entries: Array, begin: int, end: int) -> bool:
+    """Whether a required item is neither in the path nor among these entries."""
+    stamps, stamp = include.stamps.of_item, new_stamps(include.stamps, 1)
+    for index in range(length):
+        stamps[item_of(search.path[index])] = stamp
+    for index in range(begin, end):
+        stamps[entries[index].item] = stamp
+    found = 0
+    for index in range(len(include.required)):
+        found += stamps[include.required[index]] == stamp
+    return found < len(include.required)
+
+
+def constrain(question: Question, items: Any, keywords: dict[str, Any]) -> Question:
+    db = question.db
+    codes, all_known = codes_of(db, "include", items)
+    for code in codes.intersection(map(db.code_of, each_item(keywords["exclude"]))):
+        raise InputError(f"item {db.items[code]!r} is both included and excluded")
+    if not all_known:
+        return question.limited(min_support=UNLIMITED)  # no sequence holds such a pattern
+    return question.plus(Include(np.array(sorted(codes), np.int32))) if codes else question

@@ -1,0 +1,119 @@
+"""One pass over a projection gives every child's utility, support, PEU and SPU."""
+
+from typing import NamedTuple
+
+from numpy import int32, int64
+
+from ...model.limits import UNLIMITED
+from ...model.steps import I_CONCATENATION, S_CONCATENATION, make_step, opens_itemset
+from ...native import Array, Record, kernel, record
+from . import hooks
+from .bounds import Remaining, find_remaining, peu, spu
+from .buffers import per_step
+from .corpus import sequence_entries
+from .heap import PAIR, pop, push
+from .markers import NONE, best_within, set_marker
+from .state import Search, after_pivot, cut_of, entries_of, has_room, marker_end
+
+# Sums over rows for one step. `row_*` hold what the row last seen has added.
+TALLY = record(utility=int64, peu=int64, spu=int64, row_utility=int64, row_peu=int64, row=int32, support=int32)
+
+
+class Tallies(NamedTuple):
+    of_step: Array = per_step(TALLY)  # all zero between uses
+    seen: Array = per_step(int32)
+    order: Array = per_step(PAIR)  # a heap
+    remaining: Remaining = Remaining()
+
+
+@kernel
+def _tally(tallies: Tallies, steps: int, step: int, row: int, utility: int, remaining: int, last: bool) -> int:
+    """Count one match of a child; a row adds only its best. Returns the new number of steps seen."""
+    tally = tallies.of_step[step]
+    bound = 0 if last else peu(utility, remaining)  # no descendant goes on from a row's last entry
+    tallies.seen[steps] = step
+    steps += tally.support == 0
+    at_pivot = tally.row != row
+    later = int(at_pivot) - 1  # a mask, since a branch here cannot be predicted
+    counted_utility, counted_peu = tally.row_utility & later, tally.row_peu & later
+    best = max(utility, counted_utility | (utility & ~later))
+    tally.row, tally.row_utility, tally.row_peu = row, best, max(bound, counted_peu)
+    tally.utility += best - counted_utility
+    tally.peu += max(bound - counted_peu, 0)
+    tally.spu += spu(utility, remaining) & ~later
+    tally.support += at_pivot
+    return steps
+
+
+@kernel
+def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, number: int, steps: int) -> int:
+    entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
+    begin, end = after_pivot(search, row), int(row.end)
+    room = search.rules.max_length - frame.length - 1
+    find_remaining(tallies.remaining, entries, begin, end, room, search.rules.max_gap)
+    max_gap = search.rules.max_gap if frame.length > 0 else UNLIMITED + 1
+    best = NONE  # the best marker in an earlier itemset
+    for marker_index in range(row.first, row.stop):
+        marker, stop = markers[marker_index], marker_end(search, row, marker_index)
+        index = int(marker.next)
+        if best != NONE and marker.itemset - markers[best].itemset > max_gap:
+            best = best_within(markers, row.first, marker_index, marker.itemset, max_gap)
+        while index < stop and entries[index].itemset == marker.itemset:
+            item, utility = entries[index].item, entries[index].utility
+            index += 1
+            rest, last, step = remaining[index - begin], index == end, make_step(item, I_CONCATENATION)
+            steps = _tally(tallies, steps, step, number, marker.utility + utility, rest, last)
+            if best != NONE:
+                step = make_step(item, S_CONCATENATION)
+                steps = _tally(tallies, steps, step, number, markers[best].utility + utility, rest, last)
+        if best == NONE or marker.utility > markers[best].utility:
+            best = marker_index
+        while index < stop:
+            entry = entries[index]
+            if entry.itemset - markers[best].itemset > max_gap:
+                best = best_within(markers, row.first, marker_index + 1, entry.itemset, max_gap)
+                if best == NONE:
+                    break
+            index += 1
+            step, utility = make_step(entry.item, S_CONCATENATION), markers[best].utility + entry.utility
+            steps = _tally(tallies, steps, step, number, utility, remaining[index - begin], index == end)
+    search.state[0].records += end - begin
+    return steps
+
+
+@kernel
+def _collect(tallies: Tallies, search: Search, frame: Record, steps: int) -> None:
+    """Push the children that matter: by priority, then I-concatenations first, then by item."""
+    rules, cut, count = search.rules, cut_of(search), 0
+    for index in range(steps):
+        step = int(tallies.seen[index])
+        tally = tallies.of_step[step]
+        if frame.length + 1 == rules.max_length:
+            tally.peu = 0
+        if tally.support >= rules.min_support and max(tally.utility, tally.peu) >= cut:
+            count = push(tallies.order, count, -hooks.priority(search, tally.spu), opens_itemset(step) << 32 | step)
+    if has_room(search, search.children, frame.child_stop + count):
+        for size in range(count, 0, -1):
+            step = pop(tallies.order, size) & 0xFFFFFFFF
+            child, tally = search.children[frame.child_stop], tallies.of_step[step]
+            child.step, child.support, child.offered = step, tally.support, False
+            child.utility, child.bound = tally.utility, tally.peu
+            frame.child_stop += 1
+    for index in range(steps):
+        tally = tallies.of_step[tallies.seen[index]]
+        tally.utility = tally.peu = tally.spu = tally.row = tally.support = 0
+
+
+@kernel
+def find_children(tallies: Tallies, search: Search, frame: Record) -> None:
+    """For the root, which has no projection, each sequence in turn stands in as its only row."""
+    corpus, steps = search.corpus, 0
+    at_root = frame.length == 0
+    for index in range(len(corpus.sequence_start) - 1 if at_root else frame.row_stop - frame.first_row):
+        row = search.rows[0 if at_root else frame.first_row + index]
+        if at_root:
+            begin, end = sequence_entries(corpus, index)
+            row.first, row.stop, row.end = 0, 1, end
+            set_marker(search.markers[0], 0, NONE, NONE, begin)
+        steps = _tally_row(tallies, search, frame, row, index + 1, steps)
+    _collect(tallies, search, frame, steps)

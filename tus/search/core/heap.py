@@ -1,0 +1,44 @@
+"""A binary min-heap of (key, value) pairs. The caller keeps its size."""
+
+from numpy import int64
+
+from ...native import Array, Record, kernel, record
+
+PAIR = record(key=int64, value=int64)
+
+
+@kernel
+def _precedes(pair: Record, key: int, value: int) -> bool:
+    return pair.key < key or (pair.key == key and pair.value < value)
+
+
+@kernel
+def push(heap: Array, size: int, key: int, value: int) -> int:
+    hole = size
+    while hole > 0 and not _precedes(heap[(hole - 1) >> 1], key, value):
+        heap[hole] = heap[(hole - 1) >> 1]
+        hole = (hole - 1) >> 1
+    heap[hole].key, heap[hole].value = key, value
+    return size + 1
+
+
+@kernel
+def replace_least(heap: Array, size: int, key: int, value: int) -> None:
+    hole = 0
+    while 2 * hole + 1 < size:
+        child = 2 * hole + 1
+        if child + 1 < size and _precedes(heap[child + 1], heap[child].key, heap[child].value):
+            child += 1
+        if not _precedes(heap[child], key, value):
+            break
+        heap[hole] = heap[child]
+        hole = child
+    heap[hole].key, heap[hole].value = key, value
+
+
+@kernel
+def pop(heap: Array, size: int) -> int:
+    """Remove the least pair and return its value."""
+    value = heap[0].value
+    replace_least(heap, size - 1, heap[size - 1].key, heap[size - 1].value)
+    return value

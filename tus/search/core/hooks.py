@@ -1,0 +1,69 @@
+"""Where strategies and constraints plug into the search.
+
+A feature is a named tuple of its own settings and buffers. It answers a hook with a method of that name,
+marked `@kernel`. A hook returns the first answer that is not zero, and asks no further.
+
+A feature may also have these ordinary methods, which `Run` calls on the copy that its keeper holds:
+
+    before_search(run, threads)   raise the cut, or reorder the tasks
+    report()                      on a worker's copy: what the run should know of its search so far
+    take_report(run, report)
+    after_slice(run)              about once a millisecond, under the run's lock
+    finish(run, threads)          after the last task; False if the run was stopped first
+    missing_bound(run)            the most that a pattern can be worth which this feature has yet to list
+"""
+
+# mypy: disable-error-code="empty-body"
+
+from ...native import Record, hook
+from .state import FRAME, Search
+
+
+@hook(FRAME)
+def node_started(search: Search, frame: Record) -> None:
+    """A node has its frame, and no projection yet."""
+
+
+@hook(FRAME, int)
+def prune_markers(search: Search, frame: Record, slack: int) -> None:
+    """Drop markers, by `pruning.keep_markers`. `slack` is how far the node's bound is above the cut, or HUGE."""
+
+
+@hook(FRAME)
+def skips_node(search: Search, frame: Record) -> bool:
+    """Whether the node's descendants need not be searched."""
+
+
+@hook(FRAME)
+def shrink_projection(search: Search, frame: Record) -> None:
+    """Delete the entries that no descendant in the answer holds."""
+
+
+@hook(int, int)
+def is_settled(search: Search, deleted: int, size: int) -> bool:
+    """Whether a round of the blacklist that would delete so few of the entries is not worth its cost."""
+
+
+@hook(FRAME, int, int)
+def drops_rows(search: Search, frame: Record, size: int, settled: int) -> bool:
+    """After a round of the blacklist over `size` entries: drop rows, and say if any went."""
+
+
+@hook(int)
+def priority(search: Search, spu: int) -> int:
+    """Children of higher priority are entered first."""
+
+
+@hook(FRAME)
+def children_found(search: Search, frame: Record) -> None:
+    """The node's children are on the stack, and none has been entered."""
+
+
+@hook(int)
+def rejects_shape(search: Search, length: int) -> bool:
+    """Whether the pattern in `Search.path` is barred by its items alone."""
+
+
+@hook(int, int)
+def rejects(search: Search, length: int, support: int) -> bool:
+    """Whether the pattern in `Search.path`, which reaches the cut, is barred by how the database holds it."""

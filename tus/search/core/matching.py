@@ -1,0 +1,173 @@
+"""Finds a given pattern, the one in `Search.path`, in the database."""
+
+from typing import NamedTuple
+
+from numpy import int32, int64
+
+from ...model.limits import UNLIMITED
+from ...model.steps import item_of, opens_itemset
+from ...native import Array, Record, kernel, record
+from .buffers import fixed, per_position
+from .corpus import LOOK_AHEAD, Corpus, prefetch_entries, sequence_entries
+from .markers import NONE, best_before, best_utility, set_marker
+from .state import Search, has_room, is_out_of_room
+
+_LONGEST_SIEVE = 32  # times the occurrences sifted
+
+# An itemset of the pattern: its steps, and the range of itemsets where one sequence can hold it.
+ELEMENT = record(first=int32, stop=int32, earliest=int32, latest=int32)
+# `first` is the first occurrence of the rarest item. `sieve` walks those of the second rarest.
+MATCHING = record(elements=int64, first=int64, sieve=int64, sieve_stop=int64)
+
+
+class Matcher(NamedTuple):
+    state: Array = fixed(MATCHING)
+    elements: Array = per_position(ELEMENT)
+
+
+@kernel
+def _split_elements(path: Array, length: int, elements: Array) -> int:
+    """Note the steps of each itemset of the pattern, and return how many there are."""
+    count = 0
+    for index in range(length):
+        if opens_itemset(path[index]):
+            elements[count].first = index
+            count += 1
+        elements[count - 1].stop = index + 1
+    return count
+
+
+@kernel
+def start_matching(matcher: Matcher, search: Search, length: int) -> tuple[int, int]:
+    """Only the sequences of these occurrences can hold the pattern. Pass each in turn to `place_elements`."""
+    starts, state = search.corpus.occurrence_start, matcher.state[0]
+    first = second = 0
+    stop = second_stop = UNLIMITED
+    for index in range(length):
+        item = item_of(search.path[index])
+        begin, end = starts[item], starts[item + 1]
+        if end - begin < stop - first:
+            first, stop, second, second_stop = begin, end, first, stop
+        elif end - begin < second_stop - second and begin != first:
+            second, second_stop = begin, end
+    # The next rarest item sifts them further, which is far cheaper than reading a sequence.
+    sifts = second_stop - second < min(_LONGEST_SIEVE * (stop - first), UNLIMITED)
+    state.sieve, state.sieve_stop = (second, second_stop) if sifts else (first, stop)
+    state.elements, state.first = _split_elements(search.path, length, matcher.elements), first
+    return first, stop
+
+
+@kernel
+def _passes_sieve(occurrences: Array, state: Record, sequence: int) -> bool:
+    at = state.sieve
+    while at < state.sieve_stop and occurrences[at].row < sequence:
+        at += 1
+    state.sieve = at
+    return at < state.sieve_stop and occurrences[at].row == sequence
+
+
+@kernel
+def find_element(corpus: Corpus, path: Array, element: Record, itemset: int) -> tuple[int, int]:
+    """The entry after the element's last item in this itemset (NONE if it is not held), and its utility."""
+    step, utility = int(element.first), 0
+    for index in range(corpus.itemset_start[itemset], corpus.itemset_start[itemset + 1]):
+        if corpus.entries[index].item == item_of(path[step]):
+            utility += corpus.entries[index].utility
+            step += 1
+            if step == element.stop:
+                return index + 1, utility
+    return NONE, 0
+
+
+@kernel
+def _seek(corpus: Corpus, path: Array, element: Record, entry: int, end: int, direction: int) -> int:
+    """The first itemset that holds the element on the way from `entry` to `end`, or NONE."""
+    item = item_of(path[element.first])
+    while entry != end:
+        if corpus.entries[entry].item == item:
+            itemset = corpus.entries[entry].itemset
+            if element.stop - element.first == 1 or find_element(corpus, path, element, itemset)[0] != NONE:
+                return itemset
+        entry += direction
+    return NONE
+
+
+@kernel
+def place_elements(matcher: Matcher, search: Search, occurrence: int) -> bool:
+    """Set each element's range in the occurrence's sequence, ignoring any gap limit.
+
+    False if the sequence does not hold the pattern, or is that of the occurrence before.
+    """
+    corpus, path, elements = search.corpus, search.path, matcher.elements
+    count = matcher.state[0].elements
+    sequence = corpus.occurrences[occurrence].row
+    search.state[0].records += 1
+    if occurrence > matcher.state[0].first and corpus.occurrences[occurrence - 1].row == sequence:
+        return False
+    if not _passes_sieve(corpus.occurrences, matcher.state[0], sequence):
+        return False
+    coming = corpus.occurrences[min(occurrence + LOOK_AHEAD, len(corpus.occurrences) - 1)].entry
+    prefetch_entries(corpus.entries, coming - 12, coming + 12)
+    begin, end = sequence_entries(corpus, sequence)
+    if end - begin < elements[count - 1].stop:
+        return False
+    search.state[0].records += end - begin
+    entry = begin
+    for index in range(count):
+        elements[index].earliest = _seek(corpus, path, elements[index], entry, end, 1)
+        if elements[index].earliest == NONE:
+            return False
+        entry = corpus.itemset_start[elements[index].earliest + 1]
+    entry = end
+    for index in range(count - 1, -1, -1):
+        elements[index].latest = _seek(corpus, path, elements[index], entry - 1, begin - 1, -1)
+        entry = corpus.itemset_start[elements[index].latest]
+    return True
+
+
+@kernel
+def mark_matches(matcher: Matcher, search: Search, top: int) -> tuple[int, int]:
+    """Push the markers of each placed element from `top` on, and return the range of the last one's."""
+    corpus, markers, path = search.corpus, search.markers, search.path
+    first = stop = top
+    for index in range(matcher.state[0].elements):
+        element = matcher.elements[index]
+        places = element.latest - element.earliest + 1
+        if not has_room(search, markers, top + places):
+            return top, top
+        search.state[0].records += places
+        cursor, best = first, NONE
+        item, alone = item_of(path[element.first]), element.stop - element.first == 1
+        for at in range(corpus.itemset_start[element.earliest], corpus.itemset_start[element.latest + 1]):
+            entry = corpus.entries[at]
+            if entry.item != item:
+                continue
+            itemset = entry.itemset
+            after, utility = (at + 1, entry.utility) if alone else find_element(corpus, path, element, itemset)
+            if after == NONE:
+                continue
+            if index > 0:
+                cursor, best = best_before(markers, first, stop, cursor, best, itemset, search.rules.max_gap)
+                if best == NONE:
+                    continue
+                utility += markers[best].utility
+            set_marker(markers[top], utility, itemset, best, after)
+            top += 1
+        first, stop = stop, top
+    return first, stop
+
+
+@kernel
+def evaluate(matcher: Matcher, search: Search, length: int, max_support: int) -> tuple[int, int]:
+    """The pattern's utility and support; a support of 0 if it passes `max_support`. Uses the marker stack."""
+    first, stop = start_matching(matcher, search, length)
+    utility = support = 0
+    for occurrence in range(first, stop):
+        if place_elements(matcher, search, occurrence):
+            first_marker, marker_stop = mark_matches(matcher, search, 0)
+            if first_marker < marker_stop:
+                utility += best_utility(search.markers, first_marker, marker_stop)
+                support += 1
+            if support > max_support or is_out_of_room(search):
+                return 0, 0
+    return utility, support

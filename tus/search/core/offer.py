@@ -1,0 +1,44 @@
+"""The one door into the list: a pattern enters if it reaches the cut and meets the constraints."""
+
+from ...native import Record, kernel
+from . import hooks
+from .listing import insert, is_listed
+from .matching import Matcher, evaluate
+from .state import Search, ask_for_room, cut_of, is_out_of_room
+
+
+@kernel
+def _has_allowed_shape(search: Search, length: int) -> bool:
+    return search.rules.min_length <= length <= search.rules.max_length and not hooks.rejects_shape(search, length)
+
+
+@kernel
+def offer(search: Search, length: int, utility: int, support: int) -> None:
+    """Offer the pattern in `Search.path`."""
+    if utility < cut_of(search) or support < search.rules.min_support or is_out_of_room(search):
+        return
+    if not _has_allowed_shape(search, length) or hooks.rejects(search, length, support) or is_out_of_room(search):
+        return
+    if not insert(search.listing, search.path, 0, length, utility, support):
+        ask_for_room(search, search.listing.steps, length)
+
+
+@kernel
+def offer_child(search: Search, frame: Record, child: Record) -> None:
+    search.path[frame.length] = child.step
+    offer(search, frame.length + 1, child.utility, child.support)
+
+
+@kernel
+def offer_children(search: Search, frame: Record) -> None:
+    for index in range(frame.next_child, frame.child_stop):
+        offer_child(search, frame, search.children[index])
+        search.children[index].offered = True
+
+
+@kernel
+def evaluate_and_offer(matcher: Matcher, search: Search, length: int, max_support: int) -> None:
+    """Offer a pattern whose utility is not known yet."""
+    if _has_allowed_shape(search, length) and not is_listed(search.listing, search.path, length):
+        utility, support = evaluate(matcher, search, length, max_support)
+        offer(search, length, utility, support)

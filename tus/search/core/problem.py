@@ -1,0 +1,87 @@
+"""What one run searches: the indexed database, the rules, the features and the goal."""
+
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ...model.database import QDatabase
+from ...model.errors import InputError
+from ...model.limits import UNLIMITED
+from ...native import bind
+from .buffers import Sizes
+from .corpus import OCCURRENCE, Corpus, index_items
+from .state import Rules
+
+Feature = TypeVar("Feature")
+
+
+class Goal(NamedTuple):
+    """The patterns that reach a cut, which the `rank` best utilities raise. See `listing.LIST_STATE`."""
+
+    cut: int = 1
+    rank: int = 0
+    margin: int = 0
+
+
+class Question(NamedTuple):
+    """A database under constraints."""
+
+    db: QDatabase
+    rules: Rules = Rules()
+    constraints: tuple[Any, ...] = ()  # features
+
+    def limited(self, **limits: int) -> "Question":
+        """With each of these rules, or the present one where that is stricter."""
+        rules = self.rules._asdict()
+        for name, limit in limits.items():
+            rules[name] = max(rules[name], limit) if name.startswith("min_") else min(rules[name], limit)
+        if rules["min_length"] > rules["max_length"]:
+            raise InputError(f"min_length {rules['min_length']} is above max_length {rules['max_length']}")
+        return self._replace(rules=Rules(**rules))
+
+    def plus(self, constraint: Any) -> "Question":
+        return self._replace(constraints=(*self.constraints, constraint))
+
+
+class Problem(NamedTuple):
+    corpus: Corpus
+    sizes: Sizes
+    rules: Rules
+    goal: Goal
+    constraints: tuple[Any, ...]
+    strategies: tuple[Any, ...] = ()
+
+    @property
+    def features(self) -> tuple[Any, ...]:
+        return (*self.strategies, *self.constraints)
+
+    def find(self, kind: type[Feature]) -> Feature | None:
+        return next((feature for feature in self.features if type(feature) is kind), None)
+
+    def plus(self, strategy: Any) -> "Problem":
+        """It takes the place of a strategy of its kind."""
+        by_kind = {type(each): each for each in (*self.strategies, strategy)}
+        return self._replace(strategies=tuple(by_kind.values()))
+
+    @property
+    def has_losses(self) -> bool:
+        return bool(self.corpus.entries["utility"].min(initial=0) < 0)
+
+
+def prepare(question: Question, goal: Goal) -> Problem:
+    db, rules = question.db, question.rules
+    corpus = Corpus(
+        db.entries,
+        db.itemset_start,
+        db.sequence_start,
+        occurrences=np.empty(len(db.entries), OCCURRENCE),
+        occurrence_start=np.zeros(len(db.items) + 2, np.int32),
+        sequence_utility=np.empty(len(db), np.int64),
+    )
+    longest = bind(index_items, corpus)()
+    # A limit that cannot bind is dropped, as the search is quicker without. An itemset may be empty.
+    if rules.max_length >= longest:
+        rules = rules._replace(max_length=UNLIMITED)
+    if longest <= rules.max_gap < UNLIMITED and np.diff(db.sequence_start).max(initial=0) <= rules.max_gap:
+        rules = rules._replace(max_gap=UNLIMITED)
+    return Problem(corpus, Sizes(len(db.items), longest), rules, goal, question.constraints)

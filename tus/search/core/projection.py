@@ -1,0 +1,109 @@
+"""Builds a node's projected database: its rows and their markers. Entries are not copied."""
+
+from ...model.steps import opens_itemset
+from ...native import Array, Record, kernel, prefetch
+from . import hooks
+from .corpus import LOOK_AHEAD, sequence_entries
+from .markers import NONE, best_before, set_marker
+from .matching import Matcher, mark_matches, place_elements, start_matching
+from .state import Search, entries_of, has_room, is_out_of_room
+
+
+@kernel
+def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, end: int) -> None:
+    if first < stop:
+        row = rows[frame.row_stop]
+        row.sequence, row.first, row.stop, row.end = sequence, first, stop, end
+        frame.row_stop += 1
+        frame.marker_stop = stop
+
+
+@kernel
+def start_frame(search: Search, parent: Record, length: int) -> Record:
+    """An empty projection on top of the parent's."""
+    frame = search.frames[parent.depth + 1]
+    frame.depth, frame.length, frame.in_corpus = parent.depth + 1, length, parent.in_corpus
+    frame.first_row = frame.row_stop = parent.row_stop
+    frame.first_entry = frame.entry_stop = parent.entry_stop
+    frame.next_child = frame.child_stop = parent.child_stop
+    frame.marker_stop, frame.occurrence_stop = parent.marker_stop, parent.occurrence_stop
+    hooks.node_started(search, frame)
+    return frame
+
+
+@kernel
+def _project_item(search: Search, frame: Record, index: int, stop: int) -> None:
+    """At the first level, every occurrence of the item is a match."""
+    corpus, markers = search.corpus, search.markers
+    while index < stop:
+        sequence, top = corpus.occurrences[index].row, frame.marker_stop
+        while index < stop and corpus.occurrences[index].row == sequence:
+            coming = corpus.occurrences[min(index + 2 * LOOK_AHEAD, stop - 1)]
+            prefetch(corpus.entries, coming.entry)
+            prefetch(corpus.itemset_start, corpus.sequence_start[coming.row + 1])
+            at = corpus.occurrences[index].entry
+            set_marker(markers[top], corpus.entries[at].utility, corpus.entries[at].itemset, NONE, at + 1)
+            top += 1
+            index += 1
+        _add_row(search.rows, frame, sequence, frame.marker_stop, top, sequence_entries(corpus, sequence)[1])
+
+
+@kernel
+def _project_concatenation(search: Search, frame: Record, child: Record) -> None:
+    """Pair each occurrence of the child's item with the parent's marker that it extends."""
+    entries, markers, occurrences = entries_of(search, frame), search.markers, search.occurrences
+    index = int(child.first)
+    while index < child.stop:
+        row_index, top = occurrences[index].row, frame.marker_stop
+        row = search.rows[row_index]
+        cursor, best = int(row.first), NONE
+        while index < child.stop and occurrences[index].row == row_index:
+            at = occurrences[index].entry
+            itemset, utility = entries[at].itemset, entries[at].utility
+            cursor, best = best_before(markers, row.first, row.stop, cursor, best, itemset, search.rules.max_gap)
+            if opens_itemset(child.step):
+                if best != NONE:
+                    set_marker(markers[top], markers[best].utility + utility, itemset, best, at + 1)
+                    top += 1
+            elif cursor < row.stop and markers[cursor].itemset == itemset:
+                joined = markers[cursor]
+                set_marker(markers[top], joined.utility + utility, itemset, joined.link, at + 1)
+                top += 1
+            index += 1
+        _add_row(search.rows, frame, row.sequence, frame.marker_stop, top, row.end)
+
+
+@kernel
+def _has_room_for(search: Search, frame: Record, occurrences: int) -> bool:
+    """Each occurrence makes at most one row, and one marker of the last step."""
+    search.state[0].records += occurrences
+    return has_room(search, search.markers, frame.marker_stop + occurrences) and has_room(
+        search, search.rows, frame.row_stop + occurrences
+    )
+
+
+@kernel
+def project(matcher: Matcher, search: Search, frame: Record, child: Record) -> None:
+    if frame.length == 1:
+        project_path(matcher, search, frame)
+    elif _has_room_for(search, frame, child.stop - child.first):
+        _project_concatenation(search, frame, child)
+
+
+@kernel
+def project_path(matcher: Matcher, search: Search, frame: Record) -> None:
+    """Project the pattern in `Search.path` straight from the database, with no parent."""
+    corpus, rows = search.corpus, search.rows
+    first, stop = start_matching(matcher, search, frame.length)
+    if not _has_room_for(search, frame, stop - first):
+        return
+    if frame.length == 1:
+        _project_item(search, frame, first, stop)
+        return
+    for occurrence in range(first, stop):
+        if place_elements(matcher, search, occurrence):
+            first_marker, marker_stop = mark_matches(matcher, search, frame.marker_stop)
+            if is_out_of_room(search):
+                return
+            sequence = corpus.occurrences[occurrence].row
+            _add_row(rows, frame, sequence, first_marker, marker_stop, sequence_entries(corpus, sequence)[1])

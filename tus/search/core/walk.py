@@ -1,0 +1,93 @@
+"""The depth-first walk of Algorithm 1. It keeps its own stack, and can pause at any node."""
+
+from typing import NamedTuple
+
+from ...native import Record, kernel
+from . import hooks
+from .children import Tallies, find_children
+from .matching import Matcher
+from .occurrences import Index, index_children
+from .offer import offer_child
+from .projection import project, project_path, start_frame
+from .pruning import prune
+from .state import HUGE, Search, cut_of, is_out_of_room
+
+# All but EXPLORE start at the pattern in `Search.path`, and each goes one stage further than the one before.
+EXPLORE, PROJECT, FIND_CHILDREN, INDEX_CHILDREN = range(4)
+
+
+class Walk(NamedTuple):
+    matcher: Matcher = Matcher()
+    tallies: Tallies = Tallies()
+    occurrences: Index = Index()
+
+
+@kernel
+def _is_dead_end(search: Search, frame: Record, changed: bool) -> bool:
+    if frame.row_stop - frame.first_row < search.rules.min_support or is_out_of_room(search):
+        return True
+    return changed and (hooks.skips_node(search, frame) != 0 or is_out_of_room(search))
+
+
+@kernel
+def _shrink(search: Search, frame: Record) -> bool:
+    """Cut a fresh projection down. False if no descendant is left to look for."""
+    prune(search, frame, HUGE)
+    if _is_dead_end(search, frame, True):
+        return False
+    frame.lost_markers = False
+    hooks.shrink_projection(search, frame)
+    return not _is_dead_end(search, frame, frame.lost_markers != 0)
+
+
+@kernel
+def _expand(walk: Walk, search: Search, frame: Record, descend: bool) -> None:
+    """Find the children of a node that has just been projected."""
+    if frame.length > 0 and not _shrink(search, frame):
+        return
+    find_children(walk.tallies, search, frame)
+    hooks.children_found(search, frame)
+    if descend and not is_out_of_room(search):
+        index_children(walk.occurrences, search, frame)
+
+
+@kernel
+def _explore(walk: Walk, search: Search, until: int) -> None:
+    state, frames = search.state[0], search.frames
+    while state.depth > 0 and state.records < until:
+        parent = frames[state.depth]
+        if parent.next_child == parent.child_stop:
+            state.depth -= 1
+            continue
+        child, records = search.children[parent.next_child], state.records
+        search.path[parent.length] = child.step
+        if not child.offered:
+            offer_child(search, parent, child)
+        enter = child.bound >= cut_of(search)
+        if enter:
+            frame = start_frame(search, parent, parent.length + 1)
+            project(walk.matcher, search, frame, child)
+            _expand(walk, search, frame, True)
+        if is_out_of_room(search):
+            state.records = records  # the node is visited again, and counts then
+            return
+        parent.next_child += 1
+        state.nodes += enter
+        state.depth += enter
+
+
+@kernel
+def take_step(walk: Walk, search: Search, command: int, argument: int) -> None:
+    """The argument is the count of records to pause at, or else the length of the pattern to start at.
+
+    One entry for all commands means that the code they share is compiled and loaded once.
+    """
+    if command == EXPLORE:
+        _explore(walk, search, argument)
+        return
+    search.frames[0].in_corpus = True
+    frame = start_frame(search, search.frames[0], argument)
+    if argument > 0:
+        project_path(walk.matcher, search, frame)
+    if command != PROJECT:
+        _expand(walk, search, frame, command == INDEX_CHILDREN)

@@ -1,0 +1,150 @@
+"""Dominance: skip a node when one item fits the same slot of every marker's best match.
+
+Each descendant then has a twin with that item, the same support and a higher utility.
+`recovery` gets back the skipped patterns that belong to the answer.
+"""
+
+from typing import NamedTuple
+
+from numpy import int32, int64
+
+from ...model.limits import UNLIMITED
+from ...model.steps import item_of, opens_itemset
+from ...native import Array, Record, kernel, record
+from ..constraints.closed import Closed
+from ..core.buffers import fixed, growing
+from ..core.markers import NONE
+from ..core.matching import Matcher, place_elements, start_matching
+from ..core.problem import Problem
+from ..core.run import Run
+from ..core.stamps import Stamps, new_stamps
+from ..core.state import HUGE, Search, after_pivot, has_room
+from . import recovery
+
+# How far back one marker's best match has been read.
+CURSOR = record(marker=int32, element=int32)
+
+
+class Dominance(NamedTuple):
+    witness_above: int  # the utility that the twin's extra item must exceed
+    bridging_helps: int  # a twin is better even if more sequences hold it
+    widest_skip: Array = fixed(int64)  # the most rows that a skipped node had
+    cursors: Array = growing(CURSOR)
+    stamps: Stamps = Stamps()
+    matcher: Matcher = Matcher()
+
+    @kernel
+    def skips_node(self, search: Search, frame: Record) -> bool:
+        if not _twins_are_allowed(search, frame) or not has_room(search, self.cursors, frame.marker_stop):
+            return False
+        rows, stop, back, started = frame.row_stop - frame.first_row, frame.length, 0, 0
+        for first in range(frame.length - 1, -1, -1):  # the newest slot is the likeliest
+            if not opens_itemset(search.path[first]):
+                continue
+            for inside in range(2):
+                shared, started = _slot_is_shared(self, search, frame, back, first, stop, inside == 1, started)
+                if not shared:
+                    continue
+                # Under a gap limit, an itemset put between two others can bridge a gap in more sequences.
+                bridges = not inside and first > 0 and search.rules.max_gap != UNLIMITED
+                if not bridges or (rows == 1 and _is_held_once(self.matcher, search, frame.length)):
+                    self.widest_skip[0] = max(self.widest_skip[0], rows)
+                    return True
+                if self.bridging_helps:
+                    self.widest_skip[0] = UNLIMITED
+                    return True
+            stop, back = first, back + 1
+        return False
+
+    def report(self) -> int:
+        return int(self.widest_skip[0])
+
+    def take_report(self, run: Run, widest_skip: int) -> None:
+        recovery.widen(run, widest_skip)
+
+
+@kernel
+def _slot_entries(search: Search, marker: Record, sequence: int, inside: bool) -> tuple[int, int]:
+    """The database's entries inside the marker's itemset, or between it and the element before."""
+    corpus = search.corpus
+    if inside:
+        return corpus.itemset_start[marker.itemset], corpus.itemset_start[marker.itemset + 1]
+    if marker.link == NONE:
+        first = max(corpus.sequence_start[sequence], marker.itemset - search.rules.max_gap)
+    else:
+        first = search.markers[marker.link].itemset + 1
+    return corpus.itemset_start[first], corpus.itemset_start[marker.itemset]
+
+
+@kernel
+def _slot_is_shared(
+    dominance: Dominance, search: Search, frame: Record, back: int, first: int, stop: int, inside: bool, started: int
+) -> tuple[bool, int]:
+    """Whether every best match has one same item inside, or just before, the element of these steps.
+
+    The element is `back` from the last. The first `started` cursors are in use; their new number is returned too.
+    """
+    entries, markers, path, stamps = search.corpus.entries, search.markers, search.path, dominance.stamps.of_item
+    # Descendants add the items above the ending item, so those are no witnesses.
+    ceiling = item_of(path[stop - 1]) if inside and back == 0 else UNLIMITED
+    opening = stamp = new_stamps(dominance.stamps, frame.marker_stop + 1)
+    for row_index in range(frame.first_row, frame.row_stop):
+        row = search.rows[row_index]
+        for marker_index in range(row.first, row.stop):
+            cursor = dominance.cursors[stamp - opening]
+            if stamp - opening == started:
+                cursor.marker, cursor.element = marker_index, 0
+                started += 1
+            while cursor.element < back:
+                cursor.marker, cursor.element = markers[cursor.marker].link, cursor.element + 1
+            begin, end = _slot_entries(search, markers[cursor.marker], row.sequence, inside)
+            search.state[0].records += end - begin + 1
+            shared, own = False, first if inside else stop
+            for index in range(begin, end):
+                item = entries[index].item
+                if own < stop and item == item_of(path[own]):
+                    own += 1
+                elif (
+                    (stamp == opening or stamps[item] == stamp - 1)
+                    and item < ceiling
+                    and entries[index].utility > dominance.witness_above
+                ):
+                    stamps[item], shared = stamp, True
+            if not shared:
+                return False, started
+            stamp += 1
+    return True, started
+
+
+@kernel
+def _twins_are_allowed(search: Search, frame: Record) -> bool:
+    """Whether even the longest descendant has room for one more item."""
+    if search.rules.max_length == UNLIMITED:
+        return True
+    for row_index in range(frame.first_row, frame.row_stop):
+        row = search.rows[row_index]
+        if frame.length + row.end - after_pivot(search, row) >= search.rules.max_length:
+            return False
+    return True
+
+
+@kernel
+def _is_held_once(matcher: Matcher, search: Search, length: int) -> bool:
+    """Whether a single sequence holds the prefix, even without the gap limit."""
+    first, stop = start_matching(matcher, search, length)
+    holders = 0
+    for occurrence in range(first, stop):
+        holders += place_elements(matcher, search, occurrence)
+        if holders > 1:
+            break
+    return holders == 1
+
+
+def switch_on(problem: Problem) -> Problem:
+    """A constraint must say that it `allows_twins`: that a pattern which meets it still does with one more item."""
+    if not all(hasattr(each, "allows_twins") and each.allows_twins() for each in problem.constraints):
+        return problem
+    if problem.find(Closed) is not None:  # a twin of any worth shows that a pattern is not closed
+        return problem.plus(Dominance(witness_above=-HUGE, bridging_helps=False))
+    bridging_helps = problem.rules.max_gap != UNLIMITED and not problem.has_losses
+    return recovery.switch_on(problem.plus(Dominance(witness_above=0, bridging_helps=bridging_helps)))

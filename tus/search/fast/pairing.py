@@ -1,0 +1,123 @@
+"""Pairing: a few long sequences with little in common can be searched as if each stood alone.
+
+Summing their remaining utilities assumes that one pattern could take all of each. Aligning them in
+pairs bounds what a pattern held by two or more can really be worth.
+"""
+
+from typing import NamedTuple
+
+from numpy import int32, int64, uint8
+
+from ...native import Array, Record, kernel
+from ..core.buffers import fixed, per_item, per_position
+from ..core.markers import best_utility
+from ..core.problem import Problem
+from ..core.state import Search, cut_of, entries_of
+
+MOST_ROWS = 32
+SHORTEST_PAIRED = 100  # mean entries in a row
+_MATCHES_PER_ENTRY = 8  # more means a small alphabet: aligning is then slow, and gains little
+_GIVE_UP = -1
+
+
+class Pairing(NamedTuple):
+    shortest: int
+    apart: Array = per_position(uint8)  # by depth: no descendant that two rows hold can reach the cut
+    best_pair: Array = fixed(int64, MOST_ROWS)
+    last_place: Array = per_item(int32)  # all zero between uses
+    place_before: Array = per_position(int64)
+    tree: Array = per_position(int64)  # a Fenwick tree of maxima
+
+    @kernel
+    def node_started(self, search: Search, frame: Record) -> None:
+        self.apart[frame.depth] = self.apart[frame.depth - 1]
+
+    @kernel
+    def drops_rows(self, search: Search, frame: Record, size: int, settled: int) -> bool:
+        if settled and not self.apart[frame.depth]:
+            self.apart[frame.depth] = _rows_are_apart(self, search, frame, size)
+        return self.apart[frame.depth] != 0 and _drop_weak_rows(search, frame)
+
+
+@kernel
+def _best_up_to(tree: Array, position: int) -> int:
+    best = 0
+    while position > 0:
+        best = max(best, tree[position])
+        position &= position - 1
+    return best
+
+
+@kernel
+def _record_best(tree: Array, size: int, position: int, value: int) -> None:
+    while position <= size and tree[position] < value:
+        tree[position] = value
+        position += position & -position
+
+
+@kernel
+def _align(pairing: Pairing, search: Search, entries: Array, row: Record, other: Record) -> int:
+    """The most that a pattern can be worth in these two rows together: their heaviest common subsequence."""
+    markers, last_place, place_before, tree = search.markers, pairing.last_place, pairing.place_before, pairing.tree
+    begin, base = markers[row.first].next, markers[other.first].next - 1
+    size = other.end - base - 1
+    for place in range(1, size + 1):
+        item = entries[base + place].item
+        place_before[place], last_place[item], tree[place] = last_place[item], place, 0
+    budget = _MATCHES_PER_ENTRY * (size + row.end - begin)
+    search.state[0].records += size + budget
+    for index in range(begin, row.end):
+        place = int(last_place[entries[index].item])
+        while place > 0 and budget > 0:  # from the last place back, so that the entry is used once
+            gain = max(entries[index].utility, 0) + max(entries[base + place].utility, 0)
+            _record_best(tree, size, place, _best_up_to(tree, place - 1) + gain)
+            place, budget = place_before[place], budget - 1
+    search.state[0].records -= budget
+    for place in range(1, size + 1):
+        last_place[entries[base + place].item] = 0
+    if budget == 0:
+        return _GIVE_UP
+    prefixes = max(best_utility(markers, row.first, row.stop), 0)
+    return prefixes + max(best_utility(markers, other.first, other.stop), 0) + _best_up_to(tree, size)
+
+
+@kernel
+def _rows_are_apart(pairing: Pairing, search: Search, frame: Record, size: int) -> bool:
+    """Whether no descendant that two rows hold can reach the cut. `size` counts the entries.
+
+    Put such a pattern's rows in a ring. Its utility is half the sum over neighbouring pairs, and so at
+    most half the sum, over all rows, of each row's best pair.
+    """
+    rows, count, best = search.rows, frame.row_stop - frame.first_row, pairing.best_pair
+    if not 2 <= count <= MOST_ROWS or size < count * pairing.shortest:
+        return False
+    for index in range(count):
+        best[index] = 0
+    total = 0
+    for first in range(count):
+        for second in range(first):
+            row, other = rows[frame.first_row + first], rows[frame.first_row + second]
+            worth = _align(pairing, search, entries_of(search, frame), row, other)
+            half = (worth + 1) >> 1
+            total += max(half - best[first], 0) + max(half - best[second], 0)
+            best[first], best[second] = max(half, best[first]), max(half, best[second])
+            if worth == _GIVE_UP or total >= cut_of(search):
+                return False
+    return True
+
+
+@kernel
+def _drop_weak_rows(search: Search, frame: Record) -> bool:
+    """Among rows that are apart, keep those that can reach the cut alone. True if any went."""
+    rows, stop = search.rows, frame.row_stop
+    frame.row_stop = frame.first_row
+    for index in range(frame.first_row, stop):
+        if rows[index].bound >= cut_of(search):
+            rows[frame.row_stop] = rows[index]
+            frame.row_stop += 1
+    frame.lost_markers |= frame.row_stop < stop
+    return frame.row_stop < stop
+
+
+def switch_on(problem: Problem) -> Problem:
+    return problem.plus(Pairing(SHORTEST_PAIRED))

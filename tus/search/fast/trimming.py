@@ -1,0 +1,45 @@
+"""Trimming: drop the markers that no best match needs, and end the blacklist once it gains little."""
+
+from typing import NamedTuple
+
+from ...model.limits import UNLIMITED
+from ...native import Record, kernel
+from ..core.problem import Problem
+from ..core.pruning import keep_markers
+from ..core.state import HUGE, Search, entries_of
+
+_WORTHWHILE_SHARE = 20  # a round must delete one entry in this many
+
+
+class Trimming(NamedTuple):
+    @kernel
+    def is_settled(self, search: Search, deleted: int, size: int) -> bool:
+        return deleted * _WORTHWHILE_SHARE < size
+
+    @kernel
+    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+        """A marker goes if using it wastes more than the slack, or if an earlier one serves as well."""
+        entries, markers = entries_of(search, frame), search.markers
+        earlier_serves = search.rules.max_gap == UNLIMITED
+        for row_index in range(frame.first_row, frame.row_stop):
+            row = search.rows[row_index]
+            if row.stop - row.first == 1 and slack >= 0:  # a lone marker wastes nothing
+                continue
+            kept, best = int(row.first), 0
+            for index in range(row.first, row.stop):
+                marker = markers[index]
+                if marker.next == row.end:
+                    break
+                if slack != HUGE and row.bound - marker.peu > slack:
+                    continue
+                if kept == row.first or marker.utility > best:
+                    best = marker.utility
+                elif earlier_serves and entries[marker.next].itemset != marker.itemset:  # no item can join it
+                    continue
+                markers[kept] = marker
+                kept += 1
+            keep_markers(frame, row, kept)
+
+
+def switch_on(problem: Problem) -> Problem:
+    return problem.plus(Trimming())

@@ -1,0 +1,1 @@
+"""The three strategies of the paper, one in each file."""

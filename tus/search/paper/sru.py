@@ -1,0 +1,121 @@
+"""Strategy 3, the SRU blacklist: delete the items that no descendant in the answer can hold.
+
+An item's SRU is the sum, over the projected sequences that hold it, of their PEU up to its last occurrence.
+"""
+
+from typing import NamedTuple
+
+from numpy import int32, int64, uint8
+
+from ...native import Array, Record, kernel, record
+from ..core import hooks
+from ..core.bounds import Remaining, find_remaining, peu
+from ..core.buffers import per_item
+from ..core.corpus import LOOK_AHEAD, prefetch_entries
+from ..core.problem import Problem
+from ..core.pruning import prune
+from ..core.state import HUGE, Search, after_pivot, cut_of, entries_of, has_room, marker_end
+
+# Sums over rows for one item. `high` is the most that the row last seen has added, plus that row's offset.
+WEIGHT = record(sru=int64, high=int64, support=int32, count=int32)
+
+
+class Blacklist(NamedTuple):
+    weights: Array = per_item(WEIGHT)  # all zero between uses
+    seen: Array = per_item(int32)
+    allowed: Array = per_item(uint8)
+    remaining: Remaining = Remaining()
+
+    @kernel
+    def shrink_projection(self, search: Search, frame: Record) -> None:
+        """Deleting an item lowers the others' SRU, so repeat until it settles."""
+        while frame.first_row < frame.row_stop:
+            items, size, total = _weigh_items(self, search, frame)
+            staying = _judge_items(self, search, items)
+            if staying == 0:
+                frame.row_stop = frame.first_row
+                return
+            settled = staying == size or hooks.is_settled(search, size - staying, size) != 0
+            if not settled:
+                if not has_room(search, search.entries, frame.first_entry + staying + 1):
+                    return
+                search.state[0].records += size
+                _delete_items(self.allowed, search, frame)
+            prune(search, frame, total - cut_of(search))
+            if not hooks.drops_rows(search, frame, size, settled) and settled:
+                return
+
+
+@kernel
+def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[int, int, int]:
+    """Find each item's SRU. Returns the number of items, the number of entries and the node's PEU."""
+    entries, markers, weights = entries_of(search, frame), search.markers, blacklist.weights
+    room = search.rules.max_length - frame.length - 1  # beside the item weighed
+    items = size = total = 0
+    for row_index in range(frame.first_row, frame.row_stop):
+        row = search.rows[row_index]
+        coming = search.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
+        prefetch_entries(entries, after_pivot(search, coming), coming.end)
+        begin, end = after_pivot(search, row), int(row.end)
+        find_remaining(blacklist.remaining, entries, begin, end, room, search.rules.max_gap)
+        crowded = room < end - begin  # then the remaining utility may leave the item itself out
+        reach = row_bound = 0
+        # Offset each sequence's values, so that `max` needs no reset between sequences.
+        offset = total + row_index + 1
+        for marker_index in range(row.first, row.stop):
+            marker = markers[marker_index]
+            own_reach = peu(marker.utility, blacklist.remaining.utility[marker.next - begin])
+            marker.peu = HUGE if crowded else own_reach
+            reach = max(reach, own_reach)
+            for index in range(marker.next, marker_end(search, row, marker_index)):
+                item = entries[index].item
+                bound = reach + max(entries[index].utility, 0) if crowded else reach
+                weight = weights[item]
+                blacklist.seen[items] = item
+                items += weight.count == 0
+                high = weight.high
+                weight.high = max(high, offset + bound)
+                weight.sru += max(offset + bound - max(high, offset), 0)
+                weight.support += high < offset
+                weight.count += 1
+                row_bound = max(row_bound, bound)
+        row.bound = row_bound
+        size += end - begin
+        total += row_bound
+    search.state[0].records += size
+    return items, size, total
+
+
+@kernel
+def _judge_items(blacklist: Blacklist, search: Search, items: int) -> int:
+    """Set `allowed` for the items weighed, clear their weights, and count the entries that stay."""
+    cut, staying = cut_of(search), 0
+    for index in range(items):
+        item = blacklist.seen[index]
+        weight = blacklist.weights[item]
+        allowed = (weight.sru >= cut) & (weight.support >= search.rules.min_support)
+        blacklist.allowed[item] = allowed
+        staying += weight.count * allowed
+        weight.sru = weight.high = weight.support = weight.count = 0
+    return staying
+
+
+@kernel
+def _delete_items(allowed: Array, search: Search, frame: Record) -> None:
+    """Copy the allowed entries into the frame's own part of the stack."""
+    source, target, top = entries_of(search, frame), search.entries, frame.first_entry
+    for row_index in range(frame.first_row, frame.row_stop):
+        row = search.rows[row_index]
+        for marker_index in range(row.first, row.stop):
+            marker = search.markers[marker_index]
+            begin, marker.next = marker.next, top
+            for index in range(begin, marker_end(search, row, marker_index)):
+                stays = allowed[source[index].item]
+                target[top] = source[index]  # always copied, since a branch here cannot be predicted
+                top += stays
+        row.end = top
+    frame.entry_stop, frame.in_corpus = top, False
+
+
+def switch_on(problem: Problem) -> Problem:
+    return problem.plus(Blacklist())
