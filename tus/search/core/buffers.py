@@ -1,4 +1,4 @@
-"""Declares the buffers of a named tuple, as the defaults of its fields, and allocates them. All start as zeros."""
+"""Declares the buffers of a named tuple, as the defaults of its fields, and allocates them."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -40,7 +40,7 @@ def per_position(element: Any) -> Any:
 
 
 def growing(element: Any) -> Any:
-    """It grows whenever `state.has_room` finds it too small."""
+    """It grows whenever `state.has_room` finds it too small. Unlike the others, it does not start as zeros."""
     return _Buffer(element, "growing")
 
 
@@ -50,12 +50,13 @@ def allocate(value: Any, sizes: Sizes) -> Any:
         "item": sizes.items + 1,
         "step": step_count(sizes.items) + 1,
         "position": sizes.longest + 3,
-        "growing": FIRST_SIZE,
     }
 
     def array_for(member: Any) -> Any:
         if not isinstance(member, _Buffer):
             return member
+        if member.size == "growing":
+            return np.empty(FIRST_SIZE, member.element)
         return np.zeros(lengths[member.size] if isinstance(member.size, str) else member.size, member.element)
 
     return _map(value, array_for)
@@ -67,7 +68,7 @@ def enlarge(value: Any, address: int, length: int) -> Any:
     def longer(old: Any) -> Any:
         if not isinstance(old, np.ndarray) or old.ctypes.data != address:
             return old
-        new: Array = np.zeros(length, old.dtype)
+        new: Array = np.empty(length, old.dtype)
         new[: len(old)].view(np.uint8)[:] = old.view(np.uint8)  # far quicker than field by field
         return new
 
