@@ -66,6 +66,9 @@ lint: $(READY) ## Run ruff, mypy and import-linter
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+reference: $(READY) ## Write docs/reference.md from the signatures and docstrings
+	$(BIN)/python docs/make_reference.py
+
 regress: $(READY) ## Fail if this tree does more work, or is slower, than BASE
 	$(BIN)/python -m tus.experiments.regress $(if $(BASE),--base $(BASE))
 
