@@ -8,7 +8,6 @@ import argparse
 import heapq
 import math
 import time
-from concurrent.futures import Executor
 from itertools import count
 
 import tus
@@ -46,7 +45,7 @@ def estimate(db: tus.Database, k: int, workers: int) -> tuple[float, float]:
     run = Run(problem_of(Question(db), goal_of(db, k, None, "drop"), "fast"), 1)
     cluster, simulating = SimulatedCluster(run, workers), []
 
-    def search(run: Run, _: Executor) -> None:
+    def search(run: Run) -> None:
         began = time.perf_counter()
         search_on_cluster(run, cluster)
         simulating.append(time.perf_counter() - began)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import tus
-from tus.native import cache, loader, object_code
+from tus.native import cache, object_code
 
 KERNELS = """
 from typing import NamedTuple
@@ -104,7 +104,7 @@ def test_an_index_of_minus_one_is_caught(run, setting):
     ("body", "cause"),
     [
         ("return value.missing", "missing"),
-        ("return len(np.zeros(value))", "allocate"),
+        ("return len(np.zeros(value))", "zeros"),
         ("raise ValueError", "cannot raise"),
     ],
 )
@@ -141,7 +141,7 @@ def test_compiling_does_not_count_against_the_time_limit(monkeypatch):
 
     def compile_for_an_hour(signatures):
         hours.append(3600)
-        return [read(signature, loader.host()) for signature in signatures]
+        return {symbol: read(symbol) for symbol in signatures}
 
     monkeypatch.setattr(time, "perf_counter", lambda: perf_counter() + sum(hours))
     monkeypatch.setattr(object_code, "_addresses", {})

@@ -81,7 +81,7 @@ def test_the_two_tie_rules(paper):
 def test_pre_insertion_raises_the_threshold_to_32(paper):
     run = Run(problem_of(Question(paper), Goal(rank=7), "tus"), workers=1)
     run.open_root()
-    run.ask("before_search", None)
+    run.ask("before_search")
     assert sorted(run.top.found().patterns["utility"]) == [32, 40, 45, 52, 105, 112, 117]
     assert run.top.cut == 32
 

@@ -65,8 +65,8 @@ def mine(
     Example:
         >>> for pattern in tus.mine(tus.datasets.load("paper"), 2, max_length=2):
         ...     print(pattern, pattern.utility)
-        c -> a 81
-        c -> b 71
+        c -> b 87
+        c -> a 85
     """
     if not isinstance(db, QDatabase):
         raise InputError(f"mine needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")

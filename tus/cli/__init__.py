@@ -1,5 +1,6 @@
 """The `tus` command. Exit codes: 0 done, 2 bad input, 3 stopped early with a partial result."""
 
+import gc
 import os
 import sys
 import warnings
@@ -30,3 +31,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         print(f"tus: error: {printable(str(error) or 'out of memory')}", file=sys.stderr)
         return BAD_INPUT
+
+
+def run_process() -> int:
+    """`main`, as the whole of a process. Collecting garbage during imports and at exit would slow a short run."""
+    gc.set_threshold(100_000)
+    code = main()
+    gc.freeze()
+    return code

@@ -1,5 +1,8 @@
 """Keeps compiled kernels on disk, under a hash of all that their code depends on."""
 
+# pathlib would add milliseconds to every start.
+# ruff: noqa: PTH118, PTH120, PTH123, PTH208
+
 import hashlib
 import os
 import sys
@@ -18,19 +21,19 @@ _KERNEL_PACKAGES = ("native", "model", "search")
 _IRRELEVANT_SETTINGS = ("NUMBA_NUM_THREADS", "NUMBA_THREADING_LAYER", "NUMBA_CACHE_DIR", "NUMBA_OPT")
 
 
-def read(signature: Signature, host: Any) -> bytes | None:
+def read(symbol: str) -> bytes | None:
     try:
-        stored = _path(signature, host).read_bytes()
+        stored = _path(symbol).read_bytes()
     except OSError:
         return None
     checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
     return code if hashlib.sha256(code).digest() == checksum else None
 
 
-def write(codes: dict[Signature, bytes], host: Any) -> None:
+def write(codes: dict[str, bytes]) -> None:
     try:
-        for signature, code in codes.items():
-            path = _path(signature, host)
+        for symbol, code in codes.items():
+            path = _path(symbol)
             path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_path(path) as draft:
                 draft.write_bytes(hashlib.sha256(code).digest() + code)
@@ -38,10 +41,15 @@ def write(codes: dict[Signature, bytes], host: Any) -> None:
         print(f"tus: not cached ({error}); set TUS_CACHE_DIR to a writable folder", file=sys.stderr)
 
 
-def _path(signature: Signature, host: Any) -> Path:
+def _path(symbol: str) -> Path:
+    return cache_dir().joinpath("kernels", f"{symbol}.bin")
+
+
+def symbol_of(signature: Signature, host: Any) -> str:
+    """Names the kernel's code, and its file."""
     entry = signature.entry
     key = repr((entry.__module__, _spelled(signature.parameters), sources_digest(entry), sys.platform, host))
-    return cache_dir() / "kernels" / f"{entry.__qualname__}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.bin"
+    return f"{entry.__qualname__}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
 
 
 @cache
@@ -54,26 +62,27 @@ def _spelled(layout: Any) -> str:
 
 def sources_digest(entry: Kernel) -> str:
     """Changes with any source that the kernel can reach, and with Numba's version and settings."""
-    settings = [(name, os.environ[name]) for name in sorted(os.environ) if name.startswith("NUMBA_")]
-    chosen = [setting for setting in settings if setting[0] not in _IRRELEVANT_SETTINGS]
-    return repr((_shared_digest(), _folder_digest(Path(entry.__code__.co_filename).parent), chosen))
+    return _shared_digest() + _folder_digest(os.path.dirname(entry.__code__.co_filename))
 
 
 @cache
-def _folder_digest(folder: Path) -> str:
-    return _digest(sorted(folder.glob("*.py")))
+def _folder_digest(folder: str) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(os.listdir(folder)):
+        if name.endswith(".py"):
+            with open(os.path.join(folder, name), "rb", buffering=0) as source:
+                digest.update(source.read())
+    return digest.hexdigest()
 
 
 @cache
 def _shared_digest() -> str:
     package = Path(__file__).parents[1]
-    sources = [source for name in _KERNEL_PACKAGES for source in sorted((package / name).rglob("*.py"))]
+    folders = [folder for name in _KERNEL_PACKAGES for folder, _, _ in os.walk(package / name)]
+    sources = [_folder_digest(folder) for folder in sorted(folders) if not folder.endswith("__pycache__")]
     # Importing Numba, or reading its metadata, would take longer than a small search.
-    compilers = [spec for name in ("numba", "llvmlite") if (spec := find_spec(name))]
-    return _digest(
-        [*sources, *(file for spec in compilers for file in Path(spec.origin or "").parent.glob("_version.py"))]
-    )
-
-
-def _digest(files: list[Path]) -> str:
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
+    compilers = [Path(spec.origin or "").parent for name in ("numba", "llvmlite") if (spec := find_spec(name))]
+    versions = [file.read_bytes() for folder in compilers if (file := folder / "_version.py").exists()]
+    settings = [(name, value) for name, value in os.environ.items() if name.startswith("NUMBA_")]
+    settings = sorted(setting for setting in settings if setting[0] not in _IRRELEVANT_SETTINGS)
+    return hashlib.sha256(repr((sources, versions, settings)).encode()).hexdigest()

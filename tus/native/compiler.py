@@ -1,6 +1,6 @@
 """Compiles kernels into object code that stands alone. It runs as a process of its own, and rests on Numba's insides.
 
-Reads pickled signatures from standard input. Writes their code, or the text of a mistake in a kernel.
+Reads pickled signatures, by symbol, from standard input. Writes their code, or the text of a mistake in a kernel.
 Any other failure means that object code does not work here.
 """
 
@@ -21,49 +21,51 @@ from .language import Array, returns_nothing
 from .numba_calls import LIBRARY, Mistake, compiled, teach_calls
 from .numba_types import type_of
 
+_PROBED = np.array([10, 20])
+
 
 def _probe(values: Array, index: int) -> int:
     return values[index] + len(values)
 
 
-def _symbol(signature: Signature) -> str:
+def _add_to_library(signature: Signature) -> str:
+    """Returns the name of its function there."""
     returns = types.none if returns_nothing(signature.entry) else types.int64
     return str(compiled(signature.entry, tuple(map(type_of, signature.parameters)), returns).fndesc.mangled_name)
 
 
-def _object_code(library: Any, signature: Signature, symbol: str) -> bytes:
+def _object_code(library: Any, function: str, symbol: str) -> bytes:
     module, machine = library.clone(), loader.host_machine()
-    module.get_function(symbol).name = loader.ENTRY_SYMBOL
+    module.get_function(function).name = symbol
     # With one visible symbol, LLVM drops the other kernels, and Numba's handling of exceptions.
     for value in (*module.functions, *module.global_variables):
-        if not value.is_declaration and value.name != loader.ENTRY_SYMBOL:
+        if not value.is_declaration and value.name != symbol:
             value.linkage = "internal"
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
     needed = [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]
     if needed:
-        raise Mistake(f"kernel {signature.entry.__qualname__} calls into Numba's runtime: {', '.join(needed):.200}")
+        raise Mistake(f"kernel {symbol.rpartition('-')[0]} calls into Numba's runtime: {', '.join(needed):.200}")
     return bytes(machine.emit_object(module))
 
 
 @global_compiler_lock
-def compile_all(signatures: list[Signature]) -> list[bytes] | str:
+def compile_all(signatures: dict[str, Signature]) -> dict[str, bytes] | str:
     teach_calls()
     words: list[int] = []
-    probe = Signature(_probe, (Packer().argument(values := np.array([10, 20]), words), int))
-    probe_symbol = _symbol(probe)  # if even this fails, the fault is not a kernel's
+    # If even this fails, the fault is not a kernel's.
+    functions = {"probe": _add_to_library(Signature(_probe, (Packer().argument(_PROBED, words), int)))}
     try:
-        symbols = list(map(_symbol, signatures))
+        functions |= {symbol: _add_to_library(signature) for symbol, signature in signatures.items()}
         LIBRARY.finalize()
         library = llvm.parse_assembly(LIBRARY.get_llvm_str())
-        codes = [_object_code(library, *pair) for pair in zip(signatures, symbols, strict=True)]
+        codes = {symbol: _object_code(library, function, symbol) for symbol, function in functions.items()}
     except Mistake as mistake:
         return str(mistake)
-    for code in codes:
-        loader.load(code)  # a missing symbol ends this process, and not the user's
-    if loader.caller(loader.load(_object_code(library, probe, probe_symbol)), 3, values)(*words, 1) != 22:
+    probe, *_ = loader.load(codes)  # a missing symbol ends this process, and not the user's
+    if loader.caller(probe, len(words) + 1, _PROBED)(*words, 1) != _probe(_PROBED, 1):
         raise RuntimeError("object code gives a wrong answer")
-    return codes
+    return {symbol: codes[symbol] for symbol in signatures}
 
 
 if __name__ == "__main__":

@@ -9,8 +9,6 @@ from typing import Any
 
 from .convention import SUCCEEDED
 
-ENTRY_SYMBOL = "tus_entry"
-
 
 class UnavailableError(Exception):
     """Object code cannot be made or loaded with this platform or this version of Numba."""
@@ -41,15 +39,16 @@ def host_machine() -> Any:
         return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=3, jit=True, **host())
 
 
-def load(code: bytes) -> int:
-    """The address of the code's entry. It stays for the life of the process."""
+def load(codes: dict[str, bytes]) -> list[int]:
+    """The address of each symbol in its code, which stays for the life of the process."""
     with _llvm() as llvm:
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_machine())
-        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        for code in codes.values():
+            engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
-        address = engine.get_function_address(ENTRY_SYMBOL)
+        addresses = [int(engine.get_function_address(symbol)) for symbol in codes]
         engine.detach()
-        return int(address)
+        return addresses
 
 
 @cache

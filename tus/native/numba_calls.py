@@ -41,7 +41,7 @@ def compiled(function: Kernel, parameters: tuple[types.Type, ...], returns: type
         cause = [line.strip(" >") for line in text.splitlines() if line.strip() and not line.startswith("Failed in")]
         shown = f"cannot compile {cause[1]}" if cause[0].startswith("No implementation") else cause[0]
         line = lines[-1] if lines else getattr(getattr(error, "loc", None), "line", None)
-        _report(function, line, "a kernel cannot allocate" if "NRT" in text else shown)
+        _report(function, line, shown)
 
 
 def _report(function: Kernel, line: Any, cause: str) -> NoReturn:

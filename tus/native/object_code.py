@@ -22,7 +22,9 @@ def bind_all(calls: Sequence[Call]) -> list[Callable[..., int]]:
         layouts = [packer.argument(argument, its_words) for argument in call[1]]
         signatures.append(Signature(call[0], (*layouts, *[int] * integers_left(call))))
     with _loading:
-        _load([each for each in (*signatures, *(pair[1] for pair in packer.hook_rows)) if each not in _addresses])
+        needed = (*signatures, *(signature for _, signature in packer.hook_rows))
+        if absent := [signature for signature in needed if signature not in _addresses]:
+            _load(absent)
     for row, signature in packer.hook_rows:
         row["code"] = _addresses[signature]
     return [
@@ -32,31 +34,30 @@ def bind_all(calls: Sequence[Call]) -> list[Callable[..., int]]:
 
 
 def _load(signatures: list[Signature]) -> None:
-    codes = {signature: cache.read(signature, loader.host()) for signature in signatures}
-    if missing := [signature for signature, code in codes.items() if code is None]:
-        print(f"tus: compiling {_names(missing)} (once; later runs use the cache)", file=sys.stderr)
+    by_symbol = {cache.symbol_of(signature, loader.host()): signature for signature in signatures}
+    codes = {symbol: code for symbol in by_symbol if (code := cache.read(symbol))}
+    if missing := {symbol: signature for symbol, signature in by_symbol.items() if symbol not in codes}:
+        files = dict.fromkeys(signature.entry.__module__.rpartition(".")[2] for signature in missing.values())
+        print(f"tus: compiling {', '.join(files)} (once; later runs use the cache)", file=sys.stderr)
         with clock_stopped():
-            codes |= zip(missing, _compile(missing), strict=True)
-        cache.write({signature: codes[signature] or b"" for signature in missing}, loader.host())
-    for signature, code in codes.items():
-        _addresses[signature] = loader.load(code or b"")
+            compiled = _compile(missing)
+        cache.write(compiled)
+        codes |= compiled
+    _addresses.update(zip(map(by_symbol.__getitem__, codes), loader.load(codes), strict=True))
 
 
-def _names(signatures: list[Signature]) -> str:
-    return ", ".join(dict.fromkeys(signature.entry.__module__.rpartition(".")[2] for signature in signatures))
-
-
-def _compile(signatures: list[Signature]) -> list[bytes]:
+def _compile(signatures: dict[str, Signature]) -> dict[str, bytes]:
     """In other processes, so that a crash is survived and this process's own Numba stays as it is."""
     from concurrent.futures import ThreadPoolExecutor
 
     # The first is the caller's main kernel, and about as much work as the others together.
-    batches = [signatures[:1], signatures[1:]] if len(signatures) > 1 else [signatures]
+    first, *others = signatures.items()
     with ThreadPoolExecutor() as threads:
-        return [code for codes in threads.map(_compile_elsewhere, batches) for code in codes]
+        batches = threads.map(_compile_elsewhere, filter(None, (dict([first]), dict(others))))
+        return {symbol: code for codes in batches for symbol, code in codes.items()}
 
 
-def _compile_elsewhere(signatures: list[Signature]) -> list[bytes]:
+def _compile_elsewhere(signatures: dict[str, Signature]) -> dict[str, bytes]:
     import signal
     import subprocess
     import tempfile
@@ -81,4 +82,4 @@ def _compile_elsewhere(signatures: list[Signature]) -> list[bytes]:
     outcome = pickle.loads(done.stdout)
     if isinstance(outcome, str):
         raise KernelError(outcome)
-    return list(outcome)
+    return dict(outcome)

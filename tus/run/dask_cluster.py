@@ -1,6 +1,6 @@
 """A `Cluster` on a dask.distributed client."""
 
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
@@ -80,7 +80,7 @@ class DaskCluster:
         self._client.cancel(list(self._jobs))
 
 
-def search_on_dask(client: Any, run: Run, _: Executor) -> None:
+def search_on_dask(client: Any, run: Run) -> None:
     with closing(DaskCluster(client, run.problem)) as cluster:
         cluster.compile(run.stop)
         search_on_cluster(run, cluster)

@@ -1,19 +1,19 @@
 """One run from start to finish, off the main thread so that Ctrl-C never lands in the middle of a step."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from concurrent.futures import wait
 
 from ..search.core.run import Run
 
-SearchTasks = Callable[[Run, Executor], None]  # works off `Run.tasks`, on threads or on a cluster
+SearchTasks = Callable[[Run], None]  # works off `Run.tasks`, on threads or on a cluster
 
 _POLL_SECONDS = 0.1
 
 
 def solve(run: Run, time_limit: float, search_tasks: SearchTasks, on_tick: Callable[[Run], None]) -> bool:
     """True if the search was completed, and not cut short by the time limit or by Ctrl-C."""
-    with ThreadPoolExecutor(len(run.explorers) + 1, "tus") as threads:
-        outcome = threads.submit(_search, run, search_tasks, threads)
+    with run.threads:
+        outcome = run.threads.submit(_search, run, search_tasks)
         try:
             while (left := time_limit - run.seconds) > 0:
                 if wait([outcome], min(left, _POLL_SECONDS)).done:
@@ -26,10 +26,10 @@ def solve(run: Run, time_limit: float, search_tasks: SearchTasks, on_tick: Calla
         return outcome.result()
 
 
-def _search(run: Run, search_tasks: SearchTasks, threads: Executor) -> bool:
+def _search(run: Run, search_tasks: SearchTasks) -> bool:
     run.open_root()
-    run.ask("before_search", threads)
-    search_tasks(run, threads)
-    finished = all(run.ask("finish", threads))
+    run.ask("before_search")
+    search_tasks(run)
+    finished = all(run.ask("finish"))
     run.note_cut()
     return finished and not run.tasks

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from concurrent.futures import Executor
 
 from ..model.checks import count_of
 from ..search.core.explorer import SLICE, Explorer
@@ -57,8 +56,8 @@ class _Crew:
         self.run.tasks.extend(explorer.abandon())
 
 
-def search_on_threads(run: Run, threads: Executor) -> None:
-    list(threads.map(_Crew(run).work, run.explorers))
+def search_on_threads(run: Run) -> None:
+    run.in_parallel(_Crew(run).work, run.explorers)
 
 
 def threads_of(threads: int | None, use_all_cores: bool) -> int:

@@ -1,6 +1,7 @@
 """Checks the arguments of `mine`, and makes a problem of them."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,11 @@ from .algorithms import ALGORITHMS, PAPER, STRATEGIES
 from .core.problem import Goal, Problem, Question, prepare
 
 CONSTRAINTS = tuple(sorted(file.stem for file in Path(__file__).with_name("constraints").glob("[!_]*.py")))
+
+
+@cache
+def _module(folder: str, name: str) -> Any:
+    return import_module(f"{__package__}.{folder}.{name}")
 
 
 def goal_of(db: QDatabase, k: int | None, min_utility: Any, ties: str) -> Goal:
@@ -32,7 +38,7 @@ def question_of(db: QDatabase, keywords: dict[str, Any]) -> Question:
     question = Question(db)
     for name, value in given.items():
         if value is not None:
-            question = import_module(f"{__package__}.constraints.{name}").constrain(question, value, given)
+            question = _module("constraints", name).constrain(question, value, given)
     return question
 
 
@@ -51,5 +57,5 @@ def strategies_of(algorithm: str | Collection[str], goal: Goal) -> list[str]:
 def problem_of(question: Question, goal: Goal, algorithm: str | Collection[str]) -> Problem:
     strategies, problem = strategies_of(algorithm, goal), prepare(question, goal)
     for name in strategies:
-        problem = import_module(f"{__package__}.{'paper' if name in PAPER else 'fast'}.{name}").switch_on(problem)
+        problem = _module("paper" if name in PAPER else "fast", name).switch_on(problem)
     return problem

@@ -8,7 +8,7 @@ import numpy as np
 from ...model.steps import step_count
 from ...native import Array, Features
 
-FIRST_SIZE = 1 << 14
+FIRST_SIZE = 1 << 11
 
 
 class Sizes(NamedTuple):

@@ -5,11 +5,11 @@ marked `@kernel`. A hook returns the first answer that is not zero, and asks no 
 
 A feature may also have these ordinary methods, which `Run` calls on the copy that its keeper holds:
 
-    before_search(run, threads)   raise the cut, or reorder the tasks
+    before_search(run)            raise the cut, or reorder the tasks
     report()                      on a worker's copy: what the run should know of its search so far
     take_report(run, report)
     after_slice(run)              about once a millisecond, under the run's lock
-    finish(run, threads)          after the last task; False if the run was stopped first
+    finish(run)                   after the last task; False if the run was stopped first
     missing_bound(run)            the most that a pattern can be worth which this feature has yet to list
 """
 

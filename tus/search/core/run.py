@@ -2,6 +2,8 @@
 
 import threading
 from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -27,6 +29,7 @@ class Run:
         self.stop = threading.Event()
         self.rises: list[tuple[float, int]] = []
         self.lock = threading.Lock()
+        self.threads = ThreadPoolExecutor(workers, "tus")  # `solve` shuts it down
         self._started = clock()
 
     @property
@@ -44,6 +47,11 @@ class Run:
         """Call the method of each feature that has it; `hooks` lists them."""
         kinds = [type(feature) for feature in self.problem.features if hasattr(feature, method)]
         return [getattr(self.keeper.feature(kind), method)(self, *arguments) for kind in kinds]
+
+    def in_parallel(self, function: Callable[[Any], Any], arguments: Sequence[Any]) -> list[Any]:
+        """One call for each worker at most. The calling thread makes the first."""
+        others = [self.threads.submit(function, argument) for argument in arguments[1:]]
+        return [function(arguments[0]), *(other.result() for other in others)]
 
     def open_root(self) -> None:
         self.tasks.append(self.keeper.probe(np.empty(0, np.int32)))

@@ -3,7 +3,6 @@
 It raises the cut during the search, and completes the list after it.
 """
 
-from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
@@ -60,13 +59,13 @@ class Recovery(NamedTuple):
         if not self.state[0]["is_fruitless"] or _SHARE * run.keeper.work.records < run.work.records:
             _advance(run)
 
-    def finish(self, run: Run, threads: Executor) -> bool:
+    def finish(self, run: Run) -> bool:
         if not self.state[0]["widest"]:
             return True
         run.top.make_room(0, 0)  # a move queues the patterns passed over while the skips were narrower
         advance_while_it_pays(run)
         if len(run.explorers) > 1 and len(_waiting(run)):
-            _deal_out(run, run.explorers[:_MOST_HELPERS], threads)
+            _deal_out(run, run.explorers[:_MOST_HELPERS])
         while not _advance(run):
             if run.stop.is_set():
                 return False
@@ -139,7 +138,7 @@ def _waiting(run: Run) -> Array:
     return np.flatnonzero(untried & (listed["support"] <= recovery.state[0]["widest"]))
 
 
-def _deal_out(run: Run, helpers: list[Explorer], threads: Executor) -> None:
+def _deal_out(run: Run, helpers: list[Explorer]) -> None:
     """Each helper gets the whole list, so that it evaluates nothing known, and a share of it to recover."""
     places, listed, found = _waiting(run), run.top.listed, run.top.found()
     keeper = run.keeper.feature(Recovery)
@@ -159,7 +158,7 @@ def _deal_out(run: Run, helpers: list[Explorer], threads: Executor) -> None:
                 return False
         return True
 
-    if not all(list(threads.map(recover_share, range(len(helpers))))):
+    if not all(run.in_parallel(recover_share, range(len(helpers)))):
         keeper.state[0]["dropped"] = listed["utility"][places].max()
     run.top.make_room(0, 0)  # takes them off the queue
     for helper in helpers:

@@ -1,7 +1,6 @@
 """Seeding: raise the cut before the depth-first search, and offer all children of a node before entering any."""
 
 from collections import deque
-from concurrent.futures import Executor
 from functools import partial
 from typing import NamedTuple
 
@@ -28,11 +27,11 @@ class Seeding(NamedTuple):
     def children_found(self, search: Search, frame: Record) -> None:
         offer_children(search, frame)
 
-    def before_search(self, run: Run, threads: Executor) -> None:
+    def before_search(self, run: Run) -> None:
         if run.problem.find(PreInsertion) is not None:
             _try_deletions(run)
         if run.problem.goal.rank:
-            _beam(run, threads)
+            _beam(run)
 
 
 def _try_deletions(run: Run) -> None:
@@ -43,7 +42,7 @@ def _try_deletions(run: Run) -> None:
     run.note_cut()
 
 
-def _beam(run: Run, threads: Executor) -> None:
+def _beam(run: Run) -> None:
     """Visit the most valuable nodes level by level, for as long as they improve the list.
 
     These visits are part of the search: each leaves the task of searching below it.
@@ -53,7 +52,7 @@ def _beam(run: Run, threads: Executor) -> None:
         level, paths = _take_best(level, run.top.cut, width)
         run.tasks.extend(level)
         queue = deque(paths)
-        level = [task for tasks in threads.map(partial(_probe, run, queue), run.explorers) for task in tasks]
+        level = [task for tasks in run.in_parallel(partial(_probe, run, queue), run.explorers) for task in tasks]
         best = max((task.children["utility"].max() for task in level), default=0)
         if run.stop.is_set() or not level or (best < run.top.cut and len(paths[0]) >= run.problem.rules.min_length):
             break

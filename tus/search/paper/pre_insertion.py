@@ -1,6 +1,5 @@
 """Strategy 1, pre-insertion: list the 1-sequences and the richest whole sequences before the search."""
 
-from concurrent.futures import Executor
 from typing import NamedTuple
 
 from ...model.limits import UNLIMITED
@@ -18,7 +17,7 @@ class PreInsertion(NamedTuple):
     long_shots: int = 0  # sequences to try even below the cut, since others may hold them too
     matcher: Matcher = Matcher()
 
-    def before_search(self, run: Run, _: Executor) -> None:
+    def before_search(self, run: Run) -> None:
         run.keeper.call(PreInsertion.offer_1_sequences)
         utilities = run.problem.corpus.sequence_utility
         # Twice the list's size leaves room for sequences that spell the same pattern.
