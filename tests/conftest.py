@@ -1,3 +1,4 @@
+import gc
 import os
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,12 @@ from tus.cli import main
 ROOT = Path(__file__).parents[1]
 # Whole lists of patterns, which are too large to commit.
 LISTS = Path(os.environ.get("TUS_EXPECTED_DIR", ROOT.parent / "shared" / "expected"))
+
+
+def pytest_collection_finish():
+    """Or the oracle tests would spend their time looking for garbage among the imported libraries."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @cache

@@ -64,9 +64,7 @@ def test_the_scheduler_flag(client, cli):
 def test_jobs_of_one_node_each_against_the_oracle(tiny_slices, monkeypatch):
     for name, value in {"SLICE": 1, "SHORTEST_JOB": 0, "LONGEST_JOB": 0}.items():
         monkeypatch.setattr(f"tus.run.cluster.{name}", value)
-    monkeypatch.setattr(
-        "tus.mining._searcher", lambda _: lambda run: search_on_cluster(run, SimulatedCluster(run, 3))
-    )
+    monkeypatch.setattr("tus.mining._searcher", lambda _: lambda run: search_on_cluster(run, SimulatedCluster(run, 3)))
     for seed in range(200):
         rng = random.Random(seed)
         sequences, ties = random_database(rng), rng.choice(["drop", "keep"])

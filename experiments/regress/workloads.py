@@ -25,9 +25,9 @@ def near_copies() -> tus.Database:
     )
 
 
-def long_rows() -> tus.Database:
+def long_rows(length: int = 600) -> tus.Database:
     """A few long sequences with little in common, which call for pairing."""
     rng = random.Random(0)
     return tus.Database.from_sequences(
-        [{int(300 * rng.random()): 1 + int(20 * rng.random())} for _ in range(600)] for _ in range(3)
+        [{int(300 * rng.random()): 1 + int(20 * rng.random())} for _ in range(length)] for _ in range(3)
     )
