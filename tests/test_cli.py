@@ -109,8 +109,8 @@ def test_a_time_limit_exits_with_3(cli, endless):
 def test_progress_on_a_terminal_and_then_ctrl_c(endless):
     screen, terminal = os.openpty()
     command = [*TUS, "mine", endless, "-k", "5", "--format", "json", "--time-limit", "120"]
-    environment = {**os.environ, "TQDM_NCOLS": "100", "TQDM_NROWS": "20"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment) as process:
+    pytest.importorskip("termios").tcsetwinsize(terminal, (20, 100))
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as process:
         os.close(terminal)
         shown = b""
         while b"threshold" not in shown:
