@@ -23,8 +23,8 @@ SUITED = {
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_a_strategy_saves_work(strategy):
-    """Beside SRU and pre-insertion alone, since the others can hide what one strategy gains."""
-    db, others = SUITED.get(strategy, workloads.baskets)(), {"sru", "pre_insertion"} - {strategy}
+    """Beside these alone, since the others can hide what one strategy gains."""
+    db, others = SUITED.get(strategy, workloads.baskets)(), {"sru", "pre_insertion", "one_pass"} - {strategy}
     without, with_it = (tus.mine(db, 30, algorithm=names, time_limit=20) for names in (others, {*others, strategy}))
     assert with_it.complete and without.complete
     assert with_it.stats.records < without.stats.records or with_it.stats.nodes < without.stats.nodes

@@ -44,7 +44,7 @@ def test_every_algorithm_and_tie_rule(batch):
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_each_strategy_alone_and_left_out(strategy):
-    variants = [{strategy}, {strategy, "sru"}, set(STRATEGIES) - {strategy}]
+    variants = [{strategy}, {strategy, "sru", "one_pass"}, set(STRATEGIES) - {strategy}]
     for rng in seeded(strategy):
         check(rng, random_database(rng, near_copies=rng.random() < 0.8), variants)
 

@@ -6,6 +6,7 @@ import pytest
 from cases import rows
 
 import tus
+from tus.experiments.printed import mine_as_printed
 from tus.model.steps import item_of, opens_itemset
 from tus.search.algorithms import ALGORITHMS
 from tus.search.core.explorer import Explorer
@@ -117,3 +118,18 @@ def test_the_case_where_another_uspan_loses_five_patterns(algorithm):
     result = tus.mine(tus.Database.from_sequences([sequence] * 2), min_utility=106, algorithm=algorithm)
     assert len(result) == 38
     assert (((1,), (2,), (3,), (4,)), 106, 2) in rows(result)
+
+
+def test_the_baseline_builds_each_candidate_whose_swu_reaches_the_threshold():
+    """No pattern of the poor sequence is built, though one pass would score them."""
+    db = tus.Database.from_sequences([[{"a": 1}, {"b": 1}, {"c": 10}], [{"d": 1}, {"e": 1}]])
+    built, scored = (tus.mine(db, min_utility=12, algorithm=names).stats for names in ("uspan", ["one_pass"]))
+    assert (built.candidates, built.nodes) == (len(["a", "ab", "abc", "ac", "b", "c"]), len(["", "a", "ab"]))
+    assert (scored.candidates, scored.nodes) == (built.candidates + len(["d", "e"]), built.nodes)
+
+
+def test_as_printed_tus_finds_table_ii_and_loses_patterns_elsewhere(paper):
+    assert letters(mine_as_printed(paper, 7, "drop", None)) == TABLE_II
+    db = tus.Database.from_sequences([TRAP])
+    exact, printed = letters(tus.mine(db, 20, ties="keep")), letters(mine_as_printed(db, 20, "keep", None))
+    assert ("a b c d", 103) in exact and ("a b c d", 103) not in printed

@@ -1,6 +1,6 @@
 """`tus.mine`."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import closing
 from decimal import Decimal
 from functools import partial
@@ -10,12 +10,14 @@ from .model.amounts import to_number
 from .model.checks import seconds_of
 from .model.database import QDatabase
 from .model.errors import InputError
+from .model.limits import UNLIMITED
 from .model.ranking import Stats
 from .native import clock
 from .result import Result
 from .run.progress import Progress
 from .run.solve import SearchTasks, solve
 from .run.threads import search_on_threads, threads_of
+from .search.core.problem import Problem
 from .search.core.run import Run
 from .search.request import goal_of, problem_of, question_of
 
@@ -71,11 +73,22 @@ def mine(
     if not isinstance(db, QDatabase):
         raise InputError(f"mine needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")
     question, goal = question_of(db, locals()), goal_of(db, k, min_utility, ties)
-    workers, seconds = threads_of(threads, use_all_cores=algorithm == "fast"), seconds_of(time_limit)
+    workers = threads_of(threads, use_all_cores=algorithm == "fast")
+    return search_for(db, partial(problem_of, question, goal, algorithm), workers, client, time_limit, progress)
 
-    started = clock()
-    problem = problem_of(question, goal, algorithm)
-    indexing = clock() - started
+
+def search_for(
+    db: QDatabase,
+    make_problem: Callable[[], Problem],
+    workers: int = 1,
+    client: Any = None,
+    time_limit: float | None = None,
+    progress: bool | None = None,
+) -> Result:
+    """`mine`, for a problem of the caller's making."""
+    seconds, started = seconds_of(time_limit), clock()
+    problem = make_problem()
+    goal, indexing = problem.goal, clock() - started
     run = Run(problem, workers)
     with closing(Progress(db.decimals, progress)) as bar:
         complete = solve(run, seconds, _searcher(client), bar.update)
@@ -87,10 +100,10 @@ def mine(
         db,
         found.patterns,
         found.steps,
-        Stats(indexing + run.seconds, work.nodes, work.records, workers, rises),
+        Stats(indexing + run.seconds, work.nodes, work.records, workers, rises, work.candidates),
         tie=run.top.cut - 1 if tied else None,
         bound=None if complete else run.missing_bound(),
-        max_gap=max_gap,
+        max_gap=None if problem.rules.max_gap == UNLIMITED else problem.rules.max_gap,
     )
 
 

@@ -21,10 +21,11 @@ class Stats:
 
     Attributes:
         seconds: The time to index the database and search it.
-        nodes: The patterns whose projection was built.
+        nodes: The patterns whose children were looked for.
         records: The entries and markers scanned.
         threads: The threads that searched.
         threshold_rise: (seconds, threshold) for each time that the threshold rose.
+        candidates: The patterns whose utility the walk computed.
     """
 
     seconds: float
@@ -32,6 +33,7 @@ class Stats:
     records: int
     threads: int
     threshold_rise: tuple[tuple[float, int | float], ...]
+    candidates: int
 
 
 class Ranking(Sequence[Pattern]):

@@ -5,7 +5,7 @@ A strategy is a file of its name in `paper` or `fast`, with a function `switch_o
 
 PAPER = ("sru", "pre_insertion", "sorting")
 ALGORITHMS: dict[str, tuple[str, ...]] = {
-    "fast": (*PAPER, "seeding", "trimming", "dominance", "pairing"),
+    "fast": (*PAPER, "one_pass", "seeding", "trimming", "dominance", "pairing"),
     "tus": PAPER,
     "naive": (),
     "naive_sru": ("sru",),

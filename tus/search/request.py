@@ -58,4 +58,4 @@ def problem_of(question: Question, goal: Goal, algorithm: str | Collection[str])
     strategies, problem = strategies_of(algorithm, goal), prepare(question, goal)
     for name in strategies:
         problem = _module("paper" if name in PAPER else "fast", name).switch_on(problem)
-    return problem
+    return problem if "one_pass" in strategies else _module("paper", "uspan").switch_on(problem)

@@ -34,7 +34,9 @@ def ranking_text(ranking: Ranking) -> str:
     return _document(
         complete=ranking.complete,
         **{mark: (digits := ranking.exact(mark)) and _Verbatim(digits) for mark in ("threshold", "tie", "bound")},
-        stats=_line({name: getattr(ranking.stats, name) for name in ("seconds", "nodes", "records", "threads")}),
+        stats=_line(
+            {name: getattr(ranking.stats, name) for name in ("seconds", "nodes", "candidates", "records", "threads")}
+        ),
         patterns=list(map(_line, patterns)),
     )
 

@@ -40,14 +40,21 @@ def peu(utility: int, remaining: int) -> int:
 
 
 @kernel
+def sum_backwards(sums: Array, base: int, entries: Array, begin: int, end: int) -> None:
+    """Set `sums[i - base]` to the positive utility of the entries from `i` to `end`."""
+    total = 0
+    for index in range(end - 1, begin - 1, -1):
+        total += max(entries[index].utility, 0)
+        sums[index - base] = total
+
+
+@kernel
 def find_remaining(remaining: Remaining, entries: Array, begin: int, end: int, room: int, max_gap: int) -> None:
     """Set `remaining.utility[i]` to the most that `room` of the entries from `begin + i` on can add to a match."""
     sums, largest = remaining.utility, remaining.largest
     sums[end - begin] = total = size = 0
     if room >= end - begin and max_gap == UNLIMITED:
-        for index in range(end - 1, begin - 1, -1):
-            total += max(entries[index].utility, 0)
-            sums[index - begin] = total
+        sum_backwards(sums, begin, entries, begin, end)
         return
     for index in range(end - 1, begin - 1, -1):
         if index + 1 < end and entries[index + 1].itemset - entries[index].itemset > max_gap:

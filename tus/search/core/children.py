@@ -1,4 +1,4 @@
-"""One pass over a projection gives every child's utility, support, PEU and SPU."""
+"""One pass over a projection finds a node's children, with the SWU of each or else its utility and PEU."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from ...model.limits import UNLIMITED
 from ...model.steps import I_CONCATENATION, S_CONCATENATION, make_step, opens_itemset
 from ...native import Array, Record, kernel, record
 from . import hooks
-from .bounds import Remaining, find_remaining, peu, spu
+from .bounds import Remaining, find_remaining, peu, spu, swu
 from .buffers import per_step
 from .corpus import sequence_entries
 from .heap import PAIR, pop, push
@@ -16,7 +16,8 @@ from .markers import NONE, best_within, set_marker
 from .state import Search, after_pivot, cut_of, entries_of, has_room, marker_end
 
 # Sums over rows for one step. `row_*` hold what the row last seen has added.
-TALLY = record(utility=int64, peu=int64, spu=int64, row_utility=int64, row_peu=int64, row=int32, support=int32)
+TALLY = record(utility=int64, bound=int64, spu=int64, row_utility=int64, row_bound=int64, row=int32, support=int32)
+_SWU, _SWU_AND_SPU, _SCORES = range(3)  # what a pass adds up
 
 
 class Tallies(NamedTuple):
@@ -27,30 +28,39 @@ class Tallies(NamedTuple):
 
 
 @kernel
-def _tally(tallies: Tallies, steps: int, step: int, row: int, utility: int, remaining: int, last: bool) -> int:
+def _tally(
+    tallies: Tallies, row: tuple[int, int, int], steps: int, step: int, utility: int, remaining: int, last: bool
+) -> int:
     """Count one match of a child; a row adds only its best. Returns the new number of steps seen."""
+    sums, number, row_swu = row
     tally = tallies.of_step[step]
-    bound = 0 if last else peu(utility, remaining)  # no descendant goes on from a row's last entry
     tallies.seen[steps] = step
     steps += tally.support == 0
-    at_pivot = tally.row != row
+    at_pivot = tally.row != number
     later = int(at_pivot) - 1  # a mask, since a branch here cannot be predicted
-    counted_utility, counted_peu = tally.row_utility & later, tally.row_peu & later
-    best = max(utility, counted_utility | (utility & ~later))
-    tally.row, tally.row_utility, tally.row_peu = row, best, max(bound, counted_peu)
-    tally.utility += best - counted_utility
-    tally.peu += max(bound - counted_peu, 0)
-    tally.spu += spu(utility, remaining) & ~later
+    tally.row = number
     tally.support += at_pivot
+    tally.spu += spu(utility, remaining) & ~later
+    if sums != _SCORES:
+        tally.bound += row_swu & ~later
+        return steps
+    bound = 0 if last else peu(utility, remaining)  # no descendant goes on from a row's last entry
+    counted_utility, counted_bound = tally.row_utility & later, tally.row_bound & later
+    best = max(utility, counted_utility | (utility & ~later))
+    tally.row_utility, tally.row_bound = best, max(bound, counted_bound)
+    tally.utility += best - counted_utility
+    tally.bound += max(bound - counted_bound, 0)
     return steps
 
 
 @kernel
-def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, number: int, steps: int) -> int:
+def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, number: int, sums: int, steps: int) -> int:
+    about = sums, number, 0 if sums == _SCORES else swu(search.corpus, row.sequence)
     entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
     begin, end = after_pivot(search, row), int(row.end)
     room = search.rules.max_length - frame.length - 1
-    find_remaining(tallies.remaining, entries, begin, end, room, search.rules.max_gap)
+    if sums != _SWU:
+        find_remaining(tallies.remaining, entries, begin, end, room, search.rules.max_gap)
     max_gap = search.rules.max_gap if frame.length > 0 else UNLIMITED + 1
     best = NONE  # the best marker in an earlier itemset
     for marker_index in range(row.first, row.stop):
@@ -62,10 +72,10 @@ def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, num
             item, utility = entries[index].item, entries[index].utility
             index += 1
             rest, last, step = remaining[index - begin], index == end, make_step(item, I_CONCATENATION)
-            steps = _tally(tallies, steps, step, number, marker.utility + utility, rest, last)
+            steps = _tally(tallies, about, steps, step, marker.utility + utility, rest, last)
             if best != NONE:
                 step = make_step(item, S_CONCATENATION)
-                steps = _tally(tallies, steps, step, number, markers[best].utility + utility, rest, last)
+                steps = _tally(tallies, about, steps, step, markers[best].utility + utility, rest, last)
         if best == NONE or marker.utility > markers[best].utility:
             best = marker_index
         while index < stop:
@@ -76,36 +86,36 @@ def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, num
                     break
             index += 1
             step, utility = make_step(entry.item, S_CONCATENATION), markers[best].utility + entry.utility
-            steps = _tally(tallies, steps, step, number, utility, remaining[index - begin], index == end)
+            steps = _tally(tallies, about, steps, step, utility, remaining[index - begin], index == end)
     search.state[0].records += end - begin
     return steps
 
 
 @kernel
-def _collect(tallies: Tallies, search: Search, frame: Record, steps: int) -> None:
+def _collect(tallies: Tallies, search: Search, frame: Record, steps: int, scored: bool) -> None:
     """Push the children that matter: by priority, then I-concatenations first, then by item."""
     rules, cut, count = search.rules, cut_of(search), 0
     for index in range(steps):
         step = int(tallies.seen[index])
         tally = tallies.of_step[step]
-        if frame.length + 1 == rules.max_length:
-            tally.peu = 0
-        if tally.support >= rules.min_support and max(tally.utility, tally.peu) >= cut:
+        if scored and frame.length + 1 == rules.max_length:
+            tally.bound = 0
+        if tally.support >= rules.min_support and max(tally.utility, tally.bound) >= cut:
             count = push(tallies.order, count, -hooks.priority(search, tally.spu), opens_itemset(step) << 32 | step)
     if has_room(search, search.children, frame.child_stop + count):
         for size in range(count, 0, -1):
             step = pop(tallies.order, size) & 0xFFFFFFFF
             child, tally = search.children[frame.child_stop], tallies.of_step[step]
-            child.step, child.support, child.offered = step, tally.support, False
-            child.utility, child.bound = tally.utility, tally.peu
+            child.step, child.support, child.scored, child.offered = step, tally.support, scored, False
+            child.utility, child.bound = tally.utility, tally.bound
             frame.child_stop += 1
     for index in range(steps):
         tally = tallies.of_step[tallies.seen[index]]
-        tally.utility = tally.peu = tally.spu = tally.row = tally.support = 0
+        tally.utility = tally.bound = tally.spu = tally.row = tally.support = 0
 
 
 @kernel
-def find_children(tallies: Tallies, search: Search, frame: Record) -> None:
+def _find_children(tallies: Tallies, search: Search, frame: Record, sums: int) -> None:
     """For the root, which has no projection, each sequence in turn stands in as its only row."""
     corpus, steps = search.corpus, 0
     at_root = frame.length == 0
@@ -113,7 +123,20 @@ def find_children(tallies: Tallies, search: Search, frame: Record) -> None:
         row = search.rows[0 if at_root else frame.first_row + index]
         if at_root:
             begin, end = sequence_entries(corpus, index)
-            row.first, row.stop, row.end = 0, 1, end
+            row.sequence, row.first, row.stop, row.end = index, 0, 1, end
             set_marker(search.markers[0], 0, NONE, NONE, begin)
-        steps = _tally_row(tallies, search, frame, row, index + 1, steps)
-    _collect(tallies, search, frame, steps)
+        steps = _tally_row(tallies, search, frame, row, index + 1, sums, steps)
+    search.state[0].candidates += steps if sums == _SCORES else 0
+    _collect(tallies, search, frame, steps, sums == _SCORES)
+
+
+@kernel
+def find_candidates(tallies: Tallies, search: Search, frame: Record, with_spu: bool) -> None:
+    """Push the children whose SWU reaches the cut."""
+    _find_children(tallies, search, frame, _SWU_AND_SPU if with_spu else _SWU)
+
+
+@kernel
+def score_children(tallies: Tallies, search: Search, frame: Record) -> None:
+    """Push the children whose utility or PEU reaches the cut."""
+    _find_children(tallies, search, frame, _SCORES)

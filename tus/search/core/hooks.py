@@ -49,6 +49,16 @@ def drops_rows(search: Search, frame: Record, size: int, settled: int) -> bool:
     """After a round of the blacklist over `size` entries: drop rows, and say if any went."""
 
 
+@hook(FRAME)
+def find_children(search: Search, frame: Record) -> None:
+    """Push the node's children. One feature answers, with a function of `children`."""
+
+
+@hook(FRAME)
+def bound_of(search: Search, frame: Record) -> int:
+    """The most that a descendant can be worth, for a node that was projected before it was scored."""
+
+
 @hook(int)
 def priority(search: Search, spu: int) -> int:
     """Children of higher priority are entered first."""

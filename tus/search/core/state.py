@@ -20,8 +20,11 @@ HUGE = 2**62  # above any utility
 
 # A row is a projected sequence: markers `first` to `stop`, and the entries from the pivot to `end`.
 ROW = record(bound=int64, sequence=int32, first=int32, stop=int32, end=int32)
-# `bound` limits the child's descendants; `first` to `stop` are the occurrences of its ending item.
-CHILD = record(utility=int64, bound=int64, step=int32, support=int32, first=int32, stop=int32, offered=int32)
+# Once a child is `scored`, it has its utility, and `bound` limits its descendants. Until then that is its SWU.
+# `first` to `stop` are the occurrences of its ending item.
+CHILD = record(
+    utility=int64, bound=int64, step=int32, support=int32, first=int32, stop=int32, scored=int32, offered=int32
+)
 # A node on the path from the root, and its part of each stack. It reads its parent's entries, or the
 # database's when `in_corpus`, until a strategy deletes some and so has to copy the rest.
 FRAME = record(
@@ -38,7 +41,7 @@ FRAME = record(
     next_child=int64,
     child_stop=int64,
 )
-STATE = record(depth=int64, nodes=int64, records=int64, full_buffer=int64, needed=int64)
+STATE = record(depth=int64, nodes=int64, candidates=int64, records=int64, full_buffer=int64, needed=int64)
 
 
 class Rules(NamedTuple):

@@ -23,6 +23,7 @@ class Task(NamedTuple):
 
 class Work(NamedTuple):
     nodes: int = 0
+    candidates: int = 0
     records: int = 0
 
     def plus(self, other: "Work") -> "Work":

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from ...native import Record, kernel
 from . import hooks
-from .children import Tallies, find_children
+from .markers import best_utility
 from .matching import Matcher
 from .occurrences import Index, index_children
-from .offer import offer_child
+from .offer import offer, offer_child
 from .projection import project, project_path, start_frame
 from .pruning import prune
 from .state import HUGE, Search, cut_of, is_out_of_room
@@ -18,7 +18,6 @@ EXPLORE, PROJECT, FIND_CHILDREN, INDEX_CHILDREN = range(4)
 
 class Walk(NamedTuple):
     matcher: Matcher = Matcher()
-    tallies: Tallies = Tallies()
     occurrences: Index = Index()
 
 
@@ -45,10 +44,21 @@ def _expand(walk: Walk, search: Search, frame: Record, descend: bool) -> None:
     """Find the children of a node that has just been projected."""
     if frame.length > 0 and not _shrink(search, frame):
         return
-    find_children(walk.tallies, search, frame)
+    hooks.find_children(search, frame)
     hooks.children_found(search, frame)
     if descend and not is_out_of_room(search):
         index_children(walk.occurrences, search, frame)
+
+
+@kernel
+def _score(search: Search, frame: Record) -> bool:
+    """Offer a candidate that has just been projected. True if its descendants are worth searching."""
+    utility = 0
+    for index in range(frame.first_row, frame.row_stop):
+        utility += best_utility(search.markers, search.rows[index].first, search.rows[index].stop)
+    search.state[0].candidates += 1
+    offer(search, frame.length, utility, frame.row_stop - frame.first_row)
+    return frame.length < search.rules.max_length and hooks.bound_of(search, frame) >= cut_of(search)
 
 
 @kernel
@@ -59,17 +69,19 @@ def _explore(walk: Walk, search: Search, until: int) -> None:
         if parent.next_child == parent.child_stop:
             state.depth -= 1
             continue
-        child, records = search.children[parent.next_child], state.records
+        child, records, candidates = search.children[parent.next_child], state.records, state.candidates
         search.path[parent.length] = child.step
-        if not child.offered:
+        if child.scored and not child.offered:
             offer_child(search, parent, child)
         enter = child.bound >= cut_of(search)
         if enter:
             frame = start_frame(search, parent, parent.length + 1)
             project(walk.matcher, search, frame, child)
-            _expand(walk, search, frame, True)
+            enter = child.scored != 0 or _score(search, frame)
+            if enter:
+                _expand(walk, search, frame, True)
         if is_out_of_room(search):
-            state.records = records  # the node is visited again, and counts then
+            state.records, state.candidates = records, candidates  # the node is visited again, and counts then
             return
         parent.next_child += 1
         state.nodes += enter

@@ -16,6 +16,7 @@ from ..core.state import Search
 from ..core.tasks import Task
 from ..paper.pre_insertion import PreInsertion
 from . import recovery
+from .one_pass import OnePass
 
 # Shallow nodes cost most, so start with a narrow beam. Data that gets past them has long patterns, and repays it.
 BEAM_WIDTHS = (4, 4, 4, 4, 8, 16, *[32] * 10)
@@ -23,14 +24,17 @@ LONG_SHOTS = 200
 
 
 class Seeding(NamedTuple):
+    has_scores: int  # of children that have not been built
+
     @kernel
     def children_found(self, search: Search, frame: Record) -> None:
-        offer_children(search, frame)
+        if self.has_scores:
+            offer_children(search, frame)
 
     def before_search(self, run: Run) -> None:
         if run.problem.find(PreInsertion) is not None:
             _try_deletions(run)
-        if run.problem.goal.rank:
+        if run.problem.goal.rank and self.has_scores:
             _beam(run)
 
 
@@ -87,4 +91,4 @@ def _probe(run: Run, paths: deque[Array], explorer: Explorer) -> list[Task]:
 def switch_on(problem: Problem) -> Problem:
     if problem.find(PreInsertion) is not None:
         problem = recovery.switch_on(problem.plus(PreInsertion(LONG_SHOTS)))
-    return problem.plus(Seeding())
+    return problem.plus(Seeding(has_scores=problem.find(OnePass) is not None))

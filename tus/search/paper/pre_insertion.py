@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from ...model.limits import UNLIMITED
-from ...model.steps import I_CONCATENATION, S_CONCATENATION, make_step
+from ...model.steps import I_CONCATENATION, S_CONCATENATION, item_of, make_step
 from ...native import kernel
+from ..core.corpus import Corpus
 from ..core.largest import largest
 from ..core.matching import Matcher
 from ..core.offer import evaluate_and_offer, offer_children
@@ -29,7 +30,12 @@ class PreInsertion(NamedTuple):
 
     @kernel
     def offer_1_sequences(self, search: Search) -> None:
-        offer_children(search, search.frames[1])
+        root = search.frames[1]
+        for index in range(root.next_child, root.child_stop):
+            child = search.children[index]
+            if not child.scored:
+                child.utility = _utility_alone(search.corpus, item_of(child.step))
+        offer_children(search, root)
 
     @kernel
     def offer_sequence(self, search: Search, sequence: int) -> None:
@@ -42,6 +48,18 @@ class PreInsertion(NamedTuple):
                     search.path[length] = make_step(corpus.entries[index].item, opens)
                     length, opens = length + 1, I_CONCATENATION
         evaluate_and_offer(self.matcher, search, length, UNLIMITED)
+
+
+@kernel
+def _utility_alone(corpus: Corpus, item: int) -> int:
+    total, best, sequence = 0, 0, -1
+    for index in range(corpus.occurrence_start[item], corpus.occurrence_start[item + 1]):
+        occurrence = corpus.occurrences[index]
+        utility = corpus.entries[occurrence.entry].utility
+        if occurrence.row != sequence:
+            total, best, sequence = total + best, utility, occurrence.row
+        best = max(best, utility)
+    return total + best
 
 
 def switch_on(problem: Problem) -> Problem:

@@ -31,16 +31,13 @@ class Blacklist(NamedTuple):
         """Deleting an item lowers the others' SRU, so repeat until it settles."""
         while frame.first_row < frame.row_stop:
             items, size, total = _weigh_items(self, search, frame)
-            staying = _judge_items(self, search, items)
+            staying = judge_items(self, search, items)
             if staying == 0:
                 frame.row_stop = frame.first_row
                 return
             settled = staying == size or hooks.is_settled(search, size - staying, size) != 0
-            if not settled:
-                if not has_room(search, search.entries, frame.first_entry + staying + 1):
-                    return
-                search.state[0].records += size
-                _delete_items(self.allowed, search, frame)
+            if not settled and not delete_items(self, search, frame, size, staying, False):
+                return
             prune(search, frame, total - cut_of(search))
             if not hooks.drops_rows(search, frame, size, settled) and settled:
                 return
@@ -87,7 +84,7 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[i
 
 
 @kernel
-def _judge_items(blacklist: Blacklist, search: Search, items: int) -> int:
+def judge_items(blacklist: Blacklist, search: Search, items: int) -> int:
     """Set `allowed` for the items weighed, clear their weights, and count the entries that stay."""
     cut, staying = cut_of(search), 0
     for index in range(items):
@@ -101,20 +98,28 @@ def _judge_items(blacklist: Blacklist, search: Search, items: int) -> int:
 
 
 @kernel
-def _delete_items(allowed: Array, search: Search, frame: Record) -> None:
-    """Copy the allowed entries into the frame's own part of the stack."""
-    source, target, top = entries_of(search, frame), search.entries, frame.first_entry
+def delete_items(blacklist: Blacklist, search: Search, frame: Record, size: int, staying: int, spare: bool) -> bool:
+    """Copy the allowed entries into the frame's own part of the stack. False if out of room.
+
+    To `spare` keeps all of the pivot's itemset, as the printed definition does.
+    """
+    if not has_room(search, search.entries, frame.first_entry + staying + 1):
+        return False
+    search.state[0].records += size
+    source, target, allowed, top = entries_of(search, frame), search.entries, blacklist.allowed, frame.first_entry
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.rows[row_index]
+        pivots_itemset = search.markers[row.first].itemset
         for marker_index in range(row.first, row.stop):
             marker = search.markers[marker_index]
             begin, marker.next = marker.next, top
             for index in range(begin, marker_end(search, row, marker_index)):
-                stays = allowed[source[index].item]
+                stays = allowed[source[index].item] | (spare & (source[index].itemset == pivots_itemset))
                 target[top] = source[index]  # always copied, since a branch here cannot be predicted
                 top += stays
         row.end = top
     frame.entry_stop, frame.in_corpus = top, False
+    return True
 
 
 def switch_on(problem: Problem) -> Problem:

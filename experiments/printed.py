@@ -1,0 +1,92 @@
+"""TUS exactly as the paper prints it. It prunes with SPU and SRU, which are no upper bounds, and so loses patterns."""
+
+from typing import NamedTuple
+
+from tus import Database, Result
+from tus.mining import search_for
+from tus.native import Record, kernel
+from tus.search.core.bounds import spu
+from tus.search.core.problem import Problem, Question, prepare
+from tus.search.core.pruning import prune
+from tus.search.core.state import HUGE, Search, after_pivot, entries_of
+from tus.search.paper import pre_insertion, sorting
+from tus.search.paper.sru import Blacklist, delete_items, judge_items
+from tus.search.paper.uspan import USpan, baseline, keep_by_swu, remaining_of
+from tus.search.request import goal_of
+
+
+class AsPrinted(NamedTuple):
+    uspan: USpan
+    blacklist: Blacklist = Blacklist()
+
+    @kernel
+    def find_children(self, search: Search, frame: Record) -> None:
+        keep_by_swu(self.uspan, search, frame)
+
+    @kernel
+    def bound_of(self, search: Search, frame: Record) -> int:
+        """Definition 5."""
+        remaining, total = remaining_of(self.uspan, frame), 0
+        for index in range(frame.first_row, frame.row_stop):
+            row = search.rows[index]
+            pivot = search.markers[row.first]
+            total += spu(pivot.utility, remaining[pivot.next] if pivot.next < row.end else 0)
+        return total
+
+    @kernel
+    def shrink_projection(self, search: Search, frame: Record) -> None:
+        """Strategy 3. The pivot's own itemset stays, and counts in SRU, whatever the blacklist holds."""
+        entries = entries_of(search, frame)
+        for index in range(frame.first_row, frame.row_stop):
+            row = search.rows[index]
+            row.bound = search.markers[row.first].utility
+            for at in range(after_pivot(search, row), _after_pivots_itemset(search, frame, row)):
+                row.bound += entries[at].utility
+        while frame.first_row < frame.row_stop:
+            items, size, spared = _weigh_items(self.blacklist, search, frame)
+            staying = spared + judge_items(self.blacklist, search, items)
+            if staying == size or not delete_items(self.blacklist, search, frame, size, staying, True):
+                return
+            prune(search, frame, HUGE)
+
+
+@kernel
+def _after_pivots_itemset(search: Search, frame: Record, row: Record) -> int:
+    entries, at = entries_of(search, frame), after_pivot(search, row)
+    while at < row.end and entries[at].itemset == search.markers[row.first].itemset:
+        at += 1
+    return at
+
+
+@kernel
+def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[int, int, int]:
+    """Definition 7: a sequence adds its SRU to the items in the itemsets after the pivot's.
+
+    Returns the number of those items, of all entries, and of the entries in pivots' itemsets.
+    """
+    entries, items, size, spared = entries_of(search, frame), 0, 0, 0
+    for index in range(frame.first_row, frame.row_stop):
+        row = search.rows[index]
+        begin, later, sru = after_pivot(search, row), _after_pivots_itemset(search, frame, row), row.bound
+        for at in range(later, row.end):
+            sru += entries[at].utility
+        for at in range(later, row.end):
+            weight = blacklist.weights[entries[at].item]
+            blacklist.seen[items] = entries[at].item
+            items += weight.count == 0
+            weight.count += 1
+            adds = weight.high <= index  # here `high` is one past the last row that added
+            weight.sru += sru * adds
+            weight.support += adds
+            weight.high = index + 1
+        size, spared = size + row.end - begin, spared + later - begin
+    search.state[0].records += size
+    return items, size, spared
+
+
+def mine_as_printed(db: Database, k: int, ties: str, time_limit: float | None) -> Result:
+    def problem() -> Problem:
+        sorted_search = sorting.switch_on(pre_insertion.switch_on(prepare(Question(db), goal_of(db, k, None, ties))))
+        return sorted_search.plus(AsPrinted(baseline(sorted_search)))
+
+    return search_for(db, problem, time_limit=time_limit)

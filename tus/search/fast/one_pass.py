@@ -1,0 +1,20 @@
+"""One-pass scoring: the pass that finds a node's children also gives each its utility and PEU, so few are built."""
+
+from typing import NamedTuple
+
+from ...native import Record, kernel
+from ..core.children import Tallies, score_children
+from ..core.problem import Problem
+from ..core.state import Search
+
+
+class OnePass(NamedTuple):
+    tallies: Tallies = Tallies()
+
+    @kernel
+    def find_children(self, search: Search, frame: Record) -> None:
+        score_children(self.tallies, search, frame)
+
+
+def switch_on(problem: Problem) -> Problem:
+    return problem.plus(OnePass())

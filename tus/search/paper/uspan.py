@@ -1,0 +1,82 @@
+"""The paper's baseline, USpan: keep a candidate by its SWU, build it, and only then learn its utility and PEU.
+
+It is on unless `one_pass` takes its place.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.limits import UNLIMITED
+from ...native import Array, Record, bind, kernel
+from ..core.bounds import find_remaining, peu, sum_backwards
+from ..core.buffers import growing
+from ..core.children import Tallies, find_candidates
+from ..core.corpus import Corpus, sequence_entries
+from ..core.problem import Problem
+from ..core.state import Search, after_pivot, entries_of, has_room
+from .sorting import Sorting
+
+
+class USpan(NamedTuple):
+    """Like USpan's matrices, it holds the remaining utility from each entry on, so a candidate scans nothing."""
+
+    in_corpus: Array
+    needs_spu: int
+    on_stack: Array = growing(np.int64)
+    tallies: Tallies = Tallies()
+
+    @kernel
+    def find_children(self, search: Search, frame: Record) -> None:
+        keep_by_swu(self, search, frame)
+
+    @kernel
+    def bound_of(self, search: Search, frame: Record) -> int:
+        rules, entries, total = search.rules, entries_of(search, frame), 0
+        stored, limited = remaining_of(self, frame), self.tallies.remaining
+        is_limited = rules.max_length != UNLIMITED or rules.max_gap != UNLIMITED
+        for row_index in range(frame.first_row, frame.row_stop):
+            row = search.rows[row_index]
+            begin, row_peu = after_pivot(search, row), 0
+            if is_limited:
+                find_remaining(limited, entries, begin, row.end, rules.max_length - frame.length, rules.max_gap)
+                search.state[0].records += row.end - begin
+            for index in range(row.first, row.stop):
+                marker = search.markers[index]
+                if marker.next < row.end:
+                    remaining = limited.utility[marker.next - begin] if is_limited else stored[marker.next]
+                    row_peu = max(row_peu, peu(marker.utility, remaining))
+            total += row_peu
+        return total
+
+
+@kernel
+def remaining_of(uspan: USpan, frame: Record) -> Array:
+    return uspan.in_corpus if frame.in_corpus else uspan.on_stack
+
+
+@kernel
+def keep_by_swu(uspan: USpan, search: Search, frame: Record) -> None:
+    if frame.first_entry < frame.entry_stop:  # the blacklist has made a copy
+        if not has_room(search, uspan.on_stack, frame.entry_stop):
+            return
+        for index in range(frame.first_row, frame.row_stop):
+            row = search.rows[index]
+            sum_backwards(uspan.on_stack, 0, search.entries, after_pivot(search, row), row.end)
+    find_candidates(uspan.tallies, search, frame, uspan.needs_spu != 0)
+
+
+@kernel
+def _sum_sequences(corpus: Corpus, remaining: Array) -> None:
+    for sequence in range(len(corpus.sequence_utility)):
+        begin, end = sequence_entries(corpus, sequence)
+        sum_backwards(remaining, 0, corpus.entries, begin, end)
+
+
+def baseline(problem: Problem) -> USpan:
+    bind(_sum_sequences, problem.corpus, remaining := np.empty(len(problem.corpus.entries), np.int64))()
+    return USpan(remaining, needs_spu=problem.find(Sorting) is not None)
+
+
+def switch_on(problem: Problem) -> Problem:
+    return problem.plus(baseline(problem))
