@@ -130,6 +130,6 @@ def test_the_baseline_builds_each_candidate_whose_swu_reaches_the_threshold():
 
 def test_as_printed_tus_finds_table_ii_and_loses_patterns_elsewhere(paper):
     assert letters(mine_as_printed(paper, 7, "drop", None)) == TABLE_II
-    db = tus.Database.from_sequences([TRAP])
-    exact, printed = letters(tus.mine(db, 20, ties="keep")), letters(mine_as_printed(db, 20, "keep", None))
+    db = tus.Database.from_sequences([TRAP, *([{f"x{n}": 50}] for n in range(50))])  # the threshold starts at 50
+    exact, printed = letters(tus.mine(db, 50, ties="keep")), letters(mine_as_printed(db, 50, "keep", None))
     assert ("a b c d", 103) in exact and ("a b c d", 103) not in printed
