@@ -1,4 +1,5 @@
 import hashlib
+import socketserver
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -21,11 +22,51 @@ def served(tmp_path, monkeypatch):
     source = datasets.Source(f"http://127.0.0.1:{server.server_port}/SIGN.txt", hashlib.sha256(DATA).hexdigest())
     monkeypatch.setitem(datasets.SOURCES, "sign.txt", source)
     monkeypatch.setattr(datasets, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr(datasets, "_unreachable_hosts", set())
     monkeypatch.delenv("TUS_DATA_DIR", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     yield tmp_path / "SIGN.txt"
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture
+def dead_host():
+    """An address on loopback that hangs up on every caller, and the list of its calls."""
+    calls = []
+    with socketserver.TCPServer(("127.0.0.1", 0), lambda _, caller, __: calls.append(caller)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{server.server_address[1]}", calls
+        server.shutdown()
+
+
+@pytest.mark.parametrize("first", ["unreachable", "missing", "spoilt"])
+def test_the_second_source_serves_with_its_own_line_ends(served, dead_host, monkeypatch, first):
+    second = datasets.SOURCES["sign.txt"]
+    url = {"unreachable": f"{dead_host[0]}/BMS.txt", "missing": f"{second.url}.gone", "spoilt": second.url}[first]
+    with_crlf = hashlib.sha256(DATA.replace(b"\n", b"\r\n")).hexdigest()
+    monkeypatch.setitem(datasets.SOURCES, "bms.txt", datasets.Source(url, with_crlf, second))
+    assert len(datasets.load("bms")) == 1
+    served.unlink()
+    assert datasets.path("bms.txt").read_bytes() == DATA
+
+
+def test_the_two_sources_of_bms_differ_only_in_line_ends():
+    public_data("bms")
+    lines, source = datasets.path("bms.txt").read_bytes().splitlines(), datasets.SOURCES["bms.txt"]
+    sums = [hashlib.sha256(end.join([*lines, b""])).hexdigest() for end in (b"\r\n", b"\n")]
+    assert sums == [source.sha256, source.fallback.sha256]
+
+
+def test_an_unreachable_host_is_tried_once(served, dead_host, monkeypatch):
+    address, calls = dead_host
+    for name in ("bms", "leviathan", "bms"):
+        source = datasets.Source(f"{address}/first", "0", datasets.Source(f"{address}/second", "0"))
+        monkeypatch.setitem(datasets.SOURCES, f"{name}.txt", source)
+        with pytest.raises(tus.DatasetUnavailableError, match=f"first .* or .*second .*reached.*{name}.txt"):
+            datasets.load(name)
+    assert len(calls) == 1
+    assert len(datasets.load("sign")) == 1
 
 
 def test_a_download_is_cached(served):

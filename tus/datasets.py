@@ -7,6 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from .database import Database, read
 from .model.errors import DatasetUnavailableError, InputError
@@ -16,6 +17,7 @@ from .storage import cache_dir
 class Source(NamedTuple):
     url: str
     sha256: str
+    fallback: "Source | None" = None
 
 
 _HUSPM = "https://raw.githubusercontent.com/DSI-Lab1/HUSPM/8b1f5f04c941fc2f7f4a0c14ae143d6bc67ffa4a/datasets"
@@ -27,6 +29,12 @@ SOURCES = {
     "bms.txt": Source(
         "https://www.philippe-fournier-viger.com/spmf/publicdatasets/husp/BMS_sequence_utility.txt",
         "5c29f44a1f920c77023d33900516399e4c4e9b063831269d05f0150e8dd4868d",
+        # The same lines, which end in LF and not CRLF.
+        Source(
+            "https://raw.githubusercontent.com/snoussiabderrahman/Topk-HUSPM"
+            "/be4ac41e160b77751912e854bef5dd33b271f629/data/BMS.txt",
+            "9cf2c6d84e99202e645ef568bc4ee8f6af9c0f0e266a679f782fd8a185855da7",
+        ),
     ),
     "sign.txt": Source(f"{_HUSPM}/SIGN.txt", "dd6ef8ef5c2dcf835cec7f099d7117b883bd1868fdf1b6d183acc4ba957d7789"),
     "leviathan.txt": Source(
@@ -48,6 +56,8 @@ SOURCES = {
         f"{_FOODMART}/time_by_day.csv", "685775b3f7e44f743704ddf36bc2142356a2ec2b763c3ebc03013ba3e7cf67b1"
     ),
 }
+
+_unreachable_hosts: set[str] = set()
 
 _TABLE_I = (
     "a6 d8 e1 | b10 c16 f2 | a12 d4 | a6 b5 f3 | a21 d12 f6",
@@ -85,19 +95,39 @@ def path(file: str) -> Path:
         return local
     if cached.is_file() and _has_checksum(cached, source):
         return cached
-    import pooch
+    failures = []
+    for copy in _copies(source):
+        try:
+            return _download(copy, cached)
+        except DatasetUnavailableError as error:
+            failures.append(f"{copy.url} ({error})")
+    raise DatasetUnavailableError(
+        f"cannot download {' or '.join(failures)}. Put that file at {Path(folder) / file if folder else cached}"
+    )
 
+
+def _download(source: Source, target: Path) -> Path:
+    import pooch
+    import requests
+
+    host = urlsplit(source.url).netloc
+    if host in _unreachable_hosts:
+        raise DatasetUnavailableError("its host could not be reached earlier in this process")
     try:
-        return Path(pooch.retrieve(source.url, f"sha256:{source.sha256}", cached.name, cached.parent))
+        return Path(pooch.retrieve(source.url, f"sha256:{source.sha256}", target.name, target.parent))
     except (OSError, ValueError) as error:
+        if isinstance(error, requests.ConnectionError | requests.Timeout):
+            _unreachable_hosts.add(host)
         cause = "it fails its checksum" if "hash" in str(error) else type(error).__name__
-        raise DatasetUnavailableError(
-            f"cannot download {source.url} ({cause}). Put that file at {Path(folder) / file if folder else cached}"
-        ) from error
+        raise DatasetUnavailableError(cause) from error
+
+
+def _copies(source: Source) -> list[Source]:
+    return [source, *_copies(source.fallback)] if source.fallback else [source]
 
 
 def _has_checksum(file: Path, source: Source) -> bool:
-    return hashlib.sha256(file.read_bytes()).hexdigest() == source.sha256
+    return hashlib.sha256(file.read_bytes()).hexdigest() in {copy.sha256 for copy in _copies(source)}
 
 
 def table_i() -> list[list[dict[str, int]]]:
