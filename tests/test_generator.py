@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,16 @@ def test_sizes_are_within_a_tenth_of_the_original_programs(settings, original):
 def test_the_seed_settles_the_data():
     first, again, other = (generate(**SMALL, seed=seed).entries.tobytes() for seed in (1, 1, 2))
     assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("settings", "digest"),
+    [((10, 2.5, 10, 2.5, 500, 1000), "72562629b03f4531"), ((8, 2.5, 6, 2.5, 500, 10_000), "b41d2fe0d4efc9d8")],
+    ids=["DS1", "DS2"],
+)
+def test_a_seed_gives_the_data_that_it_gave_in_the_first_release(settings, digest, tmp_path):
+    generate(*settings, seed=7).write_spmf(tmp_path / "data.txt")
+    assert hashlib.sha256((tmp_path / "data.txt").read_text().encode()).hexdigest()[:16] == digest
 
 
 def test_pricing():
