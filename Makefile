@@ -70,7 +70,7 @@ reference: $(READY) ## Write docs/reference.md from the signatures and docstring
 	$(BIN)/python docs/make_reference.py
 
 regress: $(READY) ## Fail if this tree does more work, or is slower, than BASE
-	$(BIN)/python -m tus.experiments.regress $(if $(BASE),--base $(BASE))
+	$(BIN)/python -m tus.experiments.regress $(if $(BASE),--base $(BASE)) $(if $(SUMMARY),--summary "$(SUMMARY)") $(ARGS)
 
 baseline: $(READY) ## Accept the present work counters
 	$(BIN)/python -m tus.experiments.regress --accept

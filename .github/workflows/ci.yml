@@ -12,39 +12,68 @@ jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 40
+    outputs:
+      measured: ${{ steps.regress.outcome == 'success' || steps.regress.outcome == 'failure' }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # `make regress` needs the base commit
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
-      - name: Carry the runtime history from run to run
-        uses: actions/cache@v4
+      - name: Read the runtime history from its branch
+        id: history
+        run: |
+          if git rev-parse --verify --quiet origin/runtime-history; then
+            mkdir -p runs
+            git show origin/runtime-history:history.jsonl > runs/history.jsonl
+            echo found=true >> "$GITHUB_OUTPUT"
+          fi
+      - name: Until that branch exists, start from a history in the cache
+        if: steps.history.outputs.found != 'true'
+        uses: actions/cache/restore@v5
         with:
           path: runs/history.jsonl
-          key: history-${{ github.run_id }}-${{ github.run_attempt }}
+          key: history-${{ github.run_id }}
           restore-keys: history-
       - run: make lint
       - run: make test
       - run: make test-kernels
-      - run: make regress
+      - run: make regress SUMMARY="$GITHUB_STEP_SUMMARY"
+        id: regress
       - run: make reproduce PROFILE=quick OUT=runs/quick
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: history-and-figures
+          overwrite: true
           path: |
             runs/history.*
             runs/quick/
+
+  # A job of its own, so that the tests and their dependencies never hold a token that can write.
+  keep-history:
+    needs: check
+    if: ${{ !cancelled() && github.event_name == 'push' && needs.check.outputs.measured == 'true' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
+        with:
+          name: history-and-figures
+          path: runs
+      - run: .github/keep-history.sh runs
 
   oldest-versions:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: make test-oldest
@@ -61,8 +90,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: python -m pip install --editable ".[dev]"

@@ -10,9 +10,11 @@ from tus.storage import write_text
 
 from ..answers import Record, summarise_result
 from . import workloads
+from .trees import git
 
 BASELINE = Path(__file__).with_name("baseline.json")
 TOLERANCE = 1.05
+COUNTERS = ("nodes", "candidates", "records")
 _TIME_LIMIT = 30  # a lost pruning step can make a run endless
 _CONSTRAINED: dict[str, dict[str, Any]] = {
     "max_length": {"max_length": 3},
@@ -34,13 +36,32 @@ def count() -> dict[str, Record]:
     runs["fast long rows"] = workloads.long_rows(), {"k": 100}
     results = {name: tus.mine(db, threads=1, time_limit=_TIME_LIMIT, **options) for name, (db, options) in runs.items()}
     return {
-        name: {"nodes": r.stats.nodes, "records": r.stats.records, "answer": summarise_result(r)["digest"]}
+        name: {counter: getattr(r.stats, counter) for counter in COUNTERS} | {"answer": summarise_result(r)["digest"]}
         for name, r in results.items()
     }
 
 
 def accept() -> None:
     write_text(BASELINE, json.dumps(count(), indent=2) + "\n")
+
+
+def accepted() -> dict[str, Record]:
+    return json.loads(BASELINE.read_text())
+
+
+def accepted_at(repository: Path, commit: str | None) -> dict[str, Record]:
+    text = commit and git(repository, "show", f"{commit}:experiments/regress/{BASELINE.name}")
+    return json.loads(text or "{}")
+
+
+def changed_on_purpose(now: dict[str, Record], then: dict[str, Record]) -> set[str]:
+    """The runs whose accepted work differs between two baselines. A counter that one lacks says nothing."""
+    return {
+        name
+        for name in now.keys() & then.keys()
+        for counter in now[name].keys() & then[name].keys() & set(COUNTERS)
+        if now[name][counter] != then[name][counter]
+    }
 
 
 def compare(counts: dict[str, Record], baseline: dict[str, Record]) -> list[str]:
@@ -50,7 +71,9 @@ def compare(counts: dict[str, Record], baseline: dict[str, Record]) -> list[str]
         now, then = counts[name], baseline[name]
         if now["answer"] != then["answer"]:
             failures.append(f"{name}: the answer changed")
-        for counter in ("nodes", "records"):
-            if now[counter] > TOLERANCE * then[counter]:
+        for counter in COUNTERS:
+            if counter not in then:
+                failures.append(f"{name}: the baseline has no {counter}")
+            elif now[counter] > TOLERANCE * then[counter]:
                 failures.append(f"{name}: {now[counter]:,} {counter}, up from {then[counter]:,}")
     return failures

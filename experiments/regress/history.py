@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
+from tus.model.errors import InputError
 from tus.storage import atomic_path
 from tus.writers.plot import save_figure
 
@@ -25,7 +28,14 @@ def label(benchmark: str) -> str:
     return f"{group.partition('.')[0]} {case[1:-2]}"
 
 
-def plot(history: list[Record], path: Path) -> None:
+def redraw(path: Path) -> None:
+    history = records.load(path)
+    if not history:
+        raise InputError(f"{path} holds no runtime history")
+    save_figure(plot(history), path.with_suffix(".png"))
+
+
+def plot(history: list[Record]) -> Figure:
     """Runtime by commit. Of several runs on one commit, the last is shown."""
     entries = list({entry["commit"]: entry for entry in history}.values())[-_COMMITS_SHOWN:]
     times = [name for name in entries[-1]["figures"] if "time_of" in name]
@@ -36,7 +46,10 @@ def plot(history: list[Record], path: Path) -> None:
         for index, name in enumerate(name for name in times if name.startswith(group)):
             seconds = [entry["figures"].get(name, float("nan")) for entry in entries]
             panel.plot(seconds, label=label(name).partition(" ")[2], **figures.style(index))
+        for place in range(1, len(entries)):
+            if entries[place].get("suite") != entries[place - 1].get("suite"):
+                panel.axvline(place - 0.5, color="0.5", linestyle=":", label="new workloads")
         panel.set_xticks(range(len(entries)), [entry["commit"] for entry in entries], rotation=90, fontsize=7)
         panel.set(ylabel="seconds", ylim=(0, None))
         panel.legend(fontsize=7, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-    save_figure(drawing, path)
+    return drawing

@@ -1,8 +1,9 @@
-"""The benchmarks that airspeed velocity runs, in a folder of inputs that `timing` has written."""
+"""The benchmarks. They also run against the base commit, so they use public names only."""
 
-import os
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,53 +11,63 @@ import tus
 
 from . import workloads
 
-INPUTS = Path(os.environ.get("TUS_REGRESS_INPUTS", ""))
+VERSION = 2  # raise it when a workload changes, so that the history's plot marks the break
+Benchmark = Callable[[], object]
+_COLUMNS: dict[str, Any] = {name: name for name in ("sequence", "time", "item", "utility")}
+_K = 100
 
 
-class _Timed:
-    number, repeat, rounds, warmup_time, timeout = 1, 4, 1, 0, 180
+def write_inputs(folder: Path) -> None:
+    """Sized so that a benchmark takes tens of milliseconds, in which a shared machine's speed changes little."""
+    import pandas as pd
 
-    def run(self, case: str, /) -> None:
-        raise NotImplementedError
-
-    def time_of(self, case: str) -> None:
-        self.run(case)
-
-
-class _Weighed(_Timed):
-    def peakmem_of(self, case: str) -> None:
-        self.run(case)
-
-
-class Mine(_Weighed):
-    params = (("fast", "tus", "naive", "naive_sru", "naive_insert", "naive_sort", "uspan"),)
-
-    def setup(self, algorithm: str) -> None:
-        self.db = tus.read(INPUTS / "baskets.txt")
-        self.goal = workloads.goal(algorithm, tus.mine(self.db, workloads.K, threads=1).threshold)
-
-    def run(self, algorithm: str) -> None:
-        tus.mine(self.db, algorithm=algorithm, threads=1, **self.goal)
+    workloads.baskets(1000).write_spmf(folder / "baskets.txt")
+    db = workloads.baskets(20_000)
+    db.write_spmf(folder / "log.spmf")
+    entries = db.entries[:80_000]
+    sequences = db.sequence_start.searchsorted(entries["itemset"], "right")
+    days = pd.to_datetime(entries["itemset"] - db.sequence_start[sequences - 1], unit="D")
+    log = pd.DataFrame(
+        {"sequence": sequences, "time": days, "item": entries["item"], "utility": entries["utility"] / 4}
+    )
+    log.head(50_000).to_csv(folder / "log.csv", index=False)
+    log.to_parquet(folder / "log.parquet")
+    log.head(3000).to_excel(folder / "log.xlsx", index=False)
 
 
-class Read(_Weighed):
-    params = (("spmf", "csv", "parquet", "xlsx"),)
-
-    def run(self, kind: str) -> None:
-        names = () if kind == "spmf" else ("sequence", "time", "item", "utility")
-        columns: dict[str, Any] = {name: name for name in names}
-        tus.read(INPUTS / f"log.{kind}", **columns)
+def _mine(algorithm: str) -> Benchmark:
+    db = tus.read("baskets.txt")
+    goal = workloads.goal(algorithm, tus.mine(db, _K, threads=1).threshold, _K)
+    return partial(tus.mine, db, algorithm=algorithm, threads=1, **goal)
 
 
-class Generate(_Weighed):
-    params = (("quest",),)
-
-    def run(self, _: str) -> None:
-        workloads.baskets(15_000)
+def _read(kind: str) -> Benchmark:
+    return partial(tus.read, f"log.{kind}", **({} if kind == "spmf" else _COLUMNS))
 
 
-class Command(_Timed):
-    params = (("--help", "mine --dataset paper -k 7"),)
+def _generate(_: str) -> Benchmark:
+    return workloads.baskets
 
-    def run(self, arguments: str) -> None:
-        subprocess.run([sys.executable, "-P", "-m", "tus", *arguments.split()], check=True, capture_output=True)
+
+def _command(arguments: str) -> Benchmark:
+    command = [sys.executable, "-P", "-m", "tus", *arguments.split()]
+    return partial(subprocess.run, command, check=True, capture_output=True)
+
+
+def time_name(group: str, case: str) -> str:
+    return f"{group}.time_of({case!r})"
+
+
+def memory_name(benchmark: str) -> str:
+    return benchmark.replace("time_of", "peakmem_of")
+
+
+_GROUPS = (
+    ("Mine", _mine, ("fast", "tus", "naive", "naive_sru", "naive_insert", "naive_sort", "uspan")),
+    ("Read", _read, ("spmf", "csv", "parquet", "xlsx")),
+    ("Generate", _generate, ("quest",)),
+    ("Command", _command, ("--help", "mine --dataset paper -k 7")),
+)
+# Call a setup in the folder of inputs. It returns what is to be timed.
+SETUPS = {time_name(group, case): partial(setup, case) for group, setup, cases in _GROUPS for case in cases}
+WEIGHED = [name for name in SETUPS if not name.startswith("Command")]

@@ -1,7 +1,6 @@
 """Finds the base commit, and lays out a commit or the working tree as an importable package."""
 
 import io
-import shutil
 import subprocess
 import tarfile
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from tus.model.errors import InputError
 
 _FOLDERS = ("tus", "generators")
+_BENCHMARK_FILES = ("__init__.py", "serve.py", "suite.py", "workloads.py")
 
 
 def git(repository: Path, *arguments: str) -> str | None:
@@ -41,17 +41,36 @@ def find_base(repository: Path, requested: str | None) -> str | None:
 
 
 def stage(repository: Path, commit: str | None, folder: Path) -> bool:
-    """Put the commit's package, or the working tree's, in `folder`. False if the commit has none."""
-    if commit is None:
-        for name in _FOLDERS:
-            shutil.copytree(repository / name, folder / name)
-    else:
-        archive = subprocess.run(
-            ["git", "archive", commit, *_FOLDERS], cwd=repository, capture_output=True, check=False
-        )
-        if archive.returncode:
-            return False
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(folder, filter="data")
-    (folder / "generators").rename(folder / "tus" / "generators")
+    """Put the commit's package, or the working tree's, in `folder` with today's benchmarks. False if it has none."""
+    sources = _committed(repository, commit) if commit else _working(repository)
+    if not sources:
+        return False
+    files = {folder / "tus" / name.removeprefix("tus/"): content for name, content in sources.items()}
+    files |= {folder / "benchmarks" / name: Path(__file__).with_name(name).read_bytes() for name in _BENCHMARK_FILES}
+    for stale in set(_sources_in(folder)) - files.keys():
+        stale.unlink()
+    for path, content in files.items():
+        # Python's and Numba's caches go by a file's time, so one that is the same is left alone.
+        if not path.exists() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
     return True
+
+
+def _sources_in(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file() and path.parent.name != "__pycache__"]
+
+
+def _working(repository: Path) -> dict[str, bytes]:
+    paths = [path for name in _FOLDERS for path in _sources_in(repository / name)]
+    if not paths:
+        raise InputError(f"{repository} holds no sources of tus: run this at the top of a clone")
+    return {path.relative_to(repository).as_posix(): path.read_bytes() for path in paths}
+
+
+def _committed(repository: Path, commit: str) -> dict[str, bytes]:
+    archive = subprocess.run(["git", "archive", commit, *_FOLDERS], cwd=repository, capture_output=True, check=False)
+    if archive.returncode:
+        return {}
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        return {member.name: file.read() for member in files if member.isfile() and (file := files.extractfile(member))}

@@ -13,8 +13,8 @@ def baskets(customers: int = 3000) -> tus.Database:
     return import_module("tus.generators.quest").generate(C=8, T=2.5, S=6, I=2.5, D=customers, N=2000)
 
 
-def goal(algorithm: str, threshold: float | None) -> dict[str, Any]:
-    return {"min_utility": threshold} if algorithm == "uspan" else {"k": K}
+def goal(algorithm: str, threshold: float | None, k: int = K) -> dict[str, Any]:
+    return {"min_utility": threshold} if algorithm == "uspan" else {"k": k}
 
 
 def near_copies() -> tus.Database:
