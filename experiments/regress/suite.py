@@ -14,14 +14,14 @@ from . import workloads
 VERSION = 2  # raise it when a workload changes, so that the history's plot marks the break
 Benchmark = Callable[[], object]
 _COLUMNS: dict[str, Any] = {name: name for name in ("sequence", "time", "item", "utility")}
-_K = 100
 
 
 def write_inputs(folder: Path) -> None:
     """Sized so that a benchmark takes tens of milliseconds, in which a shared machine's speed changes little."""
     import pandas as pd
 
-    workloads.baskets(1000).write_spmf(folder / "baskets.txt")
+    workloads.baskets().write_spmf(folder / "baskets.txt")
+    workloads.baskets(600).write_spmf(folder / "few_baskets.txt")
     db = workloads.baskets(20_000)
     db.write_spmf(folder / "log.spmf")
     entries = db.entries[:80_000]
@@ -36,8 +36,9 @@ def write_inputs(folder: Path) -> None:
 
 
 def _mine(algorithm: str) -> Benchmark:
-    db = tus.read("baskets.txt")
-    goal = workloads.goal(algorithm, tus.mine(db, _K, threads=1).threshold, _K)
+    file, k = ("baskets.txt", workloads.K) if algorithm == "fast" else ("few_baskets.txt", 30)
+    db = tus.read(file)
+    goal = workloads.goal(algorithm, tus.mine(db, k, threads=1).threshold, k)
     return partial(tus.mine, db, algorithm=algorithm, threads=1, **goal)
 
 
