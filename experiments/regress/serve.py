@@ -7,15 +7,17 @@ import signal
 import sys
 import time
 import traceback
-
-from .suite import SETUPS, Benchmark
+from collections.abc import Callable
 
 _PREPARE_SECONDS = 600  # it may have to compile the kernels
 _RUN_SECONDS = 60
-_prepared: dict[str, Benchmark] = {}
+_prepared: dict[str, Callable[[], object]] = {}
 
 
 def _prepare(name: str) -> float:
+    # Not before a fork: a child's peak leaves out libraries that its parent loaded, and trees differ in those.
+    from .suite import SETUPS
+
     signal.alarm(_PREPARE_SECONDS)
     _prepared[name] = SETUPS[name]()
     _prepared[name]()
