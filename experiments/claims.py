@@ -1,106 +1,135 @@
-"""The paper's six claims, each tested on the runs."""
+"""The paper's seven claims, each tested on the runs and explained by their counters."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-METHOD = (
-    "A claim *holds* if at least three quarters of its tests pass, holds *partly* if at least a quarter do, "
-    "and is otherwise a *no*. A run that reached a limit, or was skipped after one that did, counts as taking "
-    "at least the time limit. A test that this leaves undecided is not counted."
-)
+from .comparisons import RATIOS, above, compare, ends, noise_of, with_spans
+from .rows import COUNTERS, STOPPED
+from .tables import figure
+
+_SPEED_UP = 10  # the least that the paper claims
+_CLOSE = 2  # our reading of "close"
+_HARD_K = 20
 
 
 class Verdict(NamedTuple):
     claim: str
     verdict: str
     evidence: str
+    why: str
 
 
-class Ratio(NamedTuple):
-    """How many times longer one algorithm took than another: somewhere from `low` to `high`."""
-
-    dataset: str
-    k: int
-    low: float
-    high: float
-
-    def at_least(self, factor: float) -> bool | None:
-        return True if self.low >= factor else False if self.high < factor else None
+def on_paper_data(frame: pd.DataFrame) -> pd.Series:
+    return frame["dataset"].str.contains(r"\bDS[1-4]\b")
 
 
-def _ratios(runs: pd.DataFrame, slow: str, quick: str) -> list[Ratio]:
-    def span(run: pd.Series) -> tuple[float, float]:
-        return (run["seconds"], run["seconds"]) if run["status"] == "ok" else (run["time_limit"], math.inf)
-
-    ratios = []
-    for (dataset, k), case in runs.groupby(["dataset", "k"]):
-        by_name = case.set_index("name")
-        if slow in by_name.index and quick in by_name.index:
-            (a_low, a_high), (b_low, b_high) = span(by_name.loc[slow]), span(by_name.loc[quick])
-            ratios.append(Ratio(dataset, k, a_low / b_high, a_high / b_low))
-    return ratios
-
-
-def _ends(ratios: list[Ratio]) -> Iterator[tuple[Ratio, Ratio]]:
-    """For each data set, the ratios at the smallest and the largest k where both finished."""
-    for dataset in dict.fromkeys(ratio.dataset for ratio in ratios):
-        exact = [ratio for ratio in ratios if ratio.dataset == dataset and ratio.low == ratio.high]
-        if len(exact) > 1:
-            yield exact[0], exact[-1]
-
-
-def _range(ratios: list[Ratio]) -> str:
-    exact = [ratio.low for ratio in ratios if ratio.low == ratio.high]
-    return f"; from {min(exact):.2g} to {max(exact):.3g} times where both finished" if exact else ""
-
-
-def _verdict(claim: str, tests: list[bool | None], passing: str) -> Verdict:
-    decided = [test for test in tests if test is not None]
-    if not decided:
-        return Verdict(claim, "not tested", "no run decides it")
-    share = sum(decided) / len(decided)
-    verdict = "holds" if share >= 3 / 4 else "partly" if share >= 1 / 4 else "no"
-    return Verdict(claim, verdict, f"{sum(decided)} of {len(decided)} {passing}")
+def method(frame: pd.DataFrame) -> str:
+    return (
+        "The verdicts rest on DS1 to DS4, which weigh the same however many seeds and values of k each has. A claim "
+        "*holds* if it wins three quarters of its tests, and holds *partly* if it wins a quarter. Otherwise it is a "
+        "*draw* if more are drawn than lost, and else a *no*. A test is drawn if the noise could turn it: a run's time "
+        f"is the range of its repeats, and that is taken to be at least {noise_of(frame):.1%} wide (the median over "
+        "runs with three repeats, if there are any). A run that reached a limit, or was skipped after one that did, "
+        "counts as taking at least the time limit, and a test that this leaves open is not counted. Claim 6 counts "
+        "only a run that happened. The ratios under *Why* are geometric means over the cases that both finished."
+    )
 
 
 def judge(frame: pd.DataFrame) -> list[Verdict]:
-    stopped = frame["status"].isin(["timeout", "memory"]) | frame["message"].astype(str).str.contains(" at k = ")
-    runs = frame[(frame["status"] == "ok") | stopped]
-    gap, to_uspan = _ratios(runs, "naive", "tus"), _ratios(runs, "tus", "uspan")
-    gains = [ratio for name in ("tus", "naive_insert", "naive_sort") for ratio in _ratios(runs, "naive_sru", name)]
-    hardest = runs[(runs["name"] == "naive") & runs["dataset"].str.contains("DS4") & (runs["k"] == 20)]
+    """`frame` has a row for each algorithm, data set, seed and k."""
+    runs = with_spans(frame[on_paper_data(frame)])
+    gap, to_uspan = compare(runs, "naive", "tus"), compare(runs, "tus", "uspan")
+    improved = ("tus", "naive_insert", "naive_sort")
+    gains = pd.concat([compare(runs, "naive_sru", name) for name in improved], ignore_index=True)
+    sru = compare(runs, "naive", "naive_sru")
     return [
-        _verdict(
-            "TUS is generally 10 to 1000+ times faster than TUSNaive",
-            [ratio.at_least(10) for ratio in gap],
-            f"cases are at least 10 times faster{_range(gap)}",
-        ),
-        _verdict(
-            "That gap grows with k",
-            [last.low > first.low for first, last in _ends(gap)],
-            "data sets have a wider gap at the largest k that both finished than at the smallest",
-        ),
-        _verdict(
-            "TUS, TUSNaive+I and TUSNaive+S are generally faster than TUSNaive+",
-            [ratio.at_least(1) for ratio in gains],
-            f"comparisons are faster{_range(gains)}",
-        ),
-        _verdict(
-            "+I beats +S at small k, and +S wins past some k",
-            [first.low > 1 > last.low for first, last in _ends(_ratios(runs, "naive_sort", "naive_insert"))],
-            "data sets have +I ahead at the smallest k and +S ahead at the largest that both finished",
-        ),
-        _verdict(
-            "TUS is close to a threshold miner that is handed ξ*",
-            [None if (slower := ratio.at_least(2)) is None else not slower for ratio in to_uspan],
-            f"cases take under twice USpan's time{_range(to_uspan)}",
-        ),
-        _verdict(
-            "TUSNaive does not finish DS4 at k = 20",
-            list(hardest["status"] != "ok"),
-            f"cases unfinished within {hardest['time_limit'].max():g} s; the paper waited 24 hours",
-        ),
+        _on_ratios("TUS is generally 10 to 1000+ times faster than TUSNaive", gap, "TUSNaive over TUS", _SPEED_UP),
+        _gap_grows(gap),
+        _on_ratios("TUS, TUSNaive+I and TUSNaive+S are generally faster than TUSNaive+", gains, "TUSNaive+ over them"),
+        _lead_changes(compare(runs, "naive_sort", "naive_insert")),
+        _on_ratios("TUS is close to a threshold miner that is handed ξ*", to_uspan, "TUS over USpan", _CLOSE, "below"),
+        _does_not_finish(runs[runs["dataset"].str.contains("DS4") & (runs["k"] == _HARD_K)]),
+        _on_ratios("SRU is effective: TUSNaive+ is faster than TUSNaive", sru, "TUSNaive over TUSNaive+"),
     ]
+
+
+def _verdict(claim: str, tests: pd.Series, datasets: pd.Series, test: str, why: str) -> Verdict:
+    """A test is 1 if won, 0 if drawn, -1 if lost and NaN if open."""
+    tests = tests.dropna()
+    if tests.empty:
+        return Verdict(claim, "not tested", "no run decides it", "-")
+    outcomes = [tests == sign for sign in (1, 0, -1)]
+    won, drawn, lost = (round(outcome.groupby(datasets).mean().mean(), 9) for outcome in outcomes)
+    verdict = "holds" if won >= 3 / 4 else "partly" if won >= 1 / 4 else "draw" if drawn > lost else "no"
+    counts = "{} won, {} drawn, {} lost".format(*(outcome.sum() for outcome in outcomes))
+    return Verdict(claim, verdict, f"{test}: {counts} ({won:.0%} won by weight)", why)
+
+
+def _typical(ratios: pd.DataFrame) -> pd.Series:
+    """The geometric mean of each ratio that was counted, with data sets weighing the same."""
+    logs = np.log(ratios[list(RATIOS)].astype(float))
+    return np.exp(logs.groupby(ratios["dataset"]).mean().mean()).dropna()
+
+
+def _listed(phrases: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
+def _on_ratios(claim: str, ratios: pd.DataFrame, pair: str, factor: float = 1, side: str = "above") -> Verdict:
+    typical, times = _typical(ratios), ratios["seconds"]
+    counters = [name for name in COUNTERS if name in typical]
+    test, why = f"{pair} is {side} {factor} in time", "No case that both finished has counters to compare."
+    if times.count():
+        test += f" (from {figure(times.min())} to {figure(times.max())} where both finished)"
+    if counters:
+        nearest = min(counters, key=lambda name: abs(math.log(typical[name] / typical["seconds"])))
+        work = _listed([f"{figure(typical[name])} in {name}" for name in counters])
+        why = f"{pair} is {work}, and the ratio of times, {figure(typical['seconds'])}, is nearest that of {nearest}."
+    return _verdict(claim, above(ratios, factor) * (1 if side == "above" else -1), ratios["dataset"], test, why)
+
+
+def _change(pair: str, first: pd.DataFrame, last: pd.DataFrame) -> str:
+    before, after = _typical(first), _typical(last)
+    names = {**{name: name for name in COUNTERS}, "seconds": "time"}
+    steps = [
+        f"from {figure(before[name])} to {figure(after[name])} in {word}"
+        for name, word in names.items()
+        if name in before and name in after
+    ]
+    return f"Between the smallest and the largest k, {pair} goes {_listed(steps)}."
+
+
+def _gap_grows(gap: pd.DataFrame) -> Verdict:
+    first, last = ends(gap)
+    growth = first.assign(low=last["low"] / first["high"], high=last["high"] / first["low"])
+    test = "The gap is wider at the largest k that both finished than at the smallest"
+    why = _change("TUSNaive over TUS", first, last)
+    return _verdict("That gap grows with k", above(growth, 1), first["dataset"], test, why)
+
+
+def _lead_changes(ratios: pd.DataFrame) -> Verdict:
+    first, last = ends(ratios)
+    tests = np.minimum(above(first, 1), -above(last, 1))
+    test = "+I is ahead at the smallest k and +S at the largest that both finished"
+    why = _change("+S over +I", first, last)
+    return _verdict("+I beats +S at small k, and +S wins past some k", tests, first["dataset"], test, why)
+
+
+def _does_not_finish(runs: pd.DataFrame) -> Verdict:
+    happened = runs[runs["status"].isin(["ok", *STOPPED])]
+    naive = happened[happened["name"] == "naive"]
+    fates = [_fate(run) for name in ("naive", "tus") for _, run in runs[runs["name"] == name].iterrows()]
+    test = f"It is unfinished within {naive['time_limit'].max():g} s, where the paper waited 24 hours"
+    claim = f"TUSNaive does not finish DS4 at k = {_HARD_K}"
+    return _verdict(claim, 1 - 2 * naive["finished"].astype(float), naive["dataset"], test, "; ".join(fates) + ".")
+
+
+def _fate(run: pd.Series) -> str:
+    if run["status"] == "skipped":
+        return f"{run['algorithm']} reached a limit at a smaller k"
+    work = _listed([f"{figure(run[name])} {name}" for name in COUNTERS if pd.notna(run[name])])
+    ending = {"ok": "finished", "timeout": "was stopped", "memory": "ran out of memory"}[run["status"]]
+    return f"{run['algorithm']} {ending} after {figure(run['seconds'])} s" + f", with {work}" * bool(work)

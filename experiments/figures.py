@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -15,36 +16,24 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from tus.writers.plot import save_figure
 
-from .answers import Record
-from .tables import flatten
+from .looks import look_of
+from .looks import style as style
+from .rows import STOPPED, clock_name, describe, setting_text
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#000000", "#56B4E9", "#777777")
-MARKERS = "osD^vP<>"
-_ORDER = ("TUS-Fast", "TUS", "TUSNaive+S", "TUSNaive+I", "TUSNaive+", "TUSNaive", "USpan (ξ*)")
-_AXIS_LABELS = {"seconds": "runtime (s)", "nodes": "nodes visited", "peak_mb": "peak memory (MB)"}
+_AXIS_LABELS = {
+    "candidates": "candidates scored",
+    "nodes": "nodes visited",
+    "peak_mb": "peak memory (MB)",
+    "dataset.D": "sequences (D)",
+    "dataset.N": "items (N)",
+}
 _UNFINISHED: dict[str, Any] = {"marker": "x", "markersize": 8, "markeredgewidth": 2, "linestyle": ""}
 
 
 def save(figure: Figure, stem: Path) -> None:
-    for ending in (".png", ".pdf"):
-        save_figure(figure, stem.with_suffix(ending))
-
-
-def style(index: int) -> dict[str, Any]:
-    marker = MARKERS[(index + index // len(MARKERS)) % len(MARKERS)]
-    return {"color": COLOURS[index % len(COLOURS)], "marker": marker, "markersize": 4, "linewidth": 1.3}
-
-
-def _styles(frame: pd.DataFrame) -> dict[str, dict[str, Any]]:
-    """An algorithm looks the same in every figure."""
-    present = list(frame["algorithm"].unique())
-    known = _ORDER if set(present) <= set(_ORDER) else present
-    return {
-        label: style(index) | {"linestyle": "--" if "ξ*" in label else "-"}
-        for index, label in enumerate(known)
-        if label in present
-    }
+    with rc_context({"pdf.fonttype": 42}):  # TrueType: publishers refuse the default, Type 3
+        for ending in (".png", ".pdf"):
+            save_figure(figure, stem.with_suffix(ending))
 
 
 def panels(titles: Sequence[str], legend: bool = True) -> tuple[Figure, list[Axes]]:
@@ -55,7 +44,7 @@ def panels(titles: Sequence[str], legend: bool = True) -> tuple[Figure, list[Axe
     figure = Figure(figsize=(3.7 * columns, 3.0 * rows), layout="constrained")
     axes = [figure.add_subplot(rows, columns, place + 1) for place in range(cells)]
     for panel, title in zip(axes, titles, strict=False):
-        panel.set_title(title, fontsize=11, parse_math=False)
+        panel.set_title(textwrap.fill(title, 36), fontsize=11, parse_math=False)
         panel.grid(color="0.9", linewidth=0.6)
         panel.set_axisbelow(True)
         panel.tick_params(labelsize=9)
@@ -80,11 +69,13 @@ def _short(value: float) -> str:
 
 
 def _legend(axes: Axes, styles: dict[str, dict[str, Any]], unfinished: str | None) -> None:
-    handles = [Line2D([], [], label=label, **look) for label, look in styles.items()]
+    handles = [Line2D([], [], label=textwrap.fill(label, 40), **look) for label, look in styles.items()]
     if unfinished:
         handles.append(Line2D([], [], label=unfinished, color="0.4", **_UNFINISHED))
     axes.set_axis_off()
-    for text in axes.legend(handles=handles, loc="center", frameon=False).get_texts():
+    legend = axes.legend(handles, [""] * len(handles), loc="center", frameon=False)
+    for text, handle in zip(legend.get_texts(), handles, strict=True):
+        text.set_text(handle.get_label())  # only now, as a legend drops a label that starts with an underscore
         text.set_parse_math(False)
 
 
@@ -97,57 +88,119 @@ def _says_unavailable(axes: Axes, runs: pd.DataFrame) -> bool:
     return len(missing) > 0
 
 
-def against_k(records: Sequence[Record], measure: str) -> Figure:
-    """A panel for each data set. A cross marks where a run was stopped; bars span its repeats."""
-    frame = flatten(records)
-    styles, (figure, axes) = _styles(frame), panels(frame["dataset"].unique())
-    stopped = frame["status"].isin(["timeout", "memory"])
-    for panel, (_, runs) in zip(axes, frame.groupby("dataset", sort=False), strict=False):
+def _series(frame: pd.DataFrame, variants: Sequence[str]) -> tuple[pd.Series, dict[str, dict[str, Any]]]:
+    """The line that each run belongs to, and each line's look."""
+    names = [
+        ", ".join([run["algorithm"], *describe(run, [name for name in variants if pd.notna(run[name])])])
+        for _, run in frame.iterrows()
+    ]
+    lines = pd.Series(names, frame.index).str.replace(", algorithm.", ", ", regex=False)
+    return lines, {
+        line: look_of(str(label), variant)
+        for label, own in lines.groupby(frame["algorithm"], sort=False)
+        for variant, line in enumerate(own.unique())
+    }
+
+
+def is_numeric(values: pd.Series) -> bool:
+    return all(isinstance(value, int | float) and not isinstance(value, bool) and pd.notna(value) for value in values)
+
+
+def against(frame: pd.DataFrame, x: str, measure: str, others: Sequence[str] = ()) -> Figure:
+    """`measure` against the column `x`. A cross marks where a run was stopped.
+
+    Of the `others` that vary, an algorithm's settings get a line each, and the rest a panel each, as data sets do.
+    Runs that still share a point differ in their seed: it is their median, and its bar spans them and their repeats.
+    """
+    variants = [name for name in others if name.startswith("algorithm.")]
+    apart = [name for name in others if name not in variants]
+    titles = [", ".join([run["dataset"], *describe(run, apart)]) for _, run in frame.iterrows()]
+    lines, styles = _series(frame, variants)
+    frame = frame.assign(line=lines, title=titles, value=frame[measure].astype(float))
+    figure, axes = panels(frame["title"].unique())
+    for panel, (_, runs) in zip(axes, frame.groupby("title", sort=False), strict=False):
         if _says_unavailable(panel, runs):
             continue
-        for place, (label, look) in enumerate(styles.items()):
-            series = runs[(runs["algorithm"] == label) & runs[measure].gt(0)].sort_values("k")
-            done, cut_off = series[series["status"] == "ok"], series[stopped[series.index]]
-            panel.plot(done["k"], done[measure], zorder=20 - place, **look)
-            if measure == "seconds":
-                panel.vlines(done["k"], done["fastest"], done["slowest"], look["color"], linewidth=0.8)
-            # Crosses at one k are spread a little, or they would hide each other.
-            ks = cut_off["k"] * (runs["k"].max() / runs["k"].min()) ** (0.018 * (place - (len(styles) - 1) / 2))
-            panel.plot(ks, cut_off[measure], color=look["color"], **_UNFINISHED)
-            link = [*done["k"][-1:], *ks[:1]], [*done[measure][-1:], *cut_off[measure][:1]]
-            panel.plot(*link, color=look["color"], linestyle=":", linewidth=1)
-        if any(np.size(line.get_xdata()) for line in panel.lines):
-            log_axis(panel.xaxis, sorted(runs["k"].unique()))
+        runs = runs.assign(place=_lay_out(panel, runs[x]))
+        for order, (line, look) in enumerate(styles.items()):
+            # Crosses at one place are spread a little, or they would hide each other.
+            nudge = 0.018 * (order - (len(styles) - 1) / 2) * (x != "algorithm")
+            look = look | {"zorder": 3 + len(styles) - order} | ({} if is_numeric(runs[x]) else {"linestyle": ""})
+            _draw_line(panel, runs[(runs["line"] == line) & runs["value"].gt(0)], measure, look, nudge)
+        if runs["value"].gt(0).any():
             if measure == "peak_mb":  # it varies little, and a tight axis would show only noise
-                panel.set_ylim(0, 1.15 * runs[measure].max())
+                panel.set_ylim(0, 1.15 * runs["value"].max())
             else:
                 log_axis(panel.yaxis)
-        panel.set(xlabel="k", ylabel=_AXIS_LABELS[measure])
-    _legend(axes[-1], styles, "stopped at the limit;\nlarger k skipped" if stopped.any() else None)
+        panel.set_xlabel(_AXIS_LABELS.get(x, x), parse_math=False)
+        panel.set_ylabel(_AXIS_LABELS.get(measure) or f"seconds, {clock_name(frame)}")
+    _legend(axes[-1], styles, "stopped at a limit" if frame["status"].isin(STOPPED).any() else None)
     return figure
 
 
-def threshold_rise(records: Sequence[Record]) -> Figure:
-    """For each data set, at the largest k that most algorithms finished."""
-    frame = flatten(records).assign(record=list(records))
-    frame = frame[frame["name"] != "uspan"]
-    styles, (figure, axes) = _styles(frame), panels(frame["dataset"].unique())
+def _lay_out(panel: Axes, values: pd.Series) -> list[float]:
+    """Set up the x-axis, and return each value's place on it."""
+    if not is_numeric(values):
+        texts = [setting_text(str(values.name), value) for value in values]
+        names = list(dict.fromkeys(texts))
+        slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len(names) * max(map(len, names)) > 32 else {}
+        panel.set_xticks(range(len(names)), [textwrap.fill(name, 24) for name in names], parse_math=False, **slant)
+        panel.set_xlim(-0.5, len(names) - 0.5)
+        return [names.index(text) for text in texts]
+    ticks = sorted(set(values))
+    low, high = ticks[0], ticks[-1]
+    marked = ticks[:: math.ceil(len(ticks) / 8)]
+    if low > 0 and high >= 10 * low:
+        margin = (high / low) ** 0.09
+        panel.set_xlim(low / margin, high * margin)
+        log_axis(panel.xaxis, marked)
+    else:
+        margin = 0.09 * (high - low) or 1
+        panel.set_xticks(marked, [_short(tick) for tick in marked])
+        panel.set_xlim(low - margin, high + margin)
+    return list(map(float, values))
+
+
+def _draw_line(panel: Axes, runs: pd.DataFrame, measure: str, look: dict[str, Any], nudge: float) -> None:
+    """`nudge` moves the crosses, by that share of the axis."""
+    stopped = runs[runs["status"].isin(STOPPED)].groupby("place")["value"].max()
+    # The median of only those seeds that finished would flatter.
+    done = runs[(runs["status"] == "ok") & ~runs["place"].isin(stopped.index)]
+    ends = done[["value", "fastest", "slowest"] if measure == "seconds" else ["value"]].astype(float)
+    middle = done.groupby("place")["value"].median()
+    low, high = ends.min(axis=1).groupby(done["place"]).min(), ends.max(axis=1).groupby(done["place"]).max()
+    if len(done):
+        panel.errorbar(middle.index, middle, [middle - low, high - middle], elinewidth=0.8, capsize=2, **look)
+    if len(stopped):
+        scale = panel.xaxis.get_transform()
+        shift = nudge * np.ptp(scale.transform(np.array(panel.get_xlim())))
+        places = scale.inverted().transform(scale.transform(stopped.index.to_numpy(float)) + shift)
+        panel.plot(places, stopped, color=look["color"], **_UNFINISHED)
+        if len(done) and look["linestyle"]:
+            nearest = np.abs(middle.index - places[0]).argmin()
+            link = [middle.index[nearest], places[0]], [middle.iloc[nearest], stopped.iloc[0]]
+            panel.plot(*link, color=look["color"], linestyle=":", linewidth=1)
+
+
+def threshold_rise(frame: pd.DataFrame) -> Figure:
+    """For each data set, at the largest k that most algorithms finished. `frame` has a column `rise`."""
+    (_, styles), (figure, axes) = _series(frame, ()), panels(frame["dataset"].unique())
     for panel, (dataset, runs) in zip(axes, frame.groupby("dataset", sort=False), strict=False):
         if _says_unavailable(panel, runs):
             continue
         finished = runs[runs["status"] == "ok"].groupby("k").size()
         k = max(finished.index[2 * finished > len(styles)], default=runs["k"].min())
         runs = runs[runs["k"] == k]
-        best = max((r["rise"][-1][1] for r in runs["record"] if r["status"] == "ok" and r["rise"]), default=0)
+        best = max((rise[-1][1] for rise in runs["rise"] if rise), default=0)
         for run in runs.itertuples():
-            if best and run.record.get("rise"):
-                moments, thresholds = zip(*run.record["rise"], strict=True)
+            if best and run.rise:
+                moments, thresholds = zip(*run.rise, strict=True)
                 shares = [100 * threshold / best for threshold in (*thresholds, thresholds[-1])]
                 look: Any = styles[run.algorithm] | ({} if run.status == "ok" else {"marker": "x", "markersize": 8})
                 panel.step([*moments, max(run.seconds, moments[-1])], shares, where="post", markevery=[-1], **look)
         panel.set_title(f"{dataset}, k = {k:,}", fontsize=11, parse_math=False)
-        panel.set(xlabel="time (s)", ylabel="threshold (% of final)", ylim=(0, 105))
+        panel.set(xlabel=f"seconds, {clock_name(frame)}", ylabel="threshold (% of highest)", ylim=(0, 105))
         if panel.lines:
             log_axis(panel.xaxis)
-    _legend(axes[-1], styles, "stopped at the limit" if (frame["status"] == "timeout").any() else None)
+    _legend(axes[-1], styles, "stopped at a limit" if (frame["status"] == "timeout").any() else None)
     return figure

@@ -2,52 +2,156 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 import tus
+from tus.search.algorithms import ALGORITHMS
 from tus.storage import write_text
 
 from . import claims, figures, tables
 from .answers import Record
+from .comparisons import compare, with_spans
 from .provenance import describe_machine
+from .rows import SEED, flatten, without_duplicates
+from .tables import Table, figure, joint_outcome, pivot, with_range
 
-_FIGURES = {"figure2": "seconds", "nodes": "nodes", "memory": "peak_mb"}
+_PLUS = "algorithm.plus"
+_WORK = {"candidates": "candidates", "nodes": "nodes", "memory": "peak_mb"}
 _REALISED = ("sequences", "itemsets_per_sequence", "items_per_itemset", "items_per_sequence", "distinct_items")
+_SEEDS = "; over several seeds, the median and the range"
+_UNCOUNTED = (
+    "**No run here counted candidates.** In records of release 0.1.0, which lack them, every algorithm scores its "
+    "children in one pass, so the baseline is faster than the paper's.\n"
+)
 
 
 def publish(records: list[Record], out: Path) -> str:
     """Write everything to `out`, and return the verdicts."""
-    for name, measure in _FIGURES.items():
-        figures.save(figures.against_k(records, measure), out / name)
-    figures.save(figures.threshold_rise(records), out / "threshold")
-    tables.write_csv(records, out / "runs.csv")
-    frame = tables.flatten(records)
-    judged = claims.judge(frame)
-    verdicts = tables.markdown(("", "Claim", "Verdict", "Evidence"), ((n, *row) for n, row in enumerate(judged, 1)))
-    times = tables.pivot(frame, ["dataset", "k"], "algorithm")
-    missing = frame["message"][frame["status"] == "unavailable"].unique()
+    records = without_duplicates(records)
+    tables.write_csv(records, out / "runs.csv", "mining")
+    frame = flatten(records, "mining", [SEED, _PLUS]).assign(rise=[record.get("rise") for record in records])
+    ours = frame[frame["name"].isin(list(ALGORITHMS))]
+    plain, one_pass = ours[ours[_PLUS].isna()], ours[ours[_PLUS] == "one_pass"]
+    judged = [(number, *verdict) for number, verdict in enumerate(claims.judge(plain), 1)]
+    verdicts = Table("Times are for mining alone.", ("", "Claim", "Verdict", "Test", "Why"), judged)
     sections = [
         "# Reproduction report\n",
-        f"Written by `make reproduce` on {describe_machine(records[0]['machine'])}. Times are for mining alone.\n",
-        *(f"**Left out:** {message}\n" for message in missing),
-        f"## The paper's claims\n\n{verdicts}\n{claims.METHOD}\n",
-        "## Figure 2: runtime in seconds\n\n![Runtime against k](figure2.png)\n",
-        times,
-        "## Nodes\n\n![Nodes against k](nodes.png)\n",
-        "## Memory\n\n![Peak memory against k](memory.png)\n",
-        "## The threshold's rise\n\n![Threshold against time](threshold.png)\n",
-        f"## Table II: the top 7 of Table I\n\n{_table_ii()}",
-        f"## Table III: the data sets, as set and as realised\n\n{_table_iii(records)}",
+        f"Written by `make reproduce` on {describe_machine(records[0]['machine'])}.\n",
+        *(f"**Left out:** {message}\n" for message in frame["message"][frame["status"] == "unavailable"].unique()),
+        *[_UNCOUNTED] * bool(plain["nodes"].notna().any() and plain["candidates"].isna().all()),
+        f"## The paper's claims\n\n{verdicts.publish(out, 'claims')}\n{claims.method(plain)}\n",
+        *_runtime("Figure 2: runtime", plain[claims.on_paper_data(plain)], out, "figure2"),
+        *_ratios(plain, one_pass, out),
+        *_runtime("Runtime with one-pass scoring", one_pass[claims.on_paper_data(one_pass)], out, "one_pass"),
+        *_printed(frame[frame["name"] == "printed"], plain[plain["name"] == "tus"], out),
+        *_apart(pd.concat([plain, one_pass]), out),
+        *_outside(records, frame, out),
+        *_work(plain, out),
+        f"## Table II\n\n{_table_ii().publish(out, 'table2')}",
+        f"## Table III\n\n{_table_iii(records).publish(out, 'table3')}",
     ]
     write_text(out / "report.md", "\n".join(sections))
-    return "\n".join(f"{n}. {row.verdict}: {row.claim} ({row.evidence})" for n, row in enumerate(judged, 1))
+    return "\n".join(f"{number}. {verdict}: {claim}. {test}" for number, claim, verdict, test, _ in judged)
 
 
-def _table_ii() -> str:
+def _picture(drawing: figures.Figure, out: Path, name: str, title: str) -> str:
+    figures.save(drawing, out / name)
+    return f"## {title}\n\n![{title}]({name}.png)\n"
+
+
+def _runtime(title: str, runs: pd.DataFrame, out: Path, name: str) -> list[str]:
+    if runs.empty:
+        return []
+    table = pivot(runs, ["dataset", "k"], "algorithm", remark=_SEEDS * (runs[SEED].nunique() > 1))
+    return [_picture(figures.against(runs, "k", "seconds"), out, name, title), table.publish(out, name)]
+
+
+def _apart(ours: pd.DataFrame, out: Path) -> list[str]:
+    runs = ours[~claims.on_paper_data(ours)]
+    runs = runs.assign(dataset=runs["dataset"].where(runs[_PLUS].isna(), runs["dataset"] + ", one pass"))
+    return _runtime("Data that the paper did not use", runs, out, "other_data")
+
+
+def _outside(records: list[Record], frame: pd.DataFrame, out: Path) -> list[str]:
+    """Apart from Figure 2, as a command-line miner puts all beside it on the clock of the whole process."""
+    outside = ~frame["name"].isin([*ALGORITHMS, "printed"])
+    if not outside.any():
+        return []
+    shown = outside | (frame["name"].isin(["fast", "tus"]) & frame[_PLUS].isna())
+    runs = flatten([records[place] for place in frame.index[shown]], settings=[SEED])
+    return _runtime("Outside miners", runs, out, "outside")
+
+
+def _work(plain: pd.DataFrame, out: Path) -> list[str]:
+    sections = [
+        _picture(figures.against(plain, "k", measure), out, name, name.capitalize())
+        for name, measure in _WORK.items()
+        if plain[measure].notna().any()
+    ]
+    rising = plain[plain["name"] != "uspan"].drop_duplicates(["dataset", "name", "k"])  # the first seed
+    if len(rising):
+        sections.append(_picture(figures.threshold_rise(rising), out, "threshold", "The threshold's rise"))
+    return sections
+
+
+def _ratios(plain: pd.DataFrame, one_pass: pd.DataFrame, out: Path) -> list[str]:
+    """What the paper's strategies buy on its own baseline, and on a modern one."""
+    ways = {way: with_spans(runs) for way, runs in {"": plain, ", one pass": one_pass}.items() if len(runs)}
+    measures = {"Time": "seconds", "Candidates": "candidates", "Records": "records"}
+    sections = []
+    for name, label in {"tus": "TUS", "naive_sru": "TUSNaive+"}.items():
+        compared = [compare(runs, "naive", name) for runs in ways.values()]
+        rows = []
+        for dataset, k in plain[["dataset", "k"]].drop_duplicates().values:
+            cases = [ratios[(ratios["dataset"] == dataset) & (ratios["k"] == k)] for ratios in compared]
+            rows.append([dataset, k, *(_ratio_text(case, measure) for case in cases for measure in measures.values())])
+        caption = f"TUSNaive over {label}, for mining alone{_SEEDS}. A dash means that a limit hides the ratio."
+        header = ["Data set", "k", *(heading + way for way in ways for heading in measures)]
+        sections.append(Table(caption, header, rows).publish(out, f"naive_over_{name}"))
+    both_ways = (
+        "The paper's baseline keeps a candidate by its SWU and builds it to learn its utility. With *one pass*, "
+        "both algorithms score all of a node's children before they build any, which is a later technique.\n"
+    )
+    return ["## What the paper's strategies buy\n", *[both_ways] * (len(ways) > 1), *sections]
+
+
+def _ratio_text(seeds: pd.DataFrame, measure: str) -> str:
+    if seeds["finished"].all():
+        return with_range(seeds[measure])
+    return f"over {figure(seeds['low'].min())}" if measure == "seconds" and seeds["low"].min() > 0 else "-"
+
+
+def _printed(printed: pd.DataFrame, exact: pd.DataFrame, out: Path) -> list[str]:
+    if printed.empty:
+        return []
+    rows = []
+    for (dataset, k), runs in printed.groupby(["dataset", "k"], sort=False):
+        beside = exact[(exact["dataset"] == dataset) & (exact["k"] == k)]
+        losses = (
+            "-" if pd.isna(run.lost) else f"{run.lost:,.0f} of {run.true_patterns:,.0f}" for run in runs.itertuples()
+        )
+        rows.append(
+            (dataset, k, joint_outcome(beside) if len(beside) else "-", joint_outcome(runs), " / ".join(losses))
+        )
+    header = ("Data set", "k", "TUS", "TUS as printed", "True patterns lost, by seed")
+    return [
+        "## TUS as printed\n",
+        "The paper prunes with SPU and SRU, which are not upper bounds, so it can lose patterns. Our TUS is exact.\n",
+        Table(f"Seconds for mining alone{_SEEDS}.", header, rows).publish(out, "printed"),
+    ]
+
+
+def _table_ii() -> Table:
     result = tus.mine(tus.datasets.load("paper"), 7, algorithm="tus")
-    return tables.markdown(("ID", "Pattern", "Utility"), ((n, p, p.utility) for n, p in enumerate(result, 1)))
+    rows = [(number, pattern, pattern.utility) for number, pattern in enumerate(result, 1)]
+    return Table("The top 7 of Table I.", ("ID", "Pattern", "Utility"), rows)
 
 
-def _table_iii(records: list[Record]) -> str:
-    datasets = {record["config"]["dataset"]["label"]: record for record in records if "data" in record}
+def _table_iii(records: list[Record]) -> Table:
+    datasets: dict[str, Record] = {}
+    for record in records:
+        if "data" in record:
+            datasets.setdefault(record["config"]["dataset"]["label"], record)
     rows = [[name, *(r["config"]["dataset"].get(name, "") for r in datasets.values())] for name in "CTSIDN"]
     rows += [[name.replace("_", " "), *(f"{r['data'][name]:,}" for r in datasets.values())] for name in _REALISED]
-    return tables.markdown(("", *datasets), rows)
+    return Table("The data sets, as set and as realised with the first seed.", ("", *datasets), rows)

@@ -1,67 +1,63 @@
-"""Records as flat rows, and rows as text."""
+"""Rows as text: for the terminal, as CSV, as Markdown and as LaTeX."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from tus.model.amounts import to_number
-from tus.model.pattern import printable
 from tus.storage import write_text
 from tus.writers.csv import spreadsheet_text
 from tus.writers.display import align
 
 from .answers import Record
+from .rows import SEED, clock_name, describe, flatten, setting_text, swept
 
-_MEASURES = (
-    *("seconds", "load_seconds", "compile_seconds", "peak_mb", "nodes", "records", "patterns", "digest"),
-    *("beside_other_jobs", "message"),
-)
-
-
-def flatten(records: Sequence[Record]) -> pd.DataFrame:
-    """A row for each run. Runs that share a label are told apart by the settings in which they differ."""
-    configs = [record["config"] for record in records]
-    datasets = _distinct_labels([config["dataset"] for config in configs])
-    algorithms = _distinct_labels([{**c["algorithm"], "threads": c["threads"], "ties": c["ties"]} for c in configs])
-    return pd.DataFrame(
-        {"dataset": dataset, "algorithm": algorithm, **_row(record)}
-        for dataset, algorithm, record in zip(datasets, algorithms, records, strict=True)
-    )
-
-
-def _distinct_labels(configs: list[Record]) -> list[str]:
-    seen: dict[tuple[str, str], set[str]] = {}
-    for config in configs:
-        for name, value in config.items():
-            seen.setdefault((config["label"], name), set()).add(repr(value))
-    return [
-        printable(" ".join([c["label"], *(f"{name}={c[name]}" for name in c if len(seen[c["label"], name]) > 1)]))
-        for c in configs
-    ]
-
-
-def _row(record: Record) -> Record:
-    config, times, data = record["config"], record.get("times", []), record.get("data", {})
-    threshold = record.get("threshold")
-    return {
-        "name": config["algorithm"]["name"],
-        **{setting: config[setting] for setting in ("k", "ties", "time_limit")},
-        "threads": record.get("threads"),
-        "status": record["status"],
-        **{measure: record.get(measure) for measure in _MEASURES},
-        "fastest": min(times, default=None),
-        "slowest": max(times, default=None),
-        "repeats": len(times),
-        "threshold": None if threshold is None else to_number(threshold, data["decimals"]),
-        "data_sha256": data.get("sha256"),
-        "code": record["code"]["sources"],
+_LATEX_ESCAPES = str.maketrans(
+    {
+        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+        **{sign: f"{{{sign}}}" for sign in "[]*-"},  # a row's end would swallow [ and *, and two hyphens would join
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "ξ": r"$\xi$",
     }
+)
+_LONG_CELL = 60  # characters; a column with a longer cell wraps
 
 
-def write_csv(records: Sequence[Record], path: Path) -> None:
-    frame = flatten(records).map(lambda cell: spreadsheet_text(cell) if isinstance(cell, str) else cell)
+class Table(NamedTuple):
+    caption: str
+    header: Sequence[Any]
+    rows: Sequence[Sequence[Any]]
+
+    def latex(self) -> str:
+        """Needs no package."""
+        lines = [[str(cell) for cell in line] for line in (self.header, *self.rows)]
+        wide = [max(map(len, column)) > _LONG_CELL for column in zip(*lines, strict=True)]
+        columns = "".join(f"p{{{0.72 / sum(wide):.2f}\\linewidth}}" if wraps else "l" for wraps in wide)
+        header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in line) + " \\\\\n" for line in lines)
+        return (
+            f"\\begin{{table}}\n\\centering\\small\n\\caption{{{self.caption.translate(_LATEX_ESCAPES)}}}\n"
+            f"\\begin{{tabular}}{{{columns}}}\n\\hline\n{header}\\hline\n{''.join(rows)}\\hline\n"
+            "\\end{tabular}\n\\end{table}\n"
+        )
+
+    def publish(self, out: Path, name: str) -> str:
+        """Write the LaTeX to `out`/tables/, and return the Markdown."""
+        (out / "tables").mkdir(exist_ok=True)
+        write_text(out / "tables" / f"{name}.tex", self.latex())
+        return f"{self.caption}\n\n{markdown(self.header, self.rows)}"
+
+
+def write_csv(records: Sequence[Record], path: Path, clock: str | None = None) -> None:
+    frame = flatten(records, clock)
+    for name in frame.select_dtypes(exclude=["number", "bool"]):
+        cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in frame[name]]
+        frame[name] = pd.Series(cells, dtype=object)
     write_text(path, frame.to_csv(index=False, float_format="%.12g", lineterminator="\n"))
 
 
@@ -72,27 +68,66 @@ def figure(value: Any) -> str:
     return f"{value:,.0f}" if abs(value) >= 99.95 else f"{value:.3g}"
 
 
+def with_range(values: pd.Series) -> str:
+    """The median, and the least and the most if there are several."""
+    spread = f" ({figure(values.min())} to {figure(values.max())})" if values.count() > 1 else ""
+    return figure(values.median()) + spread if values.count() else "-"
+
+
 def outcome(row: Any) -> str:
     """A run's seconds, or why it has none."""
     if row.status == "ok":
-        return figure(row.seconds) + "*" * bool(row.beside_other_jobs)
+        return "not timed" if pd.isna(row.seconds) else figure(row.seconds) + _crowded([row.beside_other_jobs])
     return f"over {row.time_limit:g}" if row.status == "timeout" else str(row.status)
 
 
+def joint_outcome(runs: pd.DataFrame) -> str:
+    """Of runs that differ only in their seed."""
+    if (runs["status"] == "ok").all() and runs["seconds"].notna().all():
+        return with_range(runs["seconds"]) + _crowded(runs["beside_other_jobs"])
+    each = [outcome(run) for run in runs.itertuples()]
+    return each[0] if len(set(each)) == 1 else " / ".join(each)
+
+
+def _crowded(flags: Iterable[Any]) -> str:
+    return "*" * any(pd.notna(flag) and flag for flag in flags)
+
+
 def progress_line(record: Record) -> str:
-    row = flatten([record]).iloc[0]
-    return f"{row.dataset}, {row.algorithm}, k = {row.k}: {outcome(row)}"
+    optional = ("k", "min_utility", SEED, "algorithm.without", "algorithm.plus")
+    run = flatten([record], settings=optional).iloc[0]
+    settings = describe(run, [name for name in optional if pd.notna(run[name])])
+    return f"{', '.join([run.dataset, run.algorithm, *settings])}: {outcome(run)}" + " (reused)" * bool(run.reused)
+
+
+def sweep_runs(records: Sequence[Record]) -> Table:
+    frame = flatten(records)
+    asked = [name for name in ("k", "min_utility") if frame[name].notna().any()]
+    columns = {
+        "data set": frame["dataset"],
+        "algorithm": frame["algorithm"],
+        **{name: [setting_text(name, value) for value in frame[name]] for name in (*asked, *swept(records))},
+        "seconds": [outcome(run) for run in frame.itertuples()],
+        "spread": [
+            f"{(run.slowest - run.fastest) / run.seconds:.0%}" if run.repeats > 1 else "-" for run in frame.itertuples()
+        ],
+        **{name: frame[name].map(figure) for name in ("candidates", "nodes", "patterns")},
+        "peak MB": frame["peak_mb"].map(figure),
+        "ξ*": ["-" if pd.isna(threshold) else f"{threshold:.15g}" for threshold in frame["threshold"]],
+    }
+    if frame["lost"].notna().any():
+        columns["lost"] = frame["lost"].map(figure)
+    if frame["reused"].any():
+        columns["run"] = frame["reused"].map({True: "reused", False: "new"})
+    caption = f"Seconds are for {clock_name(frame)}."
+    if _crowded(frame["beside_other_jobs"]):
+        caption += " A * marks a run timed beside other jobs."
+    return Table(caption, list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def sweep_table(records: Sequence[Record]) -> str:
-    rows = [("data set", "algorithm", "k", "seconds", "spread", "nodes", "peak MB", "ξ*")]
-    for row in flatten(records).itertuples():
-        spread = f"{(row.slowest - row.fastest) / row.seconds:.0%}" if row.repeats > 1 else "-"
-        threshold = "-" if pd.isna(row.threshold) else f"{row.threshold:.15g}"
-        measures = (outcome(row), spread, figure(row.nodes), figure(row.peak_mb), threshold)
-        rows.append((row.dataset, row.algorithm, str(row.k), *measures))
-    crowded = any(record.get("beside_other_jobs") for record in records)
-    return align(rows).rstrip() + "\n* timed beside other jobs" * crowded
+    table = sweep_runs(records)
+    return f"{align([table.header, *table.rows]).rstrip()}\n{table.caption}"
 
 
 def markdown(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> str:
@@ -102,11 +137,14 @@ def markdown(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> str:
     return "".join(f"| {' | '.join(str(cell).translate(escapes) for cell in line)} |\n" for line in lines)
 
 
-def pivot(frame: pd.DataFrame, index: list[str], columns: str, heading: str = "{}") -> str:
-    """The runs' outcomes as a Markdown table, with rows and columns in the order of the runs."""
+def pivot(frame: pd.DataFrame, index: list[str], columns: str, heading: str = "{}", remark: str = "") -> Table:
+    """The runs' outcomes, with rows and columns in the order of the runs."""
     cells: dict[tuple[Any, ...], dict[Any, str]] = {}
-    for _, run in frame.iterrows():
-        cells.setdefault(tuple(run[index]), {})[run[columns]] = outcome(run)
+    for (*key, name), runs in frame.groupby([*index, columns], sort=False):
+        cells.setdefault(tuple(key), {})[name] = joint_outcome(runs)
     names = frame[columns].unique()
-    header = [*(name.replace("dataset", "Data set") for name in index), *map(heading.format, names)]
-    return markdown(header, ([*key, *(row.get(name, "-") for name in names)] for key, row in cells.items()))
+    return Table(
+        f"Seconds for {clock_name(frame)}{remark}.",
+        [*(name.replace("dataset", "Data set") for name in index), *map(heading.format, names)],
+        [[*key, *(row.get(name, "-") for name in names)] for key, row in cells.items()],
+    )

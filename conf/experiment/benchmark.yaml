@@ -16,7 +16,7 @@ plan:
     dataset: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january, long_rows]
     algorithm: [fast]
     k: [1000]
-    algorithm.without: [null, seeding, trimming, dominance, pairing]
+    algorithm.without: [null, seeding, trimming, dominance, pairing, one_pass]
     threads: [1]
     time_limit: [10]
   size: {dataset: [ds1], algorithm: [fast], dataset.D: [10000, 30000, 100000, 300000, 1000000]}

@@ -1,10 +1,13 @@
 # @package _global_
 defaults: [reproduce, _self_]
-time_limit: 1.5
-max_repeats: 1
+out: results/quick
+time_limit: 1
+repeat_seconds: 0.1
+seeds: [0]
 plan:
-  ds1: {k: [1, 10]}
+  ds1: {k: [10], dataset.D: [10000]}
+  ds1_one_pass: {dataset.D: [10000]}
   ds2: {k: [10, 1000]}
-  ds3: {k: [10, 1000]}
-  ds4: {k: [1, 20]}
-  journey: {k: [1, 30]}
+  ds3: {k: [10]}
+  ds4: {k: [20]}
+  journey: {k: [1]}

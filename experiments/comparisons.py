@@ -1,0 +1,61 @@
+"""Two algorithms side by side, case by case, with what the noise of the repeats leaves open."""
+
+import math
+
+import pandas as pd
+
+from .rows import COUNTERS, SEED, STOPPED
+
+RATIOS = ("seconds", *COUNTERS)
+_ENOUGH_REPEATS = 3
+_ASSUMED_NOISE = 0.1  # where no run was repeated often enough to tell
+
+
+def noise_of(runs: pd.DataFrame) -> float:
+    """The median spread of a run's repeats, as a share of its time."""
+    repeated = runs[(runs["status"] == "ok") & (runs["repeats"] >= _ENOUGH_REPEATS)]
+    spreads = (repeated["slowest"] - repeated["fastest"]) / repeated["seconds"]
+    return float(spreads.median()) if len(spreads) else _ASSUMED_NOISE
+
+
+def with_spans(runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs that say something about time, each with the `least` and the `most` that it may take."""
+    after_limit = (runs["status"] == "skipped") & runs["message"].astype(str).str.startswith(STOPPED)
+    runs = runs[runs["status"].isin(["ok", *STOPPED]) | after_limit]
+    runs = runs.astype(dict.fromkeys((*RATIOS, "fastest", "slowest", "time_limit"), float))
+    finished, margin = runs["status"] == "ok", 1 + noise_of(runs) / 2
+    return runs.assign(
+        finished=finished,
+        seed=runs[SEED].map(str),
+        least=(runs["seconds"] / margin).clip(upper=runs["fastest"]).where(finished, runs["time_limit"]),
+        most=(runs["seconds"] * margin).clip(lower=runs["slowest"]).where(finished, math.inf),
+    )
+
+
+def compare(runs: pd.DataFrame, slow: str, quick: str) -> pd.DataFrame:
+    """A row for each data set, seed and k, in the order of k. `runs` come from `with_spans`.
+
+    The ratio of `slow`'s time to `quick`'s lies from `low` to `high`. Where both `finished`, each of `RATIOS` is given.
+    """
+    case = ["dataset", "seed", "k"]
+    pairs = runs[runs["name"] == slow].merge(runs[runs["name"] == quick], on=case, suffixes=("", "_quick"))
+    finished = pairs["finished"] & pairs["finished_quick"]
+    ratios = {name: (pairs[name] / pairs[f"{name}_quick"]).where(finished) for name in RATIOS}
+    low, high = pairs["least"] / pairs["most_quick"], pairs["most"] / pairs["least_quick"]
+    ratios = {name: ratio.where(ratio.between(0, math.inf, inclusive="neither")) for name, ratio in ratios.items()}
+    return pairs[case].assign(finished=finished, low=low, high=high, **ratios).sort_values("k", kind="stable")
+
+
+def ends(ratios: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """For each data set and seed, the ratios at the smallest and the largest k that both finished, if those differ."""
+    series = ["dataset", "seed"]
+    finished = ratios[ratios["finished"]]
+    several = finished[finished.duplicated(series, keep=False)]
+    first, last = (several.drop_duplicates(series, keep=end).sort_values(series) for end in ("first", "last"))
+    return first.reset_index(drop=True), last.reset_index(drop=True)
+
+
+def above(ratios: pd.DataFrame, factor: float) -> pd.Series:
+    """For each case 1 if the ratio is above `factor`, -1 if below, 0 for a draw, and NaN if a limit hides it."""
+    sign = (ratios["low"] > factor).astype(float) - (ratios["high"] < factor).astype(float)
+    return sign.where(ratios["finished"] | (sign != 0))

@@ -1,0 +1,154 @@
+"""Tables, figures and verdicts, from made-up records and from those of the release."""
+
+import gzip
+
+import pandas as pd
+import pytest
+from conftest import ROOT
+from matplotlib.colors import to_hex
+
+from tus.experiments import claims, figures, records, reproduction, rows, sweep_report, tables
+
+LABELS = {
+    **{"fast": "TUS-Fast", "tus": "TUS", "naive": "TUSNaive", "naive_sru": "TUSNaive+", "uspan": "USpan (ξ*)"},
+    **{"naive_sort": "TUSNaive+S", "naive_insert": "TUSNaive+I", "printed": "TUS as printed"},
+}
+FACTS = ("sequences", "itemsets_per_sequence", "items_per_itemset", "items_per_sequence", "distinct_items")
+
+
+def run(name="tus", seconds=1.0, dataset="DS1", *, seed=0, plus=None, spread=0.02, fields=(), **settings):
+    """`seconds` may be the status of a run that did not finish."""
+    config = {
+        "dataset": {"label": dataset, "seed": seed, "D": settings.pop("D", 100)},
+        "algorithm": {"label": LABELS.get(name, name), "name": name, "without": None, "plus": plus},
+        **{"k": 10, "min_utility": None, "ties": "drop", "threads": 1, "time_limit": 100, **settings},
+    }
+    record = {
+        "config": config,
+        "code": {"sources": "0"},
+        "machine": {"cpu": "x86_64", "cores": 2, "memory_gb": 8, "system": "Linux"},
+        "data": {"decimals": 0, **dict.fromkeys(FACTS, 5)},
+    }
+    if seconds == "skipped":
+        return record | {"status": "skipped", "message": "timeout at k = 1"}
+    status, seconds = (seconds, 100) if isinstance(seconds, str) else ("ok", seconds)
+    times = [seconds * (1 - spread), seconds, seconds * (1 + spread)]
+    work = {"candidates": 1000 * seconds**2, "nodes": 50, "records": 1000 * seconds, "peak_mb": 90}
+    return record | {"status": status, "clock": "mining", "seconds": seconds, "times": times, **work, **dict(fields)}
+
+
+def judge(made):
+    return dict(enumerate(claims.judge(rows.flatten(rows.without_duplicates(made), settings=[rows.SEED])), 1))
+
+
+@pytest.mark.parametrize(
+    ("naive", "verdicts"),
+    [
+        ((20, 90), ["holds", "holds", "no"]),
+        ((20, 5), ["partly", "no", "no"]),
+        ((10.1, 10.2), ["draw", "draw", "no"]),
+        ((2, "timeout"), ["partly", "not tested", "holds"]),
+        (("timeout", "skipped"), ["holds", "not tested", "not tested"]),
+    ],
+)
+def test_verdicts_follow_the_runs(naive, verdicts):
+    times = {"tus": (1, 1), "naive": naive}
+    judged = judge([run(name, times[name][i], "BMS (DS4)", k=k) for name in times for i, k in enumerate((1, 20))])
+    assert [judged[claim].verdict for claim in (1, 2, 6)] == verdicts
+
+
+@pytest.mark.parametrize(("naive", "spread", "verdict"), [(1.2, 0.01, "holds"), (1.2, 0.2, "draw"), (0.5, 0.01, "no")])
+def test_a_difference_within_the_noise_is_a_draw(naive, spread, verdict):
+    judged = judge([run("naive", naive, spread=spread), run("naive_sru", 1, spread=spread)])[7]
+    assert judged.verdict == verdict
+    assert f"{naive**2:.3g} in candidates" in judged.why and judged.why.endswith("nearest that of records.")
+
+
+def test_only_the_papers_data_counts_and_seeds_add_no_weight():
+    cases = [("DS1", seed, 50) for seed in range(3)] + [("FoodMart (DS3)", 0, 2), ("Complete Journey", 0, 50)]
+    made = [run(*pair, dataset, seed=seed) for dataset, seed, s in cases for pair in (("naive", s), ("tus", 1))]
+    assert judge(made)[1].verdict == "partly" and "3 won, 0 drawn, 1 lost (50%" in judge(made)[1].evidence
+
+
+def test_the_run_that_happened_decides_claim_6():
+    made = [run("naive", status, "BMS (DS4)", k=20) for status in ("skipped", "timeout")]
+    assert judge(made)[6].verdict == judge(made[::-1])[6].verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("grid", "label", "ticks", "panels"),
+    [
+        ([{"k": None, "min_utility": value} for value in (150, 156)], "min_utility", ["150", "156"], 1),
+        ([{"D": size, "k": k} for size in (10, 100, 1000) for k in (1, 2)], "sequences (D)", ["10", "100", "1k"], 2),
+        ([{"threads": 1}, {"threads": None}], "threads", ["1", "all"], 1),
+        ([{"max_length": 1}, {}], "max_length", ["1", "none"], 1),
+        ([{"include": ["$a^$"]}, {"include": ["b"]}], "include", ["['$a^$']", "['b']"], 1),
+        ([{"k": 1, "time_limit": 5}, {"k": 2}], "k", ["1", "2"], 1),
+        ([{"seed": 0}, {"seed": 1}], "algorithm", ["TUS"], 1),
+    ],
+)
+def test_the_x_axis_is_what_was_swept(grid, label, ticks, panels):
+    *drawn, _legend = sweep_report.runtime_figure([run(**settings) for settings in grid]).axes
+    assert (drawn[0].get_xlabel(), len(drawn)) == (label, panels)
+    assert [tick.get_text() for tick in drawn[0].get_xticklabels()] == ticks
+
+
+def test_seeds_become_error_bars():
+    made = [run(seconds=seconds, seed=seed, spread=0) for seed, seconds in enumerate((1, 2, 7))]
+    ((line, _, (bars,)),) = sweep_report.runtime_figure(made).axes[0].containers
+    assert list(line.get_ydata()) == [2] and list(bars.get_segments()[0][:, 1]) == [1, 7]
+
+
+def test_an_algorithm_keeps_its_colour():
+    def colours(*names):
+        panel = sweep_report.runtime_figure([run(name) for name in names]).axes[0]
+        return {name: to_hex(bars[0].get_color()) for name, bars in zip(names, panel.containers, strict=True)}
+
+    together = colours("mine", "yours", "naive", "tus")
+    assert len(set(together.values())) == 4 and colours("tus", "yours").items() <= together.items()
+
+
+def test_a_sweep_uses_one_clock_and_keeps_text_as_text(tmp_path):
+    label = "=$x^$ 5% a_b"
+    made = [run("fast", 0.1, label, max_length=n, fields={"process_seconds": 0.7, "reused": n == 1}) for n in (1, 2)]
+    made.append(run("_peer", 3, label, max_length=1, fields={"clock": "process"}))
+    header, reused, new, _, caption = sweep_report.publish(made, tmp_path).splitlines()
+    assert "max_length" in header and "reused" in reused and "reused" not in new and "whole process" in caption
+    written = pd.read_csv(tmp_path / "runs.csv")
+    assert written[["max_length", "seconds"]].values.tolist() == [[1, 0.7], [2, 0.7], [1, 3]]
+    assert written["dataset"][0] == f"'{label}"
+    assert r"=\$x\textasciicircum{}\$ 5\% a\_b & \_peer" in (tmp_path / "runs.tex").read_text()
+    pdf = (tmp_path / "runtime.pdf").read_bytes()
+    assert b"/FontFile2" in pdf and b"/Type3" not in pdf
+    assert tables.progress_line(made[0]).endswith("0.1 (reused)")
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The figures by name. Rendering them is most of a report's time."""
+    saved = {}
+    monkeypatch.setattr(figures, "save", lambda figure, stem: saved.update({stem.name: figure}))
+    return saved
+
+
+def test_a_reproduction_with_every_kind_of_run(tmp_path, drawn):
+    made = [
+        *(run("tus", 1, fields={"process_seconds": 1.5}), run("naive", 40), run("tus", 2, "Complete Journey")),
+        *(run("tus", 0.5, plus="one_pass"), run("naive", 1.5, plus="one_pass")),
+        *(run("printed", 0.8, fields={"lost": 3, "true_patterns": 10}), run("peer", 9, fields={"clock": "process"})),
+    ]
+    assert reproduction.publish(made, tmp_path).startswith("1. holds")
+    report = (tmp_path / "report.md").read_text()
+    for row in ("40 | 1,600 | 40 | 3 | 9 | 3", "1 | 0.8 | 3 of 10", "1 | 40", "1.5 | 9"):
+        assert f"| DS1 | 10 | {row} |\n" in report
+    assert [panel.get_title() for panel in drawn["figure2"].axes] == ["DS1", ""]
+    assert {"candidates", "one_pass", "other_data", "outside"} < drawn.keys()
+    assert "3 of 10" in (tmp_path / "tables/printed.tex").read_text()
+
+
+def test_the_records_of_the_release_load_and_redraw(tmp_path, drawn):
+    (tmp_path / "old.jsonl").write_bytes(gzip.decompress((ROOT / "tests/release/records.jsonl.gz").read_bytes()))
+    verdicts = reproduction.publish(records.load(tmp_path / "old.jsonl"), tmp_path)
+    assert "6. not tested" in verdicts and len(pd.read_csv(tmp_path / "runs.csv")) == 182
+    assert "| DS1 | 10 | 0.394 | 0.389 | 0.482 |" in (tmp_path / "report.md").read_text()
+    assert drawn.keys() == {"figure2", "other_data", "nodes", "memory", "threshold"}
