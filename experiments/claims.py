@@ -81,40 +81,48 @@ def _listed(phrases: list[str]) -> str:
 def _on_ratios(claim: str, ratios: pd.DataFrame, pair: str, factor: float = 1, side: str = "above") -> Verdict:
     typical, times = _typical(ratios), ratios["seconds"]
     counters = [name for name in COUNTERS if name in typical]
-    test, why = f"{pair} is {side} {factor} in time", "No case that both finished has counters to compare."
+    test, why = f"{pair} is {side} {factor} in time", "No case that both finished has counters to compare"
     if times.count():
         test += f" (from {figure(times.min())} to {figure(times.max())} where both finished)"
     if counters:
         nearest = min(counters, key=lambda name: abs(math.log(typical[name] / typical["seconds"])))
         work = _listed([f"{figure(typical[name])} in {name}" for name in counters])
-        why = f"{pair} is {work}, and the ratio of times, {figure(typical['seconds'])}, is nearest that of {nearest}."
-    return _verdict(claim, above(ratios, factor) * (1 if side == "above" else -1), ratios["dataset"], test, why)
+        why = f"{pair} is {work}, and the ratio of times, {figure(typical['seconds'])}, is nearest that of {nearest}"
+    tests = above(ratios, factor) * (1 if side == "above" else -1)
+    if by_limit := tests[~ratios["finished"]].count():
+        why += f"; a limit that only one side reached decides {by_limit} of the {tests.count()} tests"
+    return _verdict(claim, tests, ratios["dataset"], test, f"{why}.")
 
 
-def _change(pair: str, first: pd.DataFrame, last: pd.DataFrame) -> str:
-    before, after = _typical(first), _typical(last)
-    names = {**{name: name for name in COUNTERS}, "seconds": "time"}
-    steps = [
-        f"from {figure(before[name])} to {figure(after[name])} in {word}"
-        for name, word in names.items()
-        if name in before and name in after
-    ]
-    return f"Between the smallest and the largest k, {pair} goes {_listed(steps)}."
+def _change(pair: str, first: pd.DataFrame, last: pd.DataFrame, tests: pd.Series) -> str:
+    """Won tests are told apart from the others, as a mean over both could contradict the verdict."""
+    words = {**{name: name for name in COUNTERS}, "seconds": "time"}
+    clauses = []
+    for where, chosen in {"where the test is won": tests == 1, "where it is not won": tests != 1}.items():
+        before, after = _typical(first[chosen]), _typical(last[chosen])
+        steps = [
+            f"from {figure(before[name])} to {figure(after[name])} in {word}"
+            for name, word in words.items()
+            if name in before and name in after
+        ]
+        if steps:
+            clauses.append(f"{_listed(steps)} {where} ({', '.join(first['dataset'][chosen].unique())})")
+    return f"As k grows, {pair} goes {', and '.join(clauses)}."
 
 
 def _gap_grows(gap: pd.DataFrame) -> Verdict:
     first, last = ends(gap)
-    growth = first.assign(low=last["low"] / first["high"], high=last["high"] / first["low"])
+    tests = above(first.assign(low=last["low"] / first["high"], high=last["high"] / first["low"]), 1)
     test = "The gap is wider at the largest k that both finished than at the smallest"
-    why = _change("TUSNaive over TUS", first, last)
-    return _verdict("That gap grows with k", above(growth, 1), first["dataset"], test, why)
+    why = _change("TUSNaive over TUS", first, last, tests)
+    return _verdict("That gap grows with k", tests, first["dataset"], test, why)
 
 
 def _lead_changes(ratios: pd.DataFrame) -> Verdict:
     first, last = ends(ratios)
     tests = np.minimum(above(first, 1), -above(last, 1))
     test = "+I is ahead at the smallest k and +S at the largest that both finished"
-    why = _change("+S over +I", first, last)
+    why = _change("+S over +I", first, last, tests)
     return _verdict("+I beats +S at small k, and +S wins past some k", tests, first["dataset"], test, why)
 
 
@@ -122,7 +130,7 @@ def _does_not_finish(runs: pd.DataFrame) -> Verdict:
     happened = runs[runs["status"].isin(["ok", *STOPPED])]
     naive = happened[happened["name"] == "naive"]
     fates = [_fate(run) for name in ("naive", "tus") for _, run in runs[runs["name"] == name].iterrows()]
-    test = f"It is unfinished within {naive['time_limit'].max():g} s, where the paper waited 24 hours"
+    test = f"Unfinished within {naive['time_limit'].max():g} s, where the paper waited 24 hours"
     claim = f"TUSNaive does not finish DS4 at k = {_HARD_K}"
     return _verdict(claim, 1 - 2 * naive["finished"].astype(float), naive["dataset"], test, "; ".join(fates) + ".")
 

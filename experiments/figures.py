@@ -134,7 +134,8 @@ def against(frame: pd.DataFrame, x: str, measure: str, others: Sequence[str] = (
                 log_axis(panel.yaxis)
         panel.set_xlabel(_AXIS_LABELS.get(x, x), parse_math=False)
         panel.set_ylabel(_AXIS_LABELS.get(measure) or f"seconds, {clock_name(frame)}")
-    _legend(axes[-1], styles, "stopped at a limit" if frame["status"].isin(STOPPED).any() else None)
+    cross = "stopped at a limit" + ";\nharder runs skipped" * bool((frame["status"] == "skipped").any())
+    _legend(axes[-1], styles, cross if frame["status"].isin(STOPPED).any() else None)
     return figure
 
 

@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex
 COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#000000", "#56B4E9", "#777777")
 MARKERS = "osD^vP<>"
 _OURS = ("TUS-Fast", "TUS", "TUSNaive+S", "TUSNaive+I", "TUSNaive+", "TUSNaive", "USpan (ξ*)", "TUS as printed")
-_PEERS = {"tus mine": "#882255", "TKCM": "#332288", "HUSP-SP (ξ*)": "#999933"}
+_PEERS = {"Your miner": "#6F2DBD", "tus mine": "#882255", "TKCM": "#332288", "HUSP-SP (ξ*)": "#999933"}
 _DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)))
 
 
@@ -25,7 +25,9 @@ def look_of(label: str, variant: int = 0) -> dict[str, Any]:
         index = _OURS.index(label)
         colour = COLOURS[index]
     else:
-        hue, lightness, index = hashlib.sha256(label.encode()).digest()[:3]
-        colour = _PEERS.get(label) or to_hex(colorsys.hls_to_rgb(hue / 256, 0.28 + lightness / 1000, 0.8))
+        index, hue, saturation, value = hashlib.sha256(label.encode()).digest()[:4]
+        # Dark enough to print, and spread over all three axes so that two miners seldom look alike.
+        hashed = colorsys.hsv_to_rgb(hue / 256, 0.5 + saturation / 512, 0.35 + value / 640)
+        colour = _PEERS.get(label) or to_hex(hashed)
     dashes = _DASHES[(variant + ("ξ*" in label)) % len(_DASHES)]
     return style(index + variant) | {"color": colour, "linestyle": dashes}

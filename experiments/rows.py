@@ -93,7 +93,7 @@ def _clock_of(record: Record) -> str:
 def _measures(record: Record, clock: str) -> Record:
     data, threshold = record.get("data", {}), record.get("threshold")
     seconds = {"mining": None, "process": record.get("process_seconds"), _clock_of(record): record.get("seconds")}
-    times = record.get("times", []) if _clock_of(record) == clock else []
+    times = record.get("times" if _clock_of(record) == clock else f"{clock}_times", [])
     return {
         "name": record["config"]["algorithm"]["name"],
         "status": record["status"],

@@ -70,6 +70,14 @@ def test_only_the_papers_data_counts_and_seeds_add_no_weight():
     assert judge(made)[1].verdict == "partly" and "3 won, 0 drawn, 1 lost (50%" in judge(made)[1].evidence
 
 
+def test_the_reason_tells_won_tests_from_lost_ones():
+    naive = {"DS1": (2, 4), "DS2": (100, 3)}
+    made = [run("tus", 1, dataset, k=k) for dataset in naive for k in (1, 2)]
+    made += [run("naive", seconds, dataset, k=k) for dataset in naive for k, seconds in enumerate(naive[dataset], 1)]
+    why = judge(made)[2].why
+    assert "2 to 4 in time where the test is won (DS1)" in why and "100 to 3 in time where it is not won (DS2)" in why
+
+
 def test_the_run_that_happened_decides_claim_6():
     made = [run("naive", status, "BMS (DS4)", k=20) for status in ("skipped", "timeout")]
     assert judge(made)[6].verdict == judge(made[::-1])[6].verdict == "holds"
