@@ -4,6 +4,9 @@ from hydra.core.config_store import ConfigStore
 
 from tus.database import read
 from tus.model.signatures import options_of
+from tus.search.request import CONSTRAINTS
 
-# For dataset/file.yaml: Hydra lets a setting be overridden only if it is declared.
+# Hydra lets a setting be overridden only if it is declared.
+ConfigStore.instance().store("constraints", dict.fromkeys(CONSTRAINTS))
 ConfigStore.instance().store("log_options", {name: option.default for name, option in options_of(read).items()})
+ConfigStore.instance().store("strategy_switches", {"without": None, "plus": None})  # a strategy off, and one on

@@ -1,18 +1,29 @@
 defaults:
   - _self_
+  - constraints     # each constraint of tus.mine, such as max_length, is a setting
   - dataset: ds2
   - algorithm: fast
   - experiment: null
 
 k: 100
+min_utility: null   # in place of k, in the data's own units
 ties: drop
-threads: 1          # null: all cores
+miner: null         # FILE.py:FUNCTION, for algorithm=own
+threads: 1          # null: all cores for fast, with or without a strategy, and one for the others
 time_limit: 60      # seconds for one run
 memory_limit: 8000  # MB
 repeat_seconds: 0.6 # a run is repeated until this much time is spent...
 max_repeats: 5      # ...or this often
+fresh: false        # run again even if there is a record
+skip_after_limit: true  # skip a run if an easier one reached a limit
+# Also time whole processes. A sweep with a command-line miner switches this on for its jobs.
+whole_process: ${oc.decode:${oc.env:TUS_WHOLE_PROCESS,false}}
 runs: runs          # folder of raw records and sweep outputs
 export: null        # write the data set to this SPMF file, and run nothing
+
+check: false        # compare an outside miner with exhaustive enumeration, and time nothing
+check_cases: 200    # on this many databases
+check_signed: false # with zero and negative utilities too
 
 # Set by experiments.
 plan: null

@@ -1,64 +1,78 @@
-"""Reduces an answer to a digest, and compares the answers of different miners."""
+"""Reads a miner's answer into one form, and reduces it to digests."""
 
+import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from tus import Result
+from tus.model.errors import InputError
 from tus.writers import spmf
 
 from .fingerprint import fingerprint
 
 Record = dict[str, Any]
-_COMPARED = ("patterns", "digest_unspaced", "digest")
-_SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>\d+)", "between_itemsets": " -1"}
+Patterns = list[tuple[Any, str]]  # each utility in the data's units, with numbered items as in "1 4|2"
+
+SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>-?\d+)", "between_itemsets": " -1"}
+PATTERNS_FILE = "patterns.json"
+
+
+class UnreadableAnswerError(Exception):
+    """A miner ended, but what it gave is not an answer."""
+
+
+def spell(itemsets: Iterable[Iterable[Any]]) -> str:
+    ordered = (sorted(map(str, items), key=lambda number: (len(number), number)) for items in itemsets)
+    return "|".join(" ".join(items) for items in ordered if items)
+
+
+def parse(listing: str, how: Record) -> Patterns:
+    patterns = []
+    try:
+        for line in re.finditer(f"^{how['line']}$", listing, re.MULTILINE):
+            itemsets = (re.findall(r"\d+", text) for text in line["pattern"].split(how["between_itemsets"]))
+            patterns.append((int(line["utility"]), spell(itemsets)))
+    except (re.error, LookupError, ValueError) as error:
+        raise InputError(
+            f"`answer` needs `between_itemsets`, and a `line` with the groups `pattern` and `utility`: {error}"
+        ) from error
+    if listing.strip() and not patterns:
+        raise UnreadableAnswerError(f"the answer expression {how['line']} matches no line of the output")
+    return patterns
+
+
+def parse_count(printed: str, expression: str) -> int:
+    try:
+        return int(re.findall(expression, printed)[-1])
+    except IndexError:
+        raise UnreadableAnswerError(f"the answer expression {expression} matches nothing in the output") from None
+    except (re.error, TypeError, ValueError) as error:
+        raise InputError(f"`answer.count` needs one group, which matches a whole number: {error}") from error
+
+
+def patterns_of(result: Result) -> Patterns:
+    return parse(spmf.ranking_text(result), SPMF)
 
 
 def summarise_result(result: Result) -> Record:
-    return summarise(spmf.ranking_text(result), "", _SPMF)
+    return summarise(patterns_of(result))
 
 
-def summarise(listing: str, printed: str, how: Record) -> Record:
-    """The count, ξ* and digests of the patterns in `listing`, or only the count that a miner has printed."""
-    if "count" in how:
-        counts = re.findall(how["count"], printed)
-        return {"patterns": int(counts[-1]) if counts else -1}
-    patterns = []
-    for line in re.finditer(f"^{how['line']}$", listing, re.MULTILINE):
-        itemsets = (re.findall(r"\d+", text) for text in line["pattern"].split(how["between_itemsets"]))
-        patterns.append(
-            (int(line["utility"]), "|".join(" ".join(sorted(items, key=int)) for items in itemsets if items))
-        )
+def summarise(patterns: Patterns, items_run_together: bool = False) -> Record:
+    """The count, ξ* and the digests."""
     summary = {
         "patterns": len(patterns),
         "threshold": min(patterns)[0] if patterns else None,
         "digest_unspaced": fingerprint(sorted((utility, text.replace(" ", "")) for utility, text in patterns)),
     }
-    return summary if how.get("items_run_together") else {**summary, "digest": fingerprint(sorted(patterns))}
+    return summary if items_run_together else {**summary, "digest": fingerprint(sorted(patterns))}
 
 
-def disagreements(records: Iterable[Record]) -> list[str]:
-    """One line for each run whose answer differs from another's to the same question."""
-    questions = defaultdict(list)
-    for record in records:
-        if record["status"] == "ok" and not _is_known_miscount(record):
-            questions[record["data"]["sha256"], record["config"]["k"], record["config"]["ties"]].append(record)
-    lines = []
-    for answers in questions.values():
-        first = max(answers, key=lambda record: "digest" in record)
-        for other in answers:
-            if any(first[field] != other[field] for field in _COMPARED if field in first and field in other):
-                config = first["config"]
-                lines.append(f"{config['dataset']['label']}, k = {config['k']}: {_answer(first)}, but {_answer(other)}")
-    return lines
+def keep(patterns: Patterns, folder: Path) -> None:
+    (folder / PATTERNS_FILE).write_text(json.dumps(patterns))
 
 
-def _answer(record: Record) -> str:
-    label, digest = record["config"]["algorithm"]["label"], record.get("digest_unspaced", "not listed")
-    return f"{label} gives {record['patterns']} patterns ({digest})"
-
-
-def _is_known_miscount(record: Record) -> bool:
-    claim = {"threshold": record["threshold"], "patterns": record["patterns"]}
-    return claim in record["config"]["algorithm"].get("known_miscounts", [])
+def kept(folder: Path) -> Patterns:
+    return [(utility, text) for utility, text in json.loads((folder / PATTERNS_FILE).read_text())]

@@ -1,21 +1,26 @@
 """The `tus-bench` command."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.errors import HydraException
 from hydra.experimental.callback import Callback
 from hydra.utils import get_method
 from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
 from tus.model.errors import InputError
+from tus.model.pattern import printable
 from tus.storage import write_text
 
-from . import records
-from .answers import Record, disagreements
+from . import overrides, records
+from .answers import Record
+from .differences import disagreements
 
 RECORDS_FILE = "records.jsonl"
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -24,8 +29,13 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 def main() -> None:
     if sys.version_info >= (3, 14):  # its argparse rejects the lazy help text of Hydra 1.3
         argparse.ArgumentParser._check_help = lambda *_: None
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra would report a bad setting itself, and exit with 1
     try:
         _job()
+    except HydraException as error:
+        _exit(BAD_INPUT, f"error: {overrides.explain(error)}")
+    except OmegaConfBaseException as error:
+        _exit(BAD_INPUT, f"error: {error}")
     except KeyboardInterrupt:
         _exit(INTERRUPTED, "stopped; the same command resumes")
 
@@ -37,8 +47,11 @@ def _job(settings: DictConfig) -> None:
     config: Any = OmegaConf.to_container(settings, resolve=True)
     job = HydraConfig.get()
     try:
+        overrides.check(job, config)
         if config.get("export"):
             _export(config)
+        elif config["check"]:
+            _check_miner(config)
         elif config["plan"]:
             _run_experiment(config)
         else:
@@ -54,6 +67,16 @@ def _export(config: Record) -> None:
     build(config["dataset"]).write_spmf(config["export"])
 
 
+def _check_miner(config: Record) -> None:
+    from .checking import smallest_mistake
+
+    label = config["algorithm"]["label"]
+    if mistake := smallest_mistake(config):
+        print(mistake)
+        _exit(FAILED, f"{label} differs from exhaustive enumeration")
+    print(f"{label} agrees with exhaustive enumeration on {config['check_cases']} databases")
+
+
 def _run_experiment(config: Record) -> None:
     from .plans import expand
     from .runner import obtain
@@ -61,60 +84,66 @@ def _run_experiment(config: Record) -> None:
 
     out = Path(config["out"])
     if not config["redraw"]:
-        made = []
-        for part, run in expand(config):
-            made.append({**obtain(run), "part": part})
+        made, planned = [], list(expand(config))
+        whole_process = config["whole_process"] or any("command" in run["algorithm"] for _, run in planned)
+        for part, run in planned:
+            made.append({**obtain({**run, "whole_process": whole_process}), "part": part})
             print(progress_line(made[-1]), file=sys.stderr)
+            made[-1].pop("reused", None)  # a report is the same whether or not its experiment was resumed
         records.save(out / RECORDS_FILE, made)
     made = records.load(out / RECORDS_FILE)
     if not made:
         raise InputError(f"there are no records in {out / RECORDS_FILE}")
     print(get_method(config["report"])(made, out))
-    _conclude(made, out)
+    _conclude(made, out, Path(config["runs"]))
 
 
 class Summary(Callback):
     """Ends a sweep with its table and plot, whichever launcher ran the jobs."""
 
     def on_multirun_start(self, config: DictConfig, **_: Any) -> None:
-        """Hydra itself would meet a full or read-only disk with a traceback."""
-        try:
+        if overrides.sweeps_a_command(config):
+            os.environ["TUS_WHOLE_PROCESS"] = "true"  # a job sees only its own settings, but inherits this
+        try:  # Hydra itself would meet a full or read-only disk with a traceback
             Path(config.hydra.sweep.dir).mkdir(parents=True, exist_ok=True)
             write_text(Path(config.hydra.sweep.dir) / "multirun.yaml", "# Hydra fills this in.\n")
         except OSError as error:
             _exit(BAD_INPUT, f"error: {error}")
 
     def on_run_end(self, config: DictConfig, **_: Any) -> None:
-        self._summarise(Path(config.hydra.run.dir))
+        self._summarise(Path(config.hydra.run.dir), Path(config.runs))
 
     def on_multirun_end(self, config: DictConfig, **_: Any) -> None:
-        self._summarise(Path(config.hydra.sweep.dir))
+        self._summarise(Path(config.hydra.sweep.dir), Path(config.runs))
 
-    def _summarise(self, folder: Path) -> None:
+    def _summarise(self, folder: Path, runs: Path) -> None:
         jobs = sorted(folder.glob("**/record.json"), key=lambda path: (len(str(path)), path))
         made = [record for job in jobs for record in records.load(job)]
         if not made:
             return
-        from . import figures, tables
+        from . import sweep_report
 
-        print(tables.sweep_table(made))
         try:
             records.save(folder / RECORDS_FILE, made)
-            tables.write_csv(made, folder / "runs.csv")
-            figures.save(figures.against_k(made, "seconds"), folder / "runtime")
+            print(sweep_report.publish(made, folder))
         except OSError as error:  # Hydra would turn it into a warning
             _exit(BAD_INPUT, f"error: {error}")
-        _conclude(made, folder / "runtime.png")
+        _conclude(made, folder / "runtime.png", runs)
 
 
-def _conclude(made: list[Record], output: Path) -> None:
+def _conclude(made: list[Record], output: Path, runs: Path) -> None:
     print(f"Wrote {output}", file=sys.stderr)
     for message in dict.fromkeys(record["message"] for record in made if record["status"] == "unavailable"):
         print(f"Left out: {message}", file=sys.stderr)
-    faults = [f"answers differ: {line}" for line in disagreements(made)]
-    faults += [f"a run failed: {record['message']}" for record in made if record["status"] == "failed"]
+    faults = [f"answers differ: {line}" for line in disagreements(made, runs)]
+    faults += [_failure(record, runs) for record in made if record["status"] == "failed"]
     if faults:
         _exit(FAILED, "\n".join(faults))
+
+
+def _failure(record: Record, runs: Path) -> str:
+    kept = f" (its output is in {runs / record['output']})" if "output" in record else ""
+    return f"a run failed: {record['config']['algorithm']['label']}: {printable(record['message'])}{kept}"
 
 
 def _exit(code: int, message: str) -> NoReturn:

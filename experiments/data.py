@@ -2,19 +2,22 @@
 
 import hashlib
 import json
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
 from tus import Database
-from tus.model.errors import InputError
+from tus.model.errors import DatasetUnavailableError, InputError
 from tus.storage import write_text
 from tus.writers.spmf_database import database_text
 
 from .answers import Record
+from .fingerprint import fingerprint
 
 
 def build(dataset: Record) -> Database:
@@ -26,18 +29,54 @@ def build(dataset: Record) -> Database:
         raise InputError(str(error)) from error
 
 
-def materialise(dataset: Record, runs: Path) -> tuple[Path, Record]:
-    """The file, and the facts about it that a record keeps."""
-    return _materialise(json.dumps(dataset), runs)
+class Data(NamedTuple):
+    """A data set as the miners get it. Outside miners read only whole numbers, so items are numbered."""
+
+    file: Path
+    facts: Record  # what a record keeps
+    items: dict[int, Hashable]  # the user's item for each number
+
+    def number_of(self, item: Hashable) -> int:
+        """An item may be given as it prints, since a command line has only text."""
+        for number, known in self.items.items():
+            if str(known) == str(item):
+                return number
+        raise InputError(f"the data set has no item {item!r}")
+
+
+def materialise(dataset: Record, runs: Path) -> Data:
+    data = _materialise(json.dumps(dataset), runs)
+    if isinstance(data, str):
+        raise DatasetUnavailableError(data)
+    return data
 
 
 @cache
-def _materialise(dataset: str, runs: Path) -> tuple[Path, Record]:
-    db = build(json.loads(dataset))
-    # Outside miners read only whole numbers, and no names.
+def _materialise(dataset: str, runs: Path) -> Data | str:
+    """Why a data set cannot be had is returned, so that it is cached and a download is tried only once."""
+    try:
+        return write(build(json.loads(dataset)), runs)
+    except DatasetUnavailableError as error:
+        return str(error)
+
+
+def write(db: Database, runs: Path) -> Data:
     text = "".join(database_text(plain := replace(db, decimals=0, items=list(db.spmf_ids), item_ids=None)))
-    checksum = hashlib.sha256(text.encode()).hexdigest()
-    file = runs / "data" / f"{checksum[:16]}.txt"
+    items = dict(zip(map(int, db.spmf_ids), db.items, strict=True))
+    names = {number: str(item) for number, item in items.items()}
+    facts = {"sha256": hashlib.sha256(text.encode()).hexdigest(), "names": fingerprint(names), "bytes": len(text)}
+    file, names_file = _files(facts, runs)
     file.parent.mkdir(parents=True, exist_ok=True)
     write_text(file, text)
-    return file, {"sha256": checksum, "bytes": len(text), "decimals": db.decimals, **plain.describe()}
+    write_text(names_file, json.dumps(names))
+    return Data(file, {**facts, "decimals": db.decimals, **plain.describe()}, items)
+
+
+def reopen(facts: Record, runs: Path) -> Data:
+    """The data behind a record, with its items as they print."""
+    file, names_file = _files(facts, runs)
+    return Data(file, facts, {int(number): name for number, name in json.loads(names_file.read_text()).items()})
+
+
+def _files(facts: Record, runs: Path) -> tuple[Path, Path]:
+    return runs / "data" / f"{facts['sha256'][:16]}.txt", runs / "data" / f"{facts['names']}.json"

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import psutil
 
+LOG_FILE = "output.log"
 _POLL_SECONDS = 0.1
 
 
@@ -26,9 +27,14 @@ class Outcome(NamedTuple):
     peak_mb: float
     output: str
 
+    @property
+    def failure(self) -> str:
+        """The last line of a failed run, which is where most programs say why."""
+        return (self.output.strip().rpartition("\n")[2] or "it ended with an error") if self.status == "failed" else ""
+
 
 def run_isolated(command: list[str], seconds: float, megabytes: float, folder: Path) -> Outcome:
-    log = folder / "output.log"
+    log = folder / LOG_FILE
     supervisor = [sys.executable, "-P", __file__, str(seconds), str(megabytes), str(log), *command]
     status, elapsed, peak = json.loads(subprocess.run(supervisor, stdout=subprocess.PIPE, check=True).stdout)
     return Outcome(status, elapsed, peak, log.read_text(errors="replace"))
@@ -39,7 +45,7 @@ def _supervise(seconds: float, megabytes: float, log: Path, command: list[str]) 
     with log.open("w") as output:
         started = time.perf_counter()
         try:
-            child = subprocess.Popen(command, stdout=output, stderr=output)
+            child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
         except OSError as error:
             output.write(str(error))
             return "failed", 0, 0
@@ -67,6 +73,8 @@ def _supervise(seconds: float, megabytes: float, log: Path, command: list[str]) 
     threading.Thread(target=watch, daemon=True).start()
     _, code, usage = os.wait4(child.pid, 0)
     elapsed, peak = (time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    if os.waitstatus_to_exitcode(code) == -signal.SIGALRM:  # a Python miner's own timer, which leaves out loading
+        breaches.append("timeout")
     status = breaches[0] if breaches else "failed" if code else "memory" if peak > megabytes else "ok"
     return status, elapsed, peak
 

@@ -17,6 +17,8 @@ import tus
 
 from .fingerprint import fingerprint
 
+_MEASURING = ("answers", "command_miner", "isolation", "measuring", "printed", "python_miner", "worker")
+
 
 @cache
 def code_version() -> dict[str, str]:
@@ -24,7 +26,7 @@ def code_version() -> dict[str, str]:
     library, harness = Path(tus.__file__).parent, Path(__file__).parent
     sources = [
         *sorted(library.rglob("*.py")),
-        *(harness / name for name in ("worker.py", "isolation.py", "answers.py")),
+        *(source for source in sorted(harness.glob("*.py")) if source.stem in _MEASURING),
     ]
     return {
         "sources": fingerprint([source.read_text("utf-8") for source in sources]),
@@ -49,23 +51,23 @@ def describe_machine(machine: dict[str, Any]) -> str:
 
 
 @contextmanager
-def watching_for_company(runs: Path) -> Iterator[dict[str, bool]]:
+def detect_concurrent_jobs(runs: Path) -> Iterator[dict[str, bool]]:
     """Afterwards, says whether another job that uses this folder ran on this machine at the same time."""
     folder = runs / "active" / machine()["host"]
     folder.mkdir(parents=True, exist_ok=True)
-    own, company = folder / str(os.getpid()), {"beside_other_jobs": False}
+    own, overlap = folder / str(os.getpid()), {"beside_other_jobs": False}
     with own.open("w") as marker:
         fcntl.flock(marker, fcntl.LOCK_EX)  # the lock ends with the job, even if that is killed
         try:
             told = [_tell_if_running(other) for other in folder.iterdir() if other != own]
-            yield company
-            company["beside_other_jobs"] = any(told) or own.stat().st_size > 0
+            yield overlap
+            overlap["beside_other_jobs"] = any(told) or own.stat().st_size > 0
         finally:
             own.unlink()
 
 
 def _tell_if_running(marker: Path) -> bool:
-    """A marker that is not empty tells its owner that it had company."""
+    """A marker that is not empty tells its owner that another job ran beside it."""
     with suppress(FileNotFoundError), marker.open("r+") as other:
         try:
             fcntl.flock(other, fcntl.LOCK_SH | fcntl.LOCK_NB)

@@ -1,22 +1,60 @@
-"""Times one of our algorithms in a process of its own: `python -m tus.experiments.worker JOB OUTPUT`."""
+"""Times one of our algorithms or a Python miner in a process of its own: `python -m tus.experiments.worker FOLDER`."""
 
 import json
+import pickle
+import resource
+import signal
 import statistics
 import sys
 import time
+from collections.abc import Hashable
 from pathlib import Path
+from typing import NamedTuple
 
 import tus
+from tus.database import as_public
+from tus.model.errors import InputError
 from tus.readers.spmf import parse_database
+from tus.run.threads import threads_of
 from tus.search.algorithms import ALGORITHMS
 
-from .answers import Record, summarise_result
+from .answers import Record, UnreadableAnswerError, keep, patterns_of, summarise
+from .questions import ITEM_CONSTRAINTS
+
+JOB_FILE, REPORT_FILE = "job.pickle", "report.json"
+FAST = {"label": "TUS-Fast", "name": "fast", "without": None, "plus": None}
+_CHILDREN_AT_START = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 
 
-def warm_up() -> float:
-    """Compile the kernels, or load them from the cache, and return the seconds taken."""
+class Job(NamedTuple):
+    config: Record
+    question: Record  # with numbered items, and a threshold in units
+    file: Path
+    items: dict[int, Hashable]
+    decimals: int
+    once: bool  # do only what a command-line miner does: start, read, mine and write
+
+
+def _mine(
+    db: tus.Database, algorithm: Record, question: Record, threads: int | None, limit: float | None
+) -> tus.Result:
+    name, without, plus = algorithm["name"], algorithm.get("without"), algorithm.get("plus")
+    if name == "printed":
+        from .printed import mine_as_printed
+
+        return mine_as_printed(db, question["k"], question["ties"], limit)
+    strategies = {*ALGORITHMS[name], *([plus] if plus else [])} - {without} if without or plus else name
+    workers = threads_of(threads, use_all_cores=name == "fast")  # by name, so both sides of an ablation get the same
+    return tus.mine(db, algorithm=strategies, threads=workers, time_limit=limit, **question)
+
+
+def warm_up(algorithm: Record = FAST, question: Record | None = None) -> float:
+    """Compile the kernels that this run needs, or load them from the cache, and return the seconds taken."""
     started = time.perf_counter()
-    tus.mine(parse_database(b"1[1] -1 2[1] -1 -2\n"), 1, threads=2)
+    db = as_public(parse_database(b"1[1] -1 2[1] -1 3[1] -1 4[1] -1 -2\n"))
+    question = question or {"k": 1}
+    own_items = {name: [item] for name, item in zip(ITEM_CONSTRAINTS, db.items, strict=False) if name in question}
+    _mine(db, algorithm, question | own_items, 2, None)
     return time.perf_counter() - started
 
 
@@ -24,35 +62,52 @@ def repeats_again(times: list[float], config: Record) -> bool:
     return not times or (len(times) < config["max_repeats"] and sum(times) < config["repeat_seconds"])
 
 
-def measure(config: Record, file: str, min_utility: int | None) -> Record:
-    name, without = config["algorithm"]["name"], config["algorithm"].get("without")
-    options = {
-        "algorithm": set(ALGORITHMS[name]) - {without} if without else name,
-        **({"k": config["k"]} if min_utility is None else {"min_utility": min_utility}),
-        **{option: config[option] for option in ("ties", "threads", "time_limit")},
-    }
-    compiling, loads, times = warm_up(), [], list[float]()
+def _measure_ours(job: Job, folder: Path) -> Record:
+    config, loads, times = job.config, [], list[float]()
+    compiling = 0 if job.once else warm_up(config["algorithm"], job.question)
     result = None
-    while repeats_again(times, config) and (result is None or result.complete):
+    while result is None or (result.complete and not job.once and repeats_again(times, config)):
         db = result = None  # or two copies would count in the peak memory
         started = time.perf_counter()
-        db = tus.read(file)
+        db = tus.read(job.file)
         loaded = time.perf_counter()
-        result = tus.mine(db, **options)
+        result = _mine(db, config["algorithm"], job.question, config["threads"], config["time_limit"])
         times.append(time.perf_counter() - loaded)
         loads.append(loaded - started)
-    assert result is not None
-    return {
+    report = {
         "status": "ok" if result.complete else "timeout",
         "times": times,
         "compile_seconds": compiling,
         "load_seconds": statistics.median(loads),
-        "threads": result.stats.threads,
-        "nodes": result.stats.nodes,
-        "records": result.stats.records,
+        **{counter: getattr(result.stats, counter) for counter in ("threads", "nodes", "candidates", "records")},
         "rise": _thinned(result.stats.threshold_rise),
-        **(summarise_result(result) if result.complete else {}),
+        # The compiler is a child process, and the only one that the library starts.
+        "compiled": resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss > _CHILDREN_AT_START,
     }
+    if result.complete:
+        keep(patterns := patterns_of(result), folder)
+        report |= summarise(patterns)
+    return report
+
+
+def _measure_python(job: Job, folder: Path) -> Record:
+    from .python_miner import PythonMiner, load
+
+    miner = PythonMiner(load(job.config["miner"]), job.question, job.items, job.decimals)
+    loads, times = [], list[float]()
+    while not times or (not job.once and repeats_again(times, job.config)):
+        sequences = answer = []  # or two copies would count in the peak memory
+        started = time.perf_counter()
+        sequences = miner.sequences(tus.read(job.file))  # anew, since a miner may change them
+        signal.setitimer(signal.ITIMER_REAL, job.config["time_limit"])  # ends the process, even inside native code
+        loaded = time.perf_counter()
+        answer = miner.mine(sequences)
+        times.append(time.perf_counter() - loaded)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        loads.append(loaded - started)
+    (folder / "answer").write_text("".join(f"{pair!r}\n" for pair in answer), "utf-8")
+    keep(patterns := miner.patterns(answer), folder)
+    return {"status": "ok", "times": times, "load_seconds": statistics.median(loads), **summarise(patterns)}
 
 
 def _thinned(rise: tuple[tuple[float, float], ...]) -> list[tuple[float, float]]:
@@ -64,5 +119,16 @@ def _thinned(rise: tuple[tuple[float, float], ...]) -> list[tuple[float, float]]
     return kept[::-1]
 
 
+def _main(folder: Path) -> None:
+    job = Job(*pickle.loads((folder / JOB_FILE).read_bytes()))
+    try:
+        report = (_measure_python if "python" in job.config["algorithm"] else _measure_ours)(job, folder)
+    except InputError as error:
+        report = {"refused": str(error)}
+    except UnreadableAnswerError as error:
+        sys.exit(str(error))
+    (folder / REPORT_FILE).write_text(json.dumps(report))
+
+
 if __name__ == "__main__":
-    Path(sys.argv[2]).write_text(json.dumps(measure(**json.loads(sys.argv[1]))))
+    _main(Path(sys.argv[1]))

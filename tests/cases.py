@@ -1,47 +1,12 @@
-"""Seeded small databases of the kinds that break a search."""
+"""Seeded databases and constraints for the tests."""
 
 import random
 
-PRICES = {
-    "mixed": [1, 2, 3, 4, 5, 7, 9],
-    "tied": [1, 1, 1, 2],
-    "spiky": [1, 1, 2, 3, 50, 100],
-    "free": [0, 0, 1, 3],
-    "signed": [-9, -3, -1, 0, 1, 2, 5, 12],
-}
+from tus.experiments.small_databases import random_database as random_database
 
 
 def rows(result):
     return [(pattern.itemsets, pattern.utility, pattern.support) for pattern in result]
-
-
-def random_database(rng: random.Random, near_copies=None):
-    """Near-copies of one sequence are what trigger dominance."""
-    alphabet, prices = range(rng.choice([2, 3, 5, 8])), rng.choice(list(PRICES.values()))
-    widest = rng.choice([1, 2, 3])
-
-    def sequence(size):
-        itemsets = []
-        while size > 0:
-            items = rng.sample(alphabet, min(rng.randint(1, widest), len(alphabet), size))
-            itemsets.append({item: rng.choice(prices) for item in items})
-            size -= len(items)
-        return itemsets
-
-    def near_copy(original):
-        copy = [
-            {item: rng.choice([price, price, rng.choice(prices)]) for item, price in itemset.items()}
-            for itemset in original
-            if rng.random() > 0.15
-        ]
-        if rng.random() < 0.4:
-            copy.insert(rng.randint(0, len(copy)), sequence(1)[0])
-        return copy
-
-    if near_copies or (near_copies is None and rng.random() < 0.4):
-        original = sequence(rng.randint(4, 8))
-        return [near_copy(original) for _ in range(rng.randint(1, 4))] + [sequence(4)] * rng.randint(0, 2)
-    return [sequence(rng.randint(1, 8)) for _ in range(rng.randint(1, 6))]
 
 
 def random_constraints(rng: random.Random, sequences, names):

@@ -15,8 +15,8 @@ from omegaconf import OmegaConf
 
 import tus
 from tus.experiments import claims, plans, records, reproduction, runner
-from tus.experiments.answers import disagreements
-from tus.experiments.provenance import watching_for_company
+from tus.experiments.differences import disagreements
+from tus.experiments.provenance import detect_concurrent_jobs
 
 BENCH = str(Path(sys.executable).with_name("tus-bench"))
 
@@ -78,11 +78,11 @@ def test_parallel_launchers(bench, tmp_path, launcher):
 
 
 def test_jobs_notice_each_other(tmp_path, monkeypatch):
-    with watching_for_company(tmp_path) as alone:
+    with detect_concurrent_jobs(tmp_path) as alone:
         pass
-    with watching_for_company(tmp_path) as first:
+    with detect_concurrent_jobs(tmp_path) as first:
         monkeypatch.setattr("os.getpid", lambda: 1)
-        with watching_for_company(tmp_path) as second:
+        with detect_concurrent_jobs(tmp_path) as second:
             pass
     assert [job["beside_other_jobs"] for job in (alone, first, second)] == [False, True, True]
 

@@ -1,3 +1,3 @@
+defaults: [/strategy_switches@_here_, _self_]
 label: TUS-Fast
 name: fast
-without: null  # a strategy to switch off

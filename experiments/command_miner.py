@@ -1,0 +1,71 @@
+"""Runs a command-line miner once, and reads its answer."""
+
+import shlex
+import sys
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from tus.cli.flags import flag
+from tus.model.errors import InputError
+
+from .answers import SPMF, Patterns, Record, parse, parse_count
+from .data import Data
+from .isolation import Outcome, run_isolated
+from .questions import demands
+
+_ANSWER_FILE = "answer"
+
+
+def words_of(algorithm: Record) -> list[str]:
+    try:
+        return shlex.split(str(algorithm["command"]))
+    except ValueError as error:
+        raise InputError(f"cannot read the command of {algorithm['label']}: {error}") from error
+
+
+def check_takes(algorithm: Record, question: Record) -> None:
+    try:
+        fields = {field for _, field, _, _ in Formatter().parse(str(algorithm["command"]))}
+    except ValueError as error:
+        raise InputError(f"cannot fill in the command ({error})") from error
+    fields |= {"min_utility"} if "share" in fields else set()
+    if "flags" not in fields and (lacking := [name for name in demands(question) if name not in fields]):
+        raise InputError(f"{algorithm['label']} cannot take {lacking[0]}: its command has no {{{lacking[0]}}}")
+
+
+def run(config: Record, question: Record, data: Data, folder: Path) -> Outcome:
+    (answer := folder / _ANSWER_FILE).unlink(missing_ok=True)
+    values = {name: ",".join(map(str, value)) if isinstance(value, list) else value for name, value in question.items()}
+    values |= {"python": sys.executable, "input": data.file, "output": answer}
+    if config["min_utility"] is None:
+        values.setdefault("k", config["k"])  # a miner that is given ξ* may want k too
+    if "min_utility" in question:  # half a unit more, for miners that round the share times the total down
+        values["share"] = f"{(question['min_utility'] + 0.5) / (data.facts['total_utility'] or 1):.17f}"
+    flags = [word for name, value in {**question, "threads": config["threads"]}.items() for word in _flag(name, value)]
+    command = []
+    for word in words_of(config["algorithm"]):
+        try:
+            command += flags if word == "{flags}" else [word.format(**values)]
+        except (LookupError, ValueError, AttributeError) as error:
+            raise InputError(f"cannot fill in the command ({error}); it may use flags, {', '.join(values)}") from error
+    return run_isolated(command, config["time_limit"], config["memory_limit"], folder)
+
+
+def _flag(name: str, value: Any) -> list[str]:
+    """As `tus mine` takes it."""
+    if value is None or value is True:
+        return [flag(name)] if value else []
+    return [flag(name), *map(str, value if isinstance(value, list) else [value])]
+
+
+def runs_items_together(algorithm: Record) -> bool:
+    return bool(algorithm.get("answer", SPMF).get("items_run_together"))
+
+
+def read_answer(algorithm: Record, outcome: Outcome, folder: Path) -> Patterns | int:
+    """The patterns, or their count if the miner prints only that."""
+    how, answer = SPMF | algorithm.get("answer", {}), folder / _ANSWER_FILE
+    if "count" in how:
+        return parse_count(outcome.output, how["count"])
+    return parse(answer.read_text(errors="replace") if answer.exists() else outcome.output, how)

@@ -1,0 +1,95 @@
+"""The oracle: every pattern's utility by exhaustive enumeration, straight from the definitions."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import combinations
+from typing import Any
+
+Sequence = list[dict[Any, Any]]
+Itemsets = tuple[tuple[Any, ...], ...]
+Row = tuple[Itemsets, Any, int]  # a pattern, its utility and its support
+
+
+def best_matches(sequence: Sequence, max_gap: int | None = None) -> dict[Itemsets, Any]:
+    """The highest utility of each pattern that the sequence holds."""
+    choices = [
+        [
+            (items, sum(itemset[item] for item in items))
+            for size in range(1, len(itemset) + 1)
+            for items in combinations(sorted(itemset), size)
+        ]
+        for itemset in sequence
+    ]
+    best: dict[Itemsets, Any] = {}
+
+    def extend(pattern: Itemsets, utility: Any, last: int) -> None:
+        for position in range(last + 1, len(sequence)):
+            if pattern and max_gap and position - last > max_gap:
+                break
+            for items, gain in choices[position]:
+                longer = (*pattern, items)
+                best[longer] = max(best.get(longer, utility + gain), utility + gain)
+                extend(longer, utility + gain, position)
+
+    extend((), 0, -1)
+    return best
+
+
+def all_patterns(sequences: list[Sequence], max_gap: int | None = None) -> dict[Itemsets, tuple[Any, int]]:
+    """pattern -> (utility, support)"""
+    utilities, supports = Counter[Itemsets](), Counter[Itemsets]()
+    for sequence in sequences:
+        for pattern, utility in best_matches(sequence, max_gap).items():
+            utilities[pattern] += utility
+            supports[pattern] += 1
+    return {pattern: (utilities[pattern], supports[pattern]) for pattern in supports}
+
+
+def deletions(pattern: Itemsets) -> Iterator[Itemsets]:
+    for place, itemset in enumerate(pattern):
+        for item in itemset:
+            rest = tuple(other for other in itemset if other != item)
+            yield (*pattern[:place], *([rest] if rest else []), *pattern[place + 1 :])
+
+
+def allowed_patterns(
+    sequences: list[Sequence],
+    min_support: int = 1,
+    min_length: int = 1,
+    max_length: int | None = None,
+    max_gap: int | None = None,
+    closed: bool = False,
+    include: Collection[Any] = (),
+    exclude: Collection[Any] = (),
+) -> list[Row]:
+    """(pattern, utility, support) for each positive pattern that meets the constraints, in the fixed order."""
+    allowed = {}
+    for pattern, (utility, support) in all_patterns(sequences, max_gap).items():
+        items = [item for itemset in pattern for item in itemset]
+        fits = min_length <= len(items) <= (max_length or len(items))
+        if fits and support >= min_support and set(include) <= set(items) and not set(exclude) & set(items):
+            allowed[pattern] = utility, support
+    absorbed = {
+        (shorter, support) for pattern, (_, support) in allowed.items() if closed for shorter in deletions(pattern)
+    }
+    listed = [
+        (pattern, utility, support)
+        for pattern, (utility, support) in allowed.items()
+        if utility > 0 and (pattern, support) not in absorbed
+    ]
+    return sorted(listed, key=_order)
+
+
+def _order(row: Row) -> tuple[Any, ...]:
+    steps = [(item, place == 0) for itemset in row[0] for place, item in enumerate(itemset)]
+    return -row[1], len(steps), steps
+
+
+def top(ranked: list[Row], k: int | None = None, ties: str = "drop", min_utility: Any = None) -> list[Row]:
+    if k is None:
+        return [row for row in ranked if row[1] >= min_utility]
+    if len(ranked) <= k:
+        return ranked
+    if ties == "keep":
+        return [row for row in ranked if row[1] >= ranked[k - 1][1]]
+    return [row for row in ranked if row[1] > ranked[k][1]]

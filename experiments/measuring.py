@@ -1,0 +1,113 @@
+"""Makes one run, of whichever kind of miner, and gives its measurements."""
+
+import json
+import pickle
+import statistics
+import sys
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tus.model.errors import InputError
+
+from . import command_miner, worker
+from .answers import Record, UnreadableAnswerError, keep, summarise
+from .data import Data
+from .isolation import Outcome, run_isolated
+from .settings import is_outside
+
+_GRACE_SECONDS = 60  # to load and to report; the worker keeps to the time limit by itself
+
+
+def compile_for(algorithm: Record, question: Record) -> None:
+    """So that no run pays for compiling, in time or in memory. It also has `tus.mine` check the constraints."""
+    _compile_once(json.dumps([worker.FAST if is_outside(algorithm) else algorithm, question]))
+
+
+@cache
+def _compile_once(run: str) -> None:
+    worker.warm_up(*json.loads(run))
+
+
+def measure(config: Record, question: Record, data: Data, folder: Path) -> Record:
+    """What the miner writes and prints stays in `folder`."""
+    if "command" in config["algorithm"]:
+        found = {"clock": "process", **_run_command(config, question, data, folder)}
+    else:
+        found = {"clock": "mining", **_run_worker(config, question, data, folder)}
+    found["seconds"] = statistics.median(found["times"])
+    if found["status"] == "ok" and found["clock"] == "process":
+        found["process_seconds"] = found["seconds"]
+    elif found["status"] == "ok" and config["whole_process"]:
+        found |= _time_whole_process(config, question, data)
+    return found
+
+
+def _start_worker(config: Record, question: Record, data: Data, folder: Path, once: bool) -> tuple[Outcome, Record]:
+    items = data.items if "python" in config["algorithm"] else {}
+    job, report = folder / worker.JOB_FILE, folder / worker.REPORT_FILE
+    job.write_bytes(pickle.dumps(tuple(worker.Job(config, question, data.file, items, data.facts["decimals"], once))))
+    seconds = config["time_limit"] + config["repeat_seconds"] + _GRACE_SECONDS
+    command = [sys.executable, "-P", "-m", worker.__name__, str(folder)]
+    outcome = run_isolated(command, seconds, config["memory_limit"], folder)
+    job.unlink()
+    if outcome.status != "ok":
+        return outcome, _unfinished(outcome)
+    if not report.exists():
+        return outcome, _failed(outcome, "the miner ended the process without an answer")
+    found = json.loads(report.read_text())
+    report.unlink()
+    if "refused" in found:
+        raise InputError(found["refused"])
+    return outcome, {**found, "peak_mb": outcome.peak_mb}
+
+
+def _run_worker(config: Record, question: Record, data: Data, folder: Path) -> Record:
+    _, found = _start_worker(config, question, data, folder, once=False)
+    if found.pop("compiled", False):  # this data needed a kernel that the warm-up did not; now it is cached
+        _, found = _start_worker(config, question, data, folder, once=False)
+        found.pop("compiled", None)
+    return found
+
+
+def _time_whole_process(config: Record, question: Record, data: Data) -> Record:
+    times = list[float]()
+    with TemporaryDirectory() as folder:
+        while worker.repeats_again(times, config):
+            outcome, found = _start_worker(config, question, data, Path(folder), once=True)
+            if found["status"] != "ok":
+                return {"status": found["status"], "message": found.get("message", "")}
+            times.append(outcome.seconds)
+    return {"process_seconds": statistics.median(times), "process_times": times}
+
+
+def _run_command(config: Record, question: Record, data: Data, folder: Path) -> Record:
+    algorithm, times, peak = config["algorithm"], list[float](), 0.0
+    while worker.repeats_again(times, config):
+        outcome = command_miner.run(config, question, data, folder)
+        if outcome.status != "ok":
+            return _unfinished(outcome)
+        times.append(outcome.seconds)
+        peak = max(peak, outcome.peak_mb)
+    try:
+        answer = command_miner.read_answer(algorithm, outcome, folder)
+    except UnreadableAnswerError as error:
+        return _failed(outcome, str(error))
+    found = {"status": "ok", "times": times, "peak_mb": peak}
+    if isinstance(answer, int):
+        return {**found, "patterns": answer, "threshold": question.get("min_utility")}
+    keep(answer, folder)
+    return {**found, **summarise(answer, command_miner.runs_items_together(algorithm))}
+
+
+def _unfinished(outcome: Outcome) -> Record:
+    return {
+        "status": outcome.status,
+        "times": [outcome.seconds],
+        "peak_mb": outcome.peak_mb,
+        "message": outcome.failure,
+    }
+
+
+def _failed(outcome: Outcome, message: str) -> Record:
+    return {**_unfinished(outcome), "status": "failed", "message": message}

@@ -1,0 +1,80 @@
+"""Checks the settings of one run."""
+
+import inspect
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from hydra.utils import get_object
+
+from tus.model.checks import check_ties, count_of, seconds_of
+from tus.model.errors import InputError
+from tus.search.algorithms import STRATEGIES
+
+from .answers import Record
+from .questions import demands, question_of
+
+# A config of a command-line miner may leave these out.
+_COMMAND_FIELDS = (
+    *("needs_threshold", "ties", "inexact", "known_miscounts", "answer"),
+    *("answer.line", "answer.between_itemsets", "answer.items_run_together", "answer.count"),
+)
+
+
+def is_missing_command(config: Record) -> bool:
+    return "command" in config["algorithm"] and not config["algorithm"]["command"]
+
+
+def is_outside(algorithm: Record) -> bool:
+    return "command" in algorithm or "python" in algorithm
+
+
+def check(config: Record) -> None:
+    algorithm, question = config["algorithm"], question_of(config)
+    label = algorithm["label"]
+    if "k" in question:
+        count_of("k", config["k"] or 0)
+    for name in ("max_repeats", "memory_limit", "check_cases"):
+        count_of(name, config[name] or 0)
+    for name in ("fresh", "skip_after_limit", "whole_process", "check_signed"):
+        if not isinstance(config[name], bool):
+            raise InputError(f"{name} must be true or false, not {config[name]!r}")
+    check_ties(config["ties"])
+    count_of("threads", config["threads"])
+    seconds_of(config["time_limit"] or 0)
+    if is_missing_command(config):
+        raise InputError(f"{label} needs a command: see conf/algorithm/{algorithm['name']}.yaml")
+    if "k" in question and algorithm.get("ties", config["ties"]) != config["ties"]:
+        raise InputError(f"{label} needs ties={algorithm['ties']}")
+    for switch in ("without", "plus"):
+        if algorithm.get(switch) not in (None, *STRATEGIES):
+            raise InputError(unknown("strategy", algorithm[switch], STRATEGIES))
+    if algorithm["name"] == "printed" and demands(question):
+        raise InputError(f"{label} cannot take {', '.join(demands(question))}")
+
+
+def check_known(name: str, config: Record) -> None:
+    if name not in (known := names_in(config)) and not name.startswith("plan."):
+        raise InputError(unknown("setting", name, known))
+
+
+def names_in(config: Record) -> list[str]:
+    """The dotted name of every setting that has an effect."""
+    optional = _COMMAND_FIELDS if "command" in config.get("algorithm", ()) else ()
+    return [*_dotted(config), *(f"algorithm.{field}" for field in optional)]
+
+
+def _dotted(section: Any) -> Iterator[str]:
+    if isinstance(section, dict):
+        if "_target_" in section:
+            yield from inspect.signature(get_object(section["_target_"])).parameters
+        for name, value in section.items():
+            yield str(name)
+            yield from (f"{name}.{inner}" for inner in _dotted(value))
+
+
+def unknown(kind: str, name: Any, known: Iterable[str]) -> str:
+    """A name that is right but for its section or its case, as `D` for `dataset.D`, counts as the nearest."""
+    known, last = list(known), str(name).rpartition(".")[2].lower()
+    misplaced = [each for each in known if each.rpartition(".")[2].lower() == last]
+    return f"unknown {kind} {name!r}: the nearest is {get_close_matches(str(name), misplaced or known, 1, 0)[0]!r}"
