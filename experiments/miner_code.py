@@ -16,7 +16,7 @@ _CODE_ENDINGS = (".py", ".so", ".class", ".jar", ".sh", ".js", ".R", ".jl")
 
 
 def code_fingerprint(words: Iterable[str]) -> str:
-    """Covers the programs, files and folders of code that the words name, and what scripts among them import or call."""
+    """Covers the programs, files and folders of code that the words name, and what scripts among them use."""
     names = {name for word in words for name in (word, *re.split(r"[\s:=;]", word)) if name}
     pending = [file for name in names for file in _named(name, Path())]
     pending += [Path(program) for name in names if (program := shutil.which(name))]

@@ -107,6 +107,7 @@ def test_limits_are_recorded_and_skip_larger_k(config, tmp_path, monkeypatch):
         return runner.obtain(config("dataset=file", *overrides))["status"]
 
     assert [status("time_limit=0.1", f"k={k}") for k in (5, 50)] == ["timeout", "skipped"]
+    assert status("time_limit=0.1", "k=60", "skip_after_limit=false") == "timeout"
     assert status("time_limit=0.2", "k=50") == "timeout"
     assert status("memory_limit=20", "algorithm=tus") == "memory"
     assert status("time_limit=0.5", "algorithm=cli") == "timeout"
@@ -121,6 +122,12 @@ def test_an_outside_miner_is_compared_with_ours(bench, config, tmp_path, monkeyp
     wrong = bench("-m", "dataset=paper", "algorithm=tus,husp_sp", "k=2")
     assert wrong.returncode == 1 and "answers differ" in wrong.stderr
     assert disagreements([ours, {**command, "digest": "other"}])
+
+
+def test_the_printed_algorithm_counts_what_it_loses_and_never_disagrees(config):
+    true, printed = (runner.obtain(config("dataset=paper", "k=7", f"algorithm={name}")) for name in ("fast", "printed"))
+    assert printed["true_patterns"] == 7 and (printed["lost"] == 0) == (printed["digest"] == true["digest"])
+    assert not disagreements([true, {**printed, "digest": "other"}])
 
 
 def test_export_and_bad_input(bench, tmp_path):
