@@ -100,7 +100,7 @@ class _Examiner:
 
     def mistake(self, case: Case) -> Mistake | None:
         ranked = allowed_patterns(case.sequences, **constraints_of(self._question))
-        question = self._question | {"k": case.k}
+        question: Record = self._question | {"k": case.k}
         if "min_utility" in question or self._algorithm.get("needs_threshold"):
             question = at_threshold(question, min((row[1] for row in ranked[: case.k]), default=1))
         true = top(ranked, question.get("k"), question["ties"], question.get("min_utility"))
