@@ -1,6 +1,7 @@
 """The `tus-bench` command."""
 
 import argparse
+import logging
 import os
 import sys
 from pathlib import Path
@@ -29,6 +30,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 def main() -> None:
     if sys.version_info >= (3, 14):  # its argparse rejects the lazy help text of Hydra 1.3
         argparse.ArgumentParser._check_help = lambda *_: None
+    logging.getLogger("fontTools").setLevel(logging.WARNING)  # Hydra would print its notes on each PDF
     os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra would report a bad setting itself, and exit with 1
     try:
         _job()

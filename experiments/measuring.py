@@ -21,7 +21,8 @@ _GRACE_SECONDS = 60  # to load and to report; the worker keeps to the time limit
 
 def compile_for(algorithm: Record, question: Record) -> None:
     """So that no run pays for compiling, in time or in memory. It also has `tus.mine` check the constraints."""
-    _compile_once(json.dumps([worker.FAST if is_outside(algorithm) else algorithm, question]))
+    goal = {name: 1 for name in ("k", "min_utility") if name in question}  # its value changes no kernel
+    _compile_once(json.dumps([worker.FAST if is_outside(algorithm) else algorithm, question | goal]))
 
 
 @cache

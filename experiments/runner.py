@@ -47,11 +47,11 @@ def obtain(config: Record, in_parallel: bool = False) -> Record:
                 return {**earlier, "reused": True}
     if config["skip_after_limit"] and (reason := _limit_reached_on_easier(config, path)):
         return {**record, "status": "skipped", "message": reason}
-    compile_for(algorithm, question)
     if algorithm.get("needs_threshold") and "k" in question:
         if (threshold := _true_answer(config).get("threshold")) is None:
             return {**record, "status": "skipped", "message": "top-k found no threshold"}
         question = at_threshold(question, threshold)
+    compile_for(algorithm, question)
 
     (runs / "outputs").mkdir(exist_ok=True)
     folder = Path(mkdtemp(prefix=f"{path.stem}-", dir=runs / "outputs"))  # a new one, so no job overwrites another's

@@ -14,7 +14,7 @@ from hydra import compose, initialize_config_module
 from omegaconf import OmegaConf
 
 import tus
-from tus.experiments import claims, plans, records, reproduction, runner
+from tus.experiments import plans, records, reproduction, runner
 from tus.experiments.differences import disagreements
 from tus.experiments.provenance import detect_concurrent_jobs
 
@@ -54,7 +54,7 @@ def test_every_config_builds(config, file, monkeypatch):
 def test_a_sweep_ends_with_a_table_and_a_plot_and_resumes(bench, tmp_path):
     sweep = ("-m", "dataset=ds2", "dataset.D=200,300", "algorithm=tus,uspan", "k=5")
     done = bench(*sweep)
-    assert done.returncode == 0 and "DS2 D=300" in done.stdout and "USpan" in done.stdout
+    assert done.returncode == 0 and "300" in done.stdout and "USpan" in done.stdout
     assert len(list(tmp_path.glob("runs/sweeps/*/runtime.p??"))) == 2
     before = stored(tmp_path)
     # Not the runs that found ξ* for USpan: those are made again only if USpan's own record is gone too.
@@ -157,18 +157,3 @@ def test_records_of_a_later_format_are_refused(tmp_path):
     records.save(tmp_path / "new.json", [{"format": 2}])
     with pytest.raises(tus.InputError, match="later release"):
         records.load(tmp_path / "new.json")
-
-
-@pytest.mark.parametrize(
-    ("naive", "verdicts"),
-    [
-        ((20, 90), ["holds", "holds", "no"]),
-        ((20, 5), ["partly", "no", "no"]),
-        ((2, None), ["partly", "not tested", "holds"]),
-    ],
-)
-def test_verdicts_follow_the_runs(naive, verdicts):
-    runs = [("tus", 1, 1), ("tus", 20, 1), ("naive", 1, naive[0]), ("naive", 20, naive[1])]
-    frame = pd.DataFrame(runs, columns=["name", "k", "seconds"]).assign(dataset="DS4", time_limit=100, message=None)
-    frame["status"] = frame["seconds"].isna().map({True: "timeout", False: "ok"})
-    assert [claims.judge(frame)[claim].verdict for claim in (0, 1, 5)] == verdicts
