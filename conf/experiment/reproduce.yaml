@@ -10,8 +10,8 @@ plan:
   ds1: {dataset: [ds1], dataset.seed: "${seeds}", algorithm: "${algorithms}", k: [10, 100, 1000]}
   ds2: {dataset: [ds2], dataset.seed: "${seeds}", algorithm: "${algorithms}", k: [10, 300, 10000]}
   ds3: {dataset: [foodmart], algorithm: "${algorithms}", k: [10, 100, 1000]}
+  claim_6: {dataset: [bms], algorithm: [tus, naive], k: [20], time_limit: [40], skip_after_limit: [false]}
   ds4: {dataset: [bms], algorithm: "${algorithms}", k: [1, 3, 20]}
-  claim_6: {dataset: [bms], algorithm: [naive], k: [20], skip_after_limit: [false]}
   journey: {dataset: [journey_january], algorithm: "${algorithms}", k: [1, 10, 100]}
   ds1_one_pass:
     <<: &one_pass {algorithm: [tus, naive_sort, naive_insert, naive_sru, naive], algorithm.plus: [one_pass]}
