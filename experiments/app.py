@@ -19,9 +19,10 @@ from tus.model.errors import InputError
 from tus.model.pattern import printable
 from tus.storage import write_text
 
-from . import overrides, records
+from . import records
 from .answers import Record
-from .differences import disagreements
+from .measuring import overrides
+from .measuring.differences import disagreements
 
 RECORDS_FILE = "records.jsonl"
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -44,7 +45,7 @@ def main() -> None:
 
 @hydra.main(config_path="pkg://tus.conf", config_name="config", version_base="1.3")
 def _job(settings: DictConfig) -> None:
-    from .runner import obtain
+    from .measuring.runner import obtain
 
     config: Any = OmegaConf.to_container(settings, resolve=True)
     job = HydraConfig.get()
@@ -64,13 +65,13 @@ def _job(settings: DictConfig) -> None:
 
 
 def _export(config: Record) -> None:
-    from .data import build
+    from .measuring.data import build
 
     build(config["dataset"]).write_spmf(config["export"])
 
 
 def _check_miner(config: Record) -> None:
-    from .checking import smallest_mistake
+    from .measuring.checking import smallest_mistake
 
     label = config["algorithm"]["label"]
     if mistake := smallest_mistake(config):
@@ -80,9 +81,9 @@ def _check_miner(config: Record) -> None:
 
 
 def _run_experiment(config: Record) -> None:
-    from .plans import expand
-    from .runner import obtain
-    from .tables import progress_line
+    from .measuring.plans import expand
+    from .measuring.runner import obtain
+    from .reporting.tables import progress_line
 
     out = Path(config["out"])
     if not config["redraw"]:
@@ -123,7 +124,7 @@ class Summary(Callback):
         made = [record for job in jobs for record in records.load(job)]
         if not made:
             return
-        from . import sweep_report
+        from .reporting import sweep_report
 
         try:
             records.save(folder / RECORDS_FILE, made)

@@ -17,8 +17,8 @@ from tus.search.core.problem import Question
 from tus.search.core.run import Run
 from tus.search.request import goal_of, problem_of
 
-from .tables import figure, markdown
-from .worker import warm_up
+from .measuring.worker import warm_up
+from .reporting.tables import figure, markdown
 
 ROUND_TRIP_SECONDS = 0.02  # assumed for each job
 

@@ -17,8 +17,6 @@ import tus
 
 from .fingerprint import fingerprint
 
-_MEASURING = ("answers", "command_miner", "isolation", "measuring", "printed", "python_miner", "worker")
-
 
 @cache
 def code_version() -> dict[str, str]:
@@ -26,7 +24,8 @@ def code_version() -> dict[str, str]:
     library, harness = Path(tus.__file__).parent, Path(__file__).parent
     sources = [
         *sorted(library.rglob("*.py")),
-        *(source for source in sorted(harness.glob("*.py")) if source.stem in _MEASURING),
+        *sorted((harness / "measuring").glob("*.py")),
+        harness / "answers.py",
     ]
     return {
         "sources": fingerprint([source.read_text("utf-8") for source in sources]),

@@ -14,9 +14,11 @@ from hydra import compose, initialize_config_module
 from omegaconf import OmegaConf
 
 import tus
-from tus.experiments import plans, records, reproduction, runner
-from tus.experiments.differences import disagreements
+from tus.experiments import records
+from tus.experiments.measuring import plans, runner
+from tus.experiments.measuring.differences import disagreements
 from tus.experiments.provenance import detect_concurrent_jobs
+from tus.experiments.reporting import reproduction
 
 BENCH = str(Path(sys.executable).with_name("tus-bench"))
 

@@ -28,7 +28,9 @@ def bench(tmp_path, monkeypatch, capfd):
     monkeypatch.setattr("sys.path", list(sys.path))
     monkeypatch.setenv("TUS_FILE", "shop.txt")
     monkeypatch.setenv("HYDRA_FULL_ERROR", "0")
-    monkeypatch.setattr("tus.experiments.sweep_report.publish", lambda *_: "")  # drawing is slow, and tested apart
+    monkeypatch.setattr(
+        "tus.experiments.reporting.sweep_report.publish", lambda *_: ""
+    )  # drawing is slow, and tested apart
     tus.Database.from_sequences([[{"tea": 2.5}, {"milk": 0.1, "jam": 0.2}], [{"tea": 4}]]).write_spmf("shop.txt")
     Path("mine.py").write_text(MINER)
     tweak("found")

@@ -6,7 +6,7 @@ import pytest
 from cases import rows
 
 import tus
-from tus.experiments.printed import mine_as_printed
+from tus.experiments.measuring.printed import mine_as_printed
 from tus.model.steps import item_of, opens_itemset
 from tus.search.algorithms import ALGORITHMS
 from tus.search.core.explorer import Explorer

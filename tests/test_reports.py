@@ -7,7 +7,8 @@ import pytest
 from conftest import ROOT
 from matplotlib.colors import to_hex
 
-from tus.experiments import claims, figures, records, reproduction, rows, sweep_report, tables
+from tus.experiments import records
+from tus.experiments.reporting import claims, figures, reproduction, rows, sweep_report, tables
 
 LABELS = {
     **{"fast": "TUS-Fast", "tus": "TUS", "naive": "TUSNaive", "naive_sru": "TUSNaive+", "uspan": "USpan (ξ*)"},

@@ -1,6 +1,6 @@
 # @package _global_
 out: docs/benchmark
-report: tus.experiments.benchmark.publish
+report: tus.experiments.reporting.benchmark.publish
 ties: keep
 threads: null
 time_limit: 120

@@ -1,6 +1,6 @@
 # @package _global_
 out: results
-report: tus.experiments.reproduction.publish
+report: tus.experiments.reporting.reproduction.publish
 time_limit: 10
 repeat_seconds: 1.2  # so a run under 0.6 s gets the three repeats that measure its noise
 max_repeats: 3

@@ -8,9 +8,9 @@ from pathlib import Path
 from tus.model.errors import InputError
 from tus.writers.display import align
 
-from .. import tables
 from ..answers import Record
 from ..provenance import code_version, machine
+from ..reporting import tables
 from . import comparison, counters, history, suite, trees
 
 

@@ -8,8 +8,9 @@ from tus.model.errors import InputError
 from tus.storage import atomic_path
 from tus.writers.plot import save_figure
 
-from .. import figures, records
+from .. import records
 from ..answers import Record
+from ..reporting import figures
 
 _COMMITS_SHOWN = 30
 

@@ -9,7 +9,7 @@ from typing import Any
 from tus.cli.flags import flag
 from tus.model.errors import InputError
 
-from .answers import SPMF, Patterns, Record, parse, parse_count
+from ..answers import SPMF, Patterns, Record, parse, parse_count
 from .data import Data
 from .isolation import Outcome, run_isolated
 from .questions import demands

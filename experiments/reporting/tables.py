@@ -10,7 +10,7 @@ from tus.storage import write_text
 from tus.writers.csv import spreadsheet_text
 from tus.writers.display import align
 
-from .answers import Record
+from ..answers import Record
 from .rows import SEED, clock_name, describe, flatten, setting_text, swept
 
 _LATEX_ESCAPES = str.maketrans(

@@ -16,8 +16,8 @@ from tus.model.errors import DatasetUnavailableError, InputError
 from tus.storage import write_text
 from tus.writers.spmf_database import database_text
 
-from .answers import Record
-from .fingerprint import fingerprint
+from ..answers import Record
+from ..fingerprint import fingerprint
 
 
 def build(dataset: Record) -> Database:

@@ -14,8 +14,8 @@ from tus import Database
 from tus.model.amounts import is_finite_number, to_number
 from tus.model.errors import InputError
 
-from .answers import Patterns, Record, UnreadableAnswerError, spell
-from .enumeration import Sequence
+from ..answers import Patterns, Record, UnreadableAnswerError, spell
+from ..enumeration import Sequence
 from .questions import demands, with_items
 
 

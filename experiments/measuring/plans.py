@@ -10,7 +10,7 @@ from typing import Any
 from hydra import compose
 from omegaconf import OmegaConf
 
-from .answers import Record
+from ..answers import Record
 from .settings import check_known, is_missing_command
 
 _GROUPS = ("dataset", "algorithm")

@@ -7,9 +7,9 @@ from pathlib import Path
 import tus
 from tus.model.amounts import to_text
 
-from .answers import Patterns, Record, kept
+from ..answers import Patterns, Record, kept
+from ..fingerprint import fingerprint
 from .data import Data, reopen
-from .fingerprint import fingerprint
 from .questions import describe, question_of
 from .settings import is_outside
 

@@ -8,7 +8,7 @@ import pandas as pd
 from tus.model.amounts import to_number
 from tus.model.pattern import printable
 
-from .answers import Record
+from ..answers import Record
 
 SEED = "dataset.seed"
 CLOCKS = {"mining": "mining alone", "process": "the whole process"}

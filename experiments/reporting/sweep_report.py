@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from tus.storage import write_text
 
+from ..answers import Record
 from . import figures, tables
-from .answers import Record
 from .rows import SEED, flatten, swept
 
 

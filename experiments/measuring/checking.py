@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 import tus
 from tus.model.errors import InputError
 
+from ..answers import Patterns, Record, UnreadableAnswerError, spell
+from ..enumeration import Sequence, allowed_patterns, top
+from ..small_databases import random_database
 from . import command_miner, python_miner, settings
-from .answers import Patterns, Record, UnreadableAnswerError, spell
 from .data import Data, write
 from .differences import differences
-from .enumeration import Sequence, allowed_patterns, top
-from .measuring import compile_for
+from .measure import compile_for
 from .questions import at_threshold, constraints_of, describe, question_of, with_items
-from .small_databases import random_database
 
 _KS = (1, 2, 3, 5, 10, 30)
 _OUT_OF_TIME = "it reached the time limit"

@@ -1,4 +1,4 @@
-"""Times one of our algorithms or a Python miner in a process of its own: `python -m tus.experiments.worker FOLDER`."""
+"""Times one of our algorithms or a Python miner in a process of its own: `python -m tus.experiments.measuring.worker FOLDER`."""
 
 import json
 import pickle
@@ -18,7 +18,7 @@ from tus.readers.spmf import parse_database
 from tus.run.threads import threads_of
 from tus.search.algorithms import ALGORITHMS
 
-from .answers import Record, UnreadableAnswerError, keep, patterns_of, summarise
+from ..answers import Record, UnreadableAnswerError, keep, patterns_of, summarise
 from .questions import ITEM_CONSTRAINTS
 
 JOB_FILE, REPORT_FILE = "job.pickle", "report.json"

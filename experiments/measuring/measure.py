@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 from tus.model.errors import InputError
 
+from ..answers import Record, UnreadableAnswerError, keep, summarise
 from . import command_miner, worker
-from .answers import Record, UnreadableAnswerError, keep, summarise
 from .data import Data
 from .isolation import Outcome, run_isolated
 from .settings import is_outside

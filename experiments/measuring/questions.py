@@ -8,7 +8,7 @@ from tus.model.signatures import options_of, types_of
 from tus.search.core.named_items import each_item
 from tus.search.request import CONSTRAINTS
 
-from .answers import Record
+from ..answers import Record
 
 ITEM_CONSTRAINTS = [name for name in CONSTRAINTS if get_origin(types_of(options_of(tus.mine)[name])[0]) is Iterable]
 

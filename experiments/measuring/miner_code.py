@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from .fingerprint import fingerprint
+from ..fingerprint import fingerprint
 
 _CODE_ENDINGS = (".py", ".so", ".class", ".jar", ".sh", ".js", ".R", ".jl")
 

@@ -8,10 +8,10 @@ import tus
 from tus.search.algorithms import ALGORITHMS
 from tus.storage import write_text
 
+from ..answers import Record
+from ..provenance import describe_machine
 from . import claims, figures, tables
-from .answers import Record
 from .comparisons import compare, with_spans
-from .provenance import describe_machine
 from .rows import SEED, flatten, without_duplicates
 from .tables import Table, figure, joint_outcome, pivot, with_range
 

@@ -11,7 +11,7 @@ from tus.model.checks import check_ties, count_of, seconds_of
 from tus.model.errors import InputError
 from tus.search.algorithms import STRATEGIES
 
-from .answers import Record
+from ..answers import Record
 from .questions import demands, question_of
 
 # A config of a command-line miner may leave these out.

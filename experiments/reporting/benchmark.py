@@ -8,10 +8,10 @@ import pandas as pd
 from tus.model.errors import InputError
 from tus.storage import write_text
 
+from ..answers import Record
+from ..provenance import describe_machine
 from . import figures, tables
-from .answers import Record
 from .looks import look_of
-from .provenance import describe_machine
 from .rows import flatten
 from .tables import Table, figure, markdown, outcome, pivot
 

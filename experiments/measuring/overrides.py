@@ -14,7 +14,7 @@ from omegaconf.errors import ConfigAttributeError, ConfigKeyError
 
 from tus.model.errors import InputError
 
-from .answers import Record
+from ..answers import Record
 from .settings import check_known, names_in, unknown
 
 

@@ -8,13 +8,14 @@ from tempfile import mkdtemp
 from tus.model.amounts import units_reaching
 from tus.model.errors import DatasetUnavailableError
 
-from . import command_miner, records, settings
-from .answers import Record, kept
+from .. import records
+from ..answers import Record, kept
+from ..fingerprint import fingerprint
+from ..provenance import code_version, detect_concurrent_jobs, machine
+from . import command_miner, settings
 from .data import materialise
-from .fingerprint import fingerprint
-from .measuring import compile_for, measure
+from .measure import compile_for, measure
 from .miner_code import code_fingerprint
-from .provenance import code_version, detect_concurrent_jobs, machine
 from .python_miner import locate
 from .questions import at_threshold, constraints_of, describe, question_of, with_items
 from .worker import FAST, repeats_again

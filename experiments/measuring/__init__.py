@@ -1,0 +1,1 @@
+"""Runs miners, ours and others', and makes a record of each run."""

@@ -1,0 +1,1 @@
+"""Figures, tables and verdicts, made from records alone."""
