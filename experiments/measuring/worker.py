@@ -1,4 +1,4 @@
-"""Times one of our algorithms or a Python miner in a process of its own: `python -m tus.experiments.measuring.worker FOLDER`."""
+"""Times one of our algorithms or a Python miner in a process of its own, whose argument is the job's folder."""
 
 import json
 import pickle

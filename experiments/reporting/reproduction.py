@@ -27,7 +27,7 @@ _UNCOUNTED = (
 
 def publish(records: list[Record], out: Path) -> str:
     """Write everything to `out`, and return the verdicts."""
-    records = without_duplicates(records)
+    records = _by_rising_k(without_duplicates(records))
     tables.write_csv(records, out / "runs.csv", "mining")
     frame = flatten(records, "mining", [SEED, _PLUS]).assign(rise=[record.get("rise") for record in records])
     ours = frame[frame["name"].isin(list(ALGORITHMS))]
@@ -52,6 +52,12 @@ def publish(records: list[Record], out: Path) -> str:
     ]
     write_text(out / "report.md", "\n".join(sections))
     return "\n".join(f"{number}. {verdict}: {claim}. {test}" for number, claim, verdict, test, _ in judged)
+
+
+def _by_rising_k(records: list[Record]) -> list[Record]:
+    """Within each data set, whatever the order of the runs was."""
+    labels = list(dict.fromkeys(record["config"]["dataset"]["label"] for record in records))
+    return sorted(records, key=lambda r: (labels.index(r["config"]["dataset"]["label"]), r["config"]["k"] or 0))
 
 
 def _picture(drawing: figures.Figure, out: Path, name: str, title: str) -> str:
