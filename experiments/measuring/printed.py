@@ -44,7 +44,7 @@ class AsPrinted(NamedTuple):
                 row.bound += entries[at].utility
         while frame.first_row < frame.row_stop:
             items, size, spared = _weigh_items(self.blacklist, search, frame)
-            staying = spared + judge_items(self.blacklist, search, items)
+            staying = spared + judge_items(self.blacklist, search, frame, items)
             if staying == size or not delete_items(self.blacklist, search, frame, size, staying, True):
                 return
             prune(search, frame, HUGE)

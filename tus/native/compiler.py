@@ -15,7 +15,7 @@ import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 
-from . import loader
+from . import loader, numba_lanes  # noqa: F401  (it registers its functions)
 from .convention import Packer, Signature
 from .language import Array, returns_nothing
 from .numba_calls import LIBRARY, Mistake, compiled, teach_calls
@@ -41,7 +41,9 @@ def _object_code(library: Any, function: str, symbol: str) -> bytes:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != symbol:
             value.linkage = "internal"
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_unrolling = False  # most loops are short, so unrolling only adds branches to mispredict
+    passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     needed = [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]
     if needed:

@@ -7,6 +7,7 @@ from typing import Any
 import numba
 from numba.extending import overload, register_jitable
 
+from . import lanes
 from .cache import sources_digest
 from .clock import clock_stopped
 from .language import HOOKS, KERNELS, Call, Features, Kernel, address_of, integers_left, prefetch, returns_nothing
@@ -19,7 +20,7 @@ overload(address_of)(lambda array: lambda array: numba.int64(array.ctypes.data))
 
 def bind(call: Call) -> Callable[..., int]:
     entry, arguments = call[0], _plain(call[1])
-    for function in KERNELS:
+    for function in (*KERNELS, *lanes.FUNCTIONS):
         _register(function)
     for name in HOOKS:
         _register_hook(name)

@@ -30,6 +30,6 @@ def _search(run: Run, search_tasks: SearchTasks) -> bool:
     run.open_root()
     run.ask("before_search")
     search_tasks(run)
-    finished = all(run.ask("finish"))
+    finished = run.is_proved or (all(run.ask("finish")) and not run.tasks)
     run.note_cut()
-    return finished and not run.tasks
+    return finished

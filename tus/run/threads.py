@@ -47,8 +47,9 @@ class _Crew:
     def _search(self, explorer: Explorer, task: Task) -> None:
         explorer.start(task)
         while explorer.busy and not self.run.stop.is_set():
-            explorer.advance(self.slice)
-            self.run.sync(explorer, wait=False)
+            if not self.run.run_errand(explorer, self.slice):
+                explorer.advance(self.slice)
+                self.run.sync(explorer, wait=False)
             if self.idle > len(self.run.tasks) and (half := explorer.split()) is not None:
                 with self.changed:
                     self.run.tasks.append(half)

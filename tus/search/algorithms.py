@@ -1,11 +1,11 @@
 """The algorithms: one search, with different strategies switched on.
 
-A strategy is a file of its name in `paper` or `fast`, with a function `switch_on`.
+A strategy is a file or folder of its name in `paper` or `fast`, with a function `switch_on`.
 """
 
 PAPER = ("sru", "pre_insertion", "sorting")
 ALGORITHMS: dict[str, tuple[str, ...]] = {
-    "fast": (*PAPER, "one_pass", "seeding", "trimming", "dominance", "pairing"),
+    "fast": (*PAPER, "one_pass", "seeding", "trimming", "dominance", "pairing", "partners", "insertion"),
     "tus": PAPER,
     "naive": (),
     "naive_sru": ("sru",),

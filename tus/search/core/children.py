@@ -100,7 +100,7 @@ def _collect(tallies: Tallies, search: Search, frame: Record, steps: int, scored
         tally = tallies.of_step[step]
         if scored and frame.length + 1 == rules.max_length:
             tally.bound = 0
-        if tally.support >= rules.min_support and max(tally.utility, tally.bound) >= cut:
+        if tally.support >= frame.min_support and max(tally.utility, tally.bound) >= cut:
             count = push(tallies.order, count, -hooks.priority(search, tally.spu), opens_itemset(step) << 32 | step)
     if has_room(search, search.children, frame.child_stop + count):
         for size in range(count, 0, -1):

@@ -10,7 +10,7 @@ from ...model.limits import MAX_EVENTS
 from ...native import Array, Features, address_of, bind_all, is_kernel
 from . import hooks, walk
 from .buffers import allocate, enlarge
-from .problem import Feature, Problem
+from .problem import Builder, Feature, Problem
 from .state import Search
 from .tasks import Task, Work
 from .top_list import TopList
@@ -24,7 +24,16 @@ class Explorer:
         search = Search(problem.corpus, problem.rules, top.listing, Features(problem.features))
         self._walk, self.search = allocate((walk.Walk(), search), problem.sizes)
         self.state = self.search.state[0]
+        self._admitted: set[Builder] = set()
         self._bind()
+
+    def admit(self, builder: Builder) -> None:
+        """Take on a feature in the middle of a search."""
+        if builder not in self._admitted:
+            self._admitted.add(builder)
+            feature = allocate(self.problem.built.feature(builder, self.problem), self.problem.sizes)
+            self.search = self.search._replace(features=Features((*self.search.features, feature)))
+            self._bind()
 
     def _bind(self) -> None:
         self.search = self.search._replace(listing=self.top.listing)
@@ -130,8 +139,12 @@ class Explorer:
                 return given
         return None
 
-    def abandon(self) -> list[Task]:
-        """Give away all that is left, deepest first."""
+    def waiting(self) -> list[Task]:
+        """All that is left, deepest first."""
         tasks = [self._task_at(depth) for depth in reversed(self._open_depths())]
-        self.state["depth"] = 0
         return [task for task in tasks if len(task.children)]
+
+    def abandon(self) -> list[Task]:
+        tasks = self.waiting()
+        self.state["depth"] = 0
+        return tasks

@@ -11,6 +11,13 @@ A feature may also have these ordinary methods, which `Run` calls on the copy th
     after_slice(run)              about once a millisecond, under the run's lock
     finish(run)                   after the last task; False if the run was stopped first
     missing_bound(run)            the most that a pattern can be worth which this feature has yet to list
+    unskipped_length(run)         the length up to which this feature holds no pattern back
+
+A planner is an ordinary class, of which each run makes one. It may have those methods too, and:
+
+    next_errand(run, records)     an object with `carry_out(explorer)`, for a worker to do in place of a slice
+    take_outcome(run, outcome)    what that returned
+    exact_up_to(run)              the length up to which it has proved the list
 """
 
 # mypy: disable-error-code="empty-body"

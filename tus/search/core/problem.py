@@ -1,5 +1,7 @@
 """What one run searches: the indexed database, the rules, the features and the goal."""
 
+import threading
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -43,13 +45,35 @@ class Question(NamedTuple):
         return self._replace(constraints=(*self.constraints, constraint))
 
 
+Builder = Callable[["Problem"], Any]  # makes a feature that is too dear to have in every run
+
+
+class Built:
+    """What builders have made, for the threads of one process to share. It is made again, not sent, on a cluster."""
+
+    def __init__(self) -> None:
+        self._features: dict[Builder, Any] = {}
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Built, ()
+
+    def feature(self, builder: Builder, problem: "Problem") -> Any:
+        with self._lock:
+            if builder not in self._features:
+                self._features[builder] = builder(problem)
+            return self._features[builder]
+
+
 class Problem(NamedTuple):
     corpus: Corpus
     sizes: Sizes
     rules: Rules
     goal: Goal
     constraints: tuple[Any, ...]
+    built: Built
     strategies: tuple[Any, ...] = ()
+    planners: tuple[type, ...] = ()  # see `hooks`
 
     @property
     def features(self) -> tuple[Any, ...]:
@@ -62,6 +86,9 @@ class Problem(NamedTuple):
         """It takes the place of a strategy of its kind."""
         by_kind = {type(each): each for each in (*self.strategies, strategy)}
         return self._replace(strategies=tuple(by_kind.values()))
+
+    def planned_by(self, planner: type) -> "Problem":
+        return self._replace(planners=(*self.planners, planner))
 
     @property
     def has_losses(self) -> bool:
@@ -84,4 +111,4 @@ def prepare(question: Question, goal: Goal) -> Problem:
         rules = rules._replace(max_length=UNLIMITED)
     if longest <= rules.max_gap < UNLIMITED and np.diff(db.sequence_start).max(initial=0) <= rules.max_gap:
         rules = rules._replace(max_gap=UNLIMITED)
-    return Problem(corpus, Sizes(len(db.items), longest), rules, goal, question.constraints)
+    return Problem(corpus, Sizes(len(db.items), longest), rules, goal, question.constraints, Built())

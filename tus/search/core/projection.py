@@ -3,6 +3,7 @@
 from ...model.steps import opens_itemset
 from ...native import Array, Record, kernel, prefetch
 from . import hooks
+from .bounds import swu
 from .corpus import LOOK_AHEAD, sequence_entries
 from .markers import NONE, best_before, set_marker
 from .matching import Matcher, mark_matches, place_elements, start_matching
@@ -10,10 +11,10 @@ from .state import Search, entries_of, has_room, is_out_of_room
 
 
 @kernel
-def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, end: int) -> None:
+def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, end: int, bound: int) -> None:
     if first < stop:
         row = rows[frame.row_stop]
-        row.sequence, row.first, row.stop, row.end = sequence, first, stop, end
+        row.sequence, row.first, row.stop, row.end, row.bound = sequence, first, stop, end, bound
         frame.row_stop += 1
         frame.marker_stop = stop
 
@@ -23,6 +24,7 @@ def start_frame(search: Search, parent: Record, length: int) -> Record:
     """An empty projection on top of the parent's."""
     frame = search.frames[parent.depth + 1]
     frame.depth, frame.length, frame.in_corpus = parent.depth + 1, length, parent.in_corpus
+    frame.min_support = max(parent.min_support, search.rules.min_support)
     frame.first_row = frame.row_stop = parent.row_stop
     frame.first_entry = frame.entry_stop = parent.entry_stop
     frame.next_child = frame.child_stop = parent.child_stop
@@ -45,7 +47,7 @@ def _project_item(search: Search, frame: Record, index: int, stop: int) -> None:
             set_marker(markers[top], corpus.entries[at].utility, corpus.entries[at].itemset, NONE, at + 1)
             top += 1
             index += 1
-        _add_row(search.rows, frame, sequence, frame.marker_stop, top, sequence_entries(corpus, sequence)[1])
+        _add_row(search.rows, frame, sequence, frame.marker_stop, top, sequence_entries(corpus, sequence)[1], swu(corpus, sequence))
 
 
 @kernel
@@ -70,7 +72,7 @@ def _project_concatenation(search: Search, frame: Record, child: Record) -> None
                 set_marker(markers[top], joined.utility + utility, itemset, joined.link, at + 1)
                 top += 1
             index += 1
-        _add_row(search.rows, frame, row.sequence, frame.marker_stop, top, row.end)
+        _add_row(search.rows, frame, row.sequence, frame.marker_stop, top, row.end, row.bound)
 
 
 @kernel
@@ -106,4 +108,4 @@ def project_path(matcher: Matcher, search: Search, frame: Record) -> None:
             if is_out_of_room(search):
                 return
             sequence = corpus.occurrences[occurrence].row
-            _add_row(rows, frame, sequence, first_marker, marker_stop, sequence_entries(corpus, sequence)[1])
+            _add_row(rows, frame, sequence, first_marker, marker_stop, sequence_entries(corpus, sequence)[1], swu(corpus, sequence))

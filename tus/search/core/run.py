@@ -10,7 +10,7 @@ import numpy as np
 
 from ...native import clock
 from .explorer import Explorer
-from .problem import Problem
+from .problem import Builder, Problem
 from .tasks import Task, Work
 from .top_list import TopList
 
@@ -24,12 +24,17 @@ class Run:
         self.explorers = [
             Explorer(problem, self.top if workers == 1 else TopList(problem.goal)) for _ in range(workers)
         ]
+        self._errand_runners: dict[Explorer, Explorer] = {}
+        self.arrivals: tuple[Builder, ...] = ()  # of the features that every worker is to take on
+        self.is_proved = False
+        self.finishable_length: int | None = None  # set once the run is plainly not going to end
         self.remote_work = Work()
         self.tasks: deque[Task] = deque()
         self.stop = threading.Event()
         self.rises: list[tuple[float, int]] = []
         self.lock = threading.Lock()
         self.threads = ThreadPoolExecutor(workers, "tus")  # `solve` shuts it down
+        self._planners = [planner(self) for planner in problem.planners]
         self._started = clock()
 
     @property
@@ -38,15 +43,39 @@ class Run:
 
     @property
     def work(self) -> Work:
-        total = self.remote_work
-        for explorer in (self.keeper, *self.explorers):
-            total = total.plus(explorer.work)
-        return total
+        explorers = (self.keeper, *self.explorers, *self._errand_runners.copy().values())
+        return Work(*map(sum, zip(self.remote_work, *(explorer.work for explorer in explorers), strict=True)))
 
     def ask(self, method: str, *arguments: Any) -> list[Any]:
-        """Call the method of each feature that has it; `hooks` lists them."""
+        """Call the method of each feature and planner that has it; `hooks` lists them."""
         kinds = [type(feature) for feature in self.problem.features if hasattr(feature, method)]
-        return [getattr(self.keeper.feature(kind), method)(self, *arguments) for kind in kinds]
+        owners = [*map(self.keeper.feature, kinds), *(each for each in self._planners if hasattr(each, method))]
+        return [getattr(owner, method)(self, *arguments) for owner in owners]
+
+    def bring_in(self, builder: Builder) -> None:
+        """Call under the lock. The workers follow when they next sync."""
+        self.keeper.admit(builder)
+        self.arrivals += (builder,)
+
+    def next_errand(self, records: int) -> Any:
+        """Work of another kind than the walk, if a planner wants about this much done now."""
+        return next(filter(None, self.ask("next_errand", records)), None)
+
+    def run_errand(self, explorer: Explorer, records: int) -> bool:
+        """With other buffers than those of the worker's paused walk. False if there is none."""
+        if self.stop.is_set() or (errand := self.next_errand(records)) is None:
+            return False
+        if explorer not in self._errand_runners:
+            self._errand_runners[explorer] = Explorer(self.problem, explorer.top)
+        outcome = errand.carry_out(self._errand_runners[explorer])
+        self.sync(explorer)  # its finds must be listed before they count as proved
+        self.ask("take_outcome", outcome)
+        return True
+
+    def declare_proved(self) -> None:
+        """The list is complete, whatever tasks are left."""
+        self.is_proved = True
+        self.stop.set()
 
     def in_parallel(self, function: Callable[[Any], Any], arguments: Sequence[Any]) -> list[Any]:
         """One call for each worker at most. The calling thread makes the first."""
@@ -73,6 +102,8 @@ class Run:
             explorer.top.raise_cut(self.top.cut)
         finally:
             self.lock.release()
+        for builder in self.arrivals:
+            explorer.admit(builder)
 
     def take_reports(self, reports: dict[type, Any]) -> None:
         """Follow up on what a worker has just added to the list."""
@@ -84,3 +115,8 @@ class Run:
     def missing_bound(self) -> int:
         """No pattern that is missing from the list is worth more than this."""
         return max([self.top.cut - 1, *self.ask("missing_bound"), *(task.bound for task in self.tasks)])
+
+    def exact_up_to(self) -> int:
+        """No pattern of up to this many items is missing from the list."""
+        walked = min([*(task.exact_up_to for task in self.tasks), *self.ask("unskipped_length")], default=0)
+        return max([walked, *self.ask("exact_up_to")])

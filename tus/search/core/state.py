@@ -18,7 +18,8 @@ from .markers import MARKER
 
 HUGE = 2**62  # above any utility
 
-# A row is a projected sequence: markers `first` to `stop`, and the entries from the pivot to `end`.
+# A row is a projected sequence: markers `first` to `stop`, and the entries from the pivot to `end`. `bound` is the
+# most that it adds to a descendant in the answer.
 ROW = record(bound=int64, sequence=int32, first=int32, stop=int32, end=int32)
 # Once a child is `scored`, it has its utility, and `bound` limits its descendants. Until then that is its SWU.
 # `first` to `stop` are the occurrences of its ending item.
@@ -30,6 +31,7 @@ CHILD = record(
 FRAME = record(
     depth=int64,
     length=int64,
+    min_support=int64,  # of a descendant in the answer
     in_corpus=int64,
     lost_markers=int64,
     first_row=int64,

@@ -16,6 +16,11 @@ class Task(NamedTuple):
         """No pattern in the task is worth more."""
         return int(max(self.children["bound"].max(initial=0), self.children["utility"].max(initial=0)))
 
+    @property
+    def exact_up_to(self) -> int:
+        """It holds no pattern this short that has yet to be offered."""
+        return len(self.path) + bool((self.children["offered"] & self.children["scored"]).all())
+
     def halves(self) -> tuple["Task", "Task"]:
         """Dealt in turn, since neighbours in the order are of like size."""
         return Task(self.path, self.children[::2].copy()), Task(self.path, self.children[1::2].copy())

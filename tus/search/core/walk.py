@@ -23,7 +23,7 @@ class Walk(NamedTuple):
 
 @kernel
 def _is_dead_end(search: Search, frame: Record, changed: bool) -> bool:
-    if frame.row_stop - frame.first_row < search.rules.min_support or is_out_of_room(search):
+    if frame.row_stop - frame.first_row < frame.min_support or is_out_of_room(search):
         return True
     return changed and (hooks.skips_node(search, frame) != 0 or is_out_of_room(search))
 

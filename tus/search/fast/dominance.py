@@ -56,6 +56,10 @@ class Dominance(NamedTuple):
             stop, back = first, back + 1
         return False
 
+    def unskipped_length(self, run: Run) -> int:
+        """The root is never skipped."""
+        return 1
+
     def report(self) -> int:
         return int(self.widest_skip[0])
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...native import Array, Record, kernel
-from ..core.explorer import Explorer
+from ...native import Record, kernel
+from ..core.explorer import SLICE, Explorer
 from ..core.largest import largest
 from ..core.offer import offer_children
 from ..core.problem import Problem
@@ -53,38 +53,40 @@ def _beam(run: Run) -> None:
     """
     level = [run.tasks.pop()]
     for width in BEAM_WIDTHS:
-        level, paths = _take_best(level, run.top.cut, width)
+        level, chosen = _take_best(level, run.top.cut, width)
         run.tasks.extend(level)
-        queue = deque(paths)
+        queue = deque(chosen)
         level = [task for tasks in run.in_parallel(partial(_probe, run, queue), run.explorers) for task in tasks]
         best = max((task.children["utility"].max() for task in level), default=0)
-        if run.stop.is_set() or not level or (best < run.top.cut and len(paths[0]) >= run.problem.rules.min_length):
+        if run.stop.is_set() or not level or (best < run.top.cut and len(chosen[0].path) + 1 >= run.problem.rules.min_length):
             break
     run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))
 
 
-def _take_best(level: list[Task], cut: int, width: int) -> tuple[list[Task], list[Array]]:
-    """Take the children of highest utility out of their tasks."""
+def _take_best(level: list[Task], cut: int, width: int) -> tuple[list[Task], list[Task]]:
+    """Take the children of highest utility out of their tasks, each as a task of its own."""
     children = np.concatenate([task.children for task in level])
     owners = np.repeat(np.arange(len(level)), [len(task.children) for task in level])
     left = children["bound"] >= cut
     chosen = np.flatnonzero(left)
     chosen = chosen[largest(children["utility"][chosen], width)]
     left[chosen] = False
-    paths = [np.append(level[owners[index]].path, children["step"][index]) for index in chosen]
+    taken = [Task(level[owners[index]].path, children[index : index + 1]) for index in chosen]
     rest = [Task(task.path, children[left & (owners == index)]) for index, task in enumerate(level)]
-    return [task for task in rest if len(task.children)], paths
+    return [task for task in rest if len(task.children)], taken
 
 
-def _probe(run: Run, paths: deque[Array], explorer: Explorer) -> list[Task]:
+def _probe(run: Run, chosen: deque[Task], explorer: Explorer) -> list[Task]:
     tasks: list[Task] = []
     run.sync(explorer)
     while True:
+        while run.run_errand(explorer, SLICE):
+            pass
         try:
-            path = paths.popleft()
+            task = chosen.popleft()
         except IndexError:
             return [task for task in tasks if len(task.children)]
-        tasks.append(explorer.probe(path))
+        tasks.append(task if run.stop.is_set() else explorer.probe(np.append(task.path, task.children["step"])))
         run.sync(explorer)
 
 

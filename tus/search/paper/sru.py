@@ -31,7 +31,7 @@ class Blacklist(NamedTuple):
         """Deleting an item lowers the others' SRU, so repeat until it settles."""
         while frame.first_row < frame.row_stop:
             items, size, total = _weigh_items(self, search, frame)
-            staying = judge_items(self, search, items)
+            staying = judge_items(self, search, frame, items)
             if staying == 0:
                 frame.row_stop = frame.first_row
                 return
@@ -56,17 +56,17 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[i
         begin, end = after_pivot(search, row), int(row.end)
         find_remaining(blacklist.remaining, entries, begin, end, room, search.rules.max_gap)
         crowded = room < end - begin  # then the remaining utility may leave the item itself out
-        reach = row_bound = 0
+        reach, row_bound, cap = 0, 0, row.bound
         # Offset each sequence's values, so that `max` needs no reset between sequences.
         offset = total + row_index + 1
         for marker_index in range(row.first, row.stop):
             marker = markers[marker_index]
             own_reach = peu(marker.utility, blacklist.remaining.utility[marker.next - begin])
             marker.peu = HUGE if crowded else own_reach
-            reach = max(reach, own_reach)
+            reach = min(max(reach, own_reach), cap)
             for index in range(marker.next, marker_end(search, row, marker_index)):
                 item = entries[index].item
-                bound = reach + max(entries[index].utility, 0) if crowded else reach
+                bound = min(reach + max(entries[index].utility, 0), cap) if crowded else reach
                 weight = weights[item]
                 blacklist.seen[items] = item
                 items += weight.count == 0
@@ -84,13 +84,13 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[i
 
 
 @kernel
-def judge_items(blacklist: Blacklist, search: Search, items: int) -> int:
+def judge_items(blacklist: Blacklist, search: Search, frame: Record, items: int) -> int:
     """Set `allowed` for the items weighed, clear their weights, and count the entries that stay."""
     cut, staying = cut_of(search), 0
     for index in range(items):
         item = blacklist.seen[index]
         weight = blacklist.weights[item]
-        allowed = (weight.sru >= cut) & (weight.support >= search.rules.min_support)
+        allowed = (weight.sru >= cut) & (weight.support >= frame.min_support)
         blacklist.allowed[item] = allowed
         staying += weight.count * allowed
         weight.sru = weight.high = weight.support = weight.count = 0

@@ -1,0 +1,48 @@
+"""Eight integers at a time. They also add with `+`, to each other or to an integer.
+
+In object code each of these is a vector instruction. Elsewhere these definitions run.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from .language import Array
+
+Lanes = Any
+LANES = 8
+
+
+def load_lanes(array: Array, first: int) -> Lanes:
+    return np.array([np.int64(array[first + lane]) for lane in range(LANES)])
+
+
+def store_lanes(array: Array, first: int, lanes: Lanes) -> None:
+    for lane in range(LANES):
+        array[first + lane] = lanes[lane]
+
+
+def add_lanes(array: Array, first: int, lanes: Lanes) -> None:
+    """The array's integers may be wider than the lanes."""
+    for lane in range(LANES):
+        array[first + lane] += lanes[lane]
+
+
+def larger(lanes: Lanes, other: Lanes | int) -> Lanes:
+    return np.maximum(lanes, other)
+
+
+def smaller(lanes: Lanes, other: Lanes | int) -> Lanes:
+    return np.minimum(lanes, other)
+
+
+def shift_up(lanes: Lanes, first: int) -> Lanes:
+    """Each value moves to the next lane, and `first` fills lane 0."""
+    return np.array([lanes[lane - 1] if lane > 0 else first for lane in range(LANES)])
+
+
+def shift_down(lanes: Lanes, last: int) -> Lanes:
+    return np.array([lanes[lane + 1] if lane < LANES - 1 else last for lane in range(LANES)])
+
+
+FUNCTIONS = (load_lanes, store_lanes, add_lanes, larger, smaller, shift_up, shift_down)

@@ -1,0 +1,95 @@
+"""The patterns that wait to be grown for one length limit, best first, and the batches that workers grow."""
+
+import heapq
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.explorer import Explorer
+from ...core.state import HUGE
+from .growth import Growth, build
+
+_STEP_BYTES = np.dtype(np.int32).itemsize
+
+
+class Node(NamedTuple):
+    steps: bytes
+    utility: int
+    weight: int
+    bound: int
+
+
+class Outcome(NamedTuple):
+    children: list[tuple[bytes, int, int, int]]  # as plain tuples, which are quicker to make and to send
+    left: list[Node]
+    grown: int
+    records: int
+
+
+class Batch(NamedTuple):
+    """An errand: grow these nodes, until about so many records have been read."""
+
+    nodes: list[Node]
+    level: int
+    records: int
+
+    def carry_out(self, explorer: Explorer) -> Outcome:
+        explorer.admit(build)
+        nodes, children, grown, started = self.nodes[::-1], list[tuple[bytes, int, int, int]](), 0, explorer.work.records
+        while nodes and explorer.work.records - started < self.records:
+            node = nodes.pop()
+            length = len(node.steps) // _STEP_BYTES
+            explorer.feature(Growth).parent[:length] = np.frombuffer(node.steps, np.int32)
+            count = explorer.call(Growth.grow, length, node.utility, node.weight, self.level)
+            growth, size = explorer.feature(Growth), len(node.steps) + _STEP_BYTES
+            steps = growth.grown_steps[: count * (length + 1)].tobytes()
+            children += [
+                (steps[index * size : (index + 1) * size], *figures)
+                for index, figures in enumerate(growth.grown[:count].tolist())
+            ]
+            grown += 1
+        explorer.state["nodes"] += grown
+        return Outcome(children, nodes, grown, explorer.work.records - started)
+
+
+class Frontier:
+    def __init__(self, level: int) -> None:
+        self.level = level
+        self._heap: list[tuple[int, bytes]] = []
+        self._waiting: dict[bytes, tuple[int, int]] = {}  # weight and bound
+        self._taken: set[bytes] = set()
+        self.add([(b"", 0, HUGE, HUGE)], 0)
+
+    def __len__(self) -> int:
+        return len(self._heap)
+
+    @property
+    def size(self) -> int:
+        """The patterns in memory."""
+        return len(self._heap) + len(self._taken)
+
+    def add(self, nodes: Iterable[tuple[bytes, int, int, int]], cut: int) -> None:
+        """A weight holds whichever parent it came from. A bound holds for one, and any may be the right one."""
+        for steps, utility, weight, bound in nodes:
+            if bound < cut or steps in self._taken:
+                continue
+            if known := self._waiting.get(steps):
+                weight, bound = min(weight, known[0]), max(bound, known[1])
+            else:
+                heapq.heappush(self._heap, (-utility, steps))
+            self._waiting[steps] = weight, bound
+
+    def put_back(self, nodes: list[Node]) -> None:
+        self._taken.difference_update(node.steps for node in nodes)
+        self.add(nodes, 0)
+
+    def take(self, count: int, cut: int) -> list[Node]:
+        nodes: list[Node] = []
+        while self._heap and len(nodes) < count:
+            loss, steps = heapq.heappop(self._heap)
+            weight, bound = self._waiting.pop(steps)
+            if min(bound, (self.level - len(steps) // _STEP_BYTES) * weight - loss) >= cut:
+                nodes.append(Node(steps, -loss, weight, bound))
+                self._taken.add(steps)
+        return nodes

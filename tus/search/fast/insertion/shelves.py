@@ -1,0 +1,110 @@
+"""The database again, with each sequence's entries grouped by item. The items of most utility come first.
+
+Losses count as 0 here, so every utility found is an upper bound.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import int32, int64
+
+from ....native import Array, bind, kernel, record
+from ...core.corpus import Corpus, sequence_entries
+from ...core.heap import PAIR, pop, push
+from ...core.problem import Problem
+
+# The cells of one item in one sequence, largest first.
+GROUP = record(rank=int32, stop=int32)
+HOLDER = record(sequence=int32, first=int32, stop=int32)
+_HEADROOM = 16  # sums of three lanes, of which any may stand for "no match", must not overflow
+
+
+class Shelves(NamedTuple):
+    cells: Array
+    groups: Array  # a sequence's start where its entries do in the corpus
+    group_stop: Array  # by sequence
+    holders: Array  # the groups again, by rank and then by sequence
+    holder_start: Array  # by rank
+    item_of_rank: Array
+    rank_of_item: Array
+    own_utility: Array  # by rank: the utility of the item as a pattern
+
+
+def lane_type(problem: Problem) -> Any:
+    """The narrowest that holds a sequence's utility, or None."""
+    richest = problem.corpus.sequence_utility.max(initial=0)
+    return next((kind for kind in (int32, int64) if richest < np.iinfo(kind).max // _HEADROOM), None)
+
+
+def shelve(problem: Problem) -> Shelves:
+    corpus, items = problem.corpus, problem.sizes.items
+    shelves = Shelves(
+        cells=np.empty(len(corpus.entries), record(itemset=int32, utility=lane_type(problem))),
+        groups=np.empty(len(corpus.entries), GROUP),
+        group_stop=np.empty(len(corpus.sequence_utility), int32),
+        holders=np.empty(len(corpus.entries), HOLDER),
+        holder_start=np.zeros(items + 1, int32),
+        item_of_rank=np.empty(items, int32),
+        rank_of_item=np.empty(items, int32),
+        own_utility=np.zeros(items, int64),
+    )
+    bind(_fill, shelves, corpus, np.empty(max(items, problem.sizes.longest), PAIR))()
+    return shelves
+
+
+@kernel
+def _rank_items(shelves: Shelves, corpus: Corpus, heap: Array) -> None:
+    own, best = shelves.own_utility, heap  # by item for now: its best entry, and in which sequence
+    for item in range(len(own)):
+        best[item].value = -1
+    for sequence in range(len(shelves.group_stop)):
+        begin, end = sequence_entries(corpus, sequence)
+        shelves.group_stop[sequence] = begin
+        for index in range(begin, end):
+            entry = corpus.entries[index]
+            counted = best[entry.item].key if best[entry.item].value == sequence else 0
+            own[entry.item] += max(entry.utility - counted, 0)
+            best[entry.item].key, best[entry.item].value = max(entry.utility, counted), sequence
+    for item in range(len(own)):
+        push(heap, item, -own[item], item)
+    for rank in range(len(own)):
+        own[rank] = -heap[0].key
+        item = pop(heap, len(own) - rank)
+        shelves.item_of_rank[rank], shelves.rank_of_item[item] = item, rank
+
+
+@kernel
+def _fill(shelves: Shelves, corpus: Corpus, heap: Array) -> None:
+    _rank_items(shelves, corpus, heap)
+    count = 0
+    for rank in range(len(shelves.item_of_rank)):
+        item = shelves.item_of_rank[rank]
+        index, stop = int(corpus.occurrence_start[item]), corpus.occurrence_start[item + 1]
+        while index < stop:
+            sequence, size = corpus.occurrences[index].row, 0
+            while index < stop and corpus.occurrences[index].row == sequence:
+                entry = corpus.entries[corpus.occurrences[index].entry]
+                size = push(heap, size, -max(entry.utility, 0), entry.itemset - corpus.sequence_start[sequence])
+                index += 1
+            place, begin = shelves.group_stop[sequence], sequence_entries(corpus, sequence)[0]
+            group, first = shelves.groups[place], begin if place == begin else shelves.groups[place - 1].stop
+            holder, count = shelves.holders[count], count + 1
+            group.rank, group.stop = rank, first + size
+            holder.sequence, holder.first, holder.stop = sequence, first, first + size
+            shelves.group_stop[sequence] += 1
+            for taken in range(size):
+                shelves.cells[first + taken].utility = -heap[0].key
+                shelves.cells[first + taken].itemset = pop(heap, size - taken)
+        shelves.holder_start[rank + 1] = count
+
+
+@kernel
+def largest_sum(cells: Array, first: int, stop: int, count: int) -> int:
+    """Of a group's `count` largest cells; 0 if it has fewer, since no match then uses the item so often."""
+    total = cells[first].utility + 0
+    if count > 1:
+        if first + count > stop:
+            return 0
+        for index in range(first + 1, first + count):
+            total += cells[index].utility
+    return total

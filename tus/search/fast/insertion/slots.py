@@ -1,0 +1,97 @@
+"""For one pattern and one sequence: the best utility of a match round each slot, at each itemset.
+
+Lane j stands for the gap before element j, and for the inside of element j. The lanes come in blocks, and each block
+has a row of its tables for each itemset. A negative value means that no match passes there.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ....native import Array, kernel
+from ....native.lanes import LANES, larger, load_lanes, shift_down, shift_up, smaller, store_lanes
+from ...core.buffers import fixed, growing
+from .shelves import Shelves
+
+ROW_WIDTH = 2 * LANES  # the gaps, then the insides
+
+
+class Slots(NamedTuple):
+    no_match: int
+    element_utility: Array
+    before: Array  # the best match of the elements before lane j, in earlier itemsets
+    around: Array
+    after: Array  # by itemset, for lane 0 of one block: the best match of the elements from there on; then scratch
+    held: Array  # by itemset: how many items of one element it has, and their utility
+    held_utility: Array
+
+
+def slots_for(lane: Any, itemsets: int) -> Slots:
+    tables = (growing(lane) for _ in range(4))
+    return Slots(np.iinfo(lane).min // 4, *tables, fixed(np.int32, itemsets + 1), fixed(lane, itemsets + 1))
+
+
+@kernel
+def clear_elements(slots: Slots, blocks: int, itemsets: int) -> None:
+    for index in range(blocks * itemsets * LANES):
+        slots.element_utility[index] = slots.no_match
+
+
+@kernel
+def note_element(slots: Slots, shelves: Shelves, holders: Array, first: int, stop: int, lane: int, rows: int) -> None:
+    """Fill in the utility of one element at each itemset. `holders[first:stop]` are those of its items."""
+    base, cells = lane // LANES * rows * LANES + lane % LANES, shelves.cells
+    leader = shelves.holders[holders[first]]
+    if stop - first == 1:
+        for index in range(leader.first, leader.stop):
+            slots.element_utility[base + cells[index].itemset * LANES] = cells[index].utility
+        return
+    for index in range(leader.first, leader.stop):
+        slots.held[cells[index].itemset] = slots.held_utility[cells[index].itemset] = 0
+    for step in range(first, stop):
+        group = shelves.holders[holders[step]]
+        for index in range(group.first, group.stop):  # only the leader's itemsets are read, so others may overflow
+            slots.held[cells[index].itemset] += 1
+            slots.held_utility[cells[index].itemset] += cells[index].utility
+    for index in range(leader.first, leader.stop):
+        itemset = cells[index].itemset
+        is_whole = slots.held[itemset] == stop - first
+        slots.element_utility[base + itemset * LANES] = slots.held_utility[itemset] if is_whole else slots.no_match
+
+
+@kernel
+def pass_forward(slots: Slots, elements: int, rows: int) -> bool:
+    """Whether the sequence holds the pattern. `before` has one more row than the other tables."""
+    utility, before, none = slots.element_utility, slots.before, slots.no_match
+    for block in range(elements // LANES + 1):
+        own, base = block * rows * LANES, block * (rows + 1) * LANES
+        best = shift_up(smaller(load_lanes(utility, own), none), none if block else 0)
+        for row in range(rows):
+            store_lanes(before, base + row * LANES, best)
+            carried = none
+            if block:
+                last = (row + 1) * LANES - 1
+                carried = before[base - (rows + 1) * LANES + last] + utility[own - rows * LANES + last]
+            best = larger(best, shift_up(best + load_lanes(utility, own + row * LANES), carried))
+        store_lanes(before, base + rows * LANES, best)
+    return before[(elements // LANES * (rows + 1) + rows) * LANES + elements % LANES] >= 0
+
+
+@kernel
+def pass_backward(slots: Slots, elements: int, rows: int) -> None:
+    utility, before, around, none = slots.element_utility, slots.before, slots.around, slots.no_match
+    blocks = elements // LANES + 1
+    for block in range(blocks - 1, -1, -1):
+        own, base, is_last = block * rows * LANES, block * (rows + 1) * LANES, block == blocks - 1
+        for lane in range(LANES):
+            slots.after[rows + lane] = 0 if block * LANES + lane == elements else none
+        best = load_lanes(slots.after, rows)
+        for row in range(rows - 1, -1, -1):
+            ahead = load_lanes(before, base + row * LANES)
+            through = load_lanes(utility, own + row * LANES) + shift_down(best, none if is_last else slots.after[row])
+            store_lanes(around, 2 * own + row * ROW_WIDTH, ahead + best)
+            store_lanes(around, 2 * own + row * ROW_WIDTH + LANES, ahead + through)
+            if block:  # lane 0 is carried to the block before
+                store_lanes(slots.after, rows, best)
+                slots.after[row] = slots.after[rows]
+            best = larger(best, through)

@@ -1,0 +1,62 @@
+"""The partner bound, for a few sequences far richer than the rest that have little in common in the same order.
+
+A(s, t) is the most that s can earn from a pattern that t holds too. A descendant with support n earns in s at most
+its marker's utility plus the (n - 1)-th largest A(s, t).
+"""
+
+import numpy as np
+
+from ...core.largest import largest
+from ...core.problem import Problem
+from ...core.run import Run
+from .. import recovery
+from .bound import PartnerBound, build
+from .tables import plan_tables
+
+LEAST_RECORDS = 2_000_000  # a shorter run does not repay loading more kernels
+CELLS_PER_RECORD = 4  # the tables are built once the search has cost a fair part of what they do
+FEW = 16  # this many sequences must outweigh the cut
+_PAIRS_OFFERED = 24
+_PAIRED_AMONG = 64
+
+
+class Partners:
+    """Brings the bound in when the run has lasted long enough, if the data calls for it."""
+
+    def __init__(self, run: Run) -> None:
+        self._due: int | None = LEAST_RECORDS
+
+    def after_slice(self, run: Run) -> None:
+        if self._due is None or run.work.records < self._due:
+            return
+        rich, cells = plan_tables(run.problem)
+        if run.work.records < cells // CELLS_PER_RECORD:
+            self._due = cells // CELLS_PER_RECORD
+            return
+        self._due = None
+        if _outweigh_the_cut(run, rich):
+            run.bring_in(build)
+            if run.problem.goal.rank:
+                _offer_alignments(run, rich[:_PAIRED_AMONG])
+
+
+def _outweigh_the_cut(run: Run, rich: np.ndarray) -> bool:
+    corpus, room = run.problem.corpus, run.problem.rules.max_length
+    edges = corpus.itemset_start[corpus.sequence_start]
+    rows = (np.sort(corpus.entries["utility"][edges[each] : edges[each + 1]].clip(0)) for each in rich[:FEW])
+    return sum(int(row[-room:].sum()) for row in rows) >= run.top.cut
+
+
+def _offer_alignments(run: Run, rich: np.ndarray) -> None:
+    """The best patterns that two sequences share are near-copies of the best alignment of a pair."""
+    earned = run.keeper.feature(PartnerBound).tables.between(run.problem.corpus, rich)
+    worth = np.triu(earned + earned.T, 1).ravel()
+    for pair in largest(worth, _PAIRS_OFFERED):
+        if worth[pair] >= run.top.cut and not run.stop.is_set():
+            run.keeper.call(PartnerBound.offer_alignment, *rich[list(divmod(pair, len(rich)))].tolist())
+    recovery.widen(run, 2)
+    recovery.advance_while_it_pays(run)
+
+
+def switch_on(problem: Problem) -> Problem:
+    return problem.planned_by(Partners)

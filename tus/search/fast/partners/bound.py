@@ -1,0 +1,135 @@
+"""Caps each rich projected sequence by its partners, and finds the least support that a descendant needs."""
+
+from typing import NamedTuple
+
+from numpy import int64
+
+from ....model.limits import UNLIMITED
+from ....native import Array, Record, kernel
+from ...core.buffers import fixed, growing, per_position
+from ...core.heap import PAIR, pop, push, replace_least
+from ...core.markers import NONE
+from ...core.matching import Matcher
+from ...core.offer import evaluate_and_offer
+from ...core.problem import Problem
+from ...core.pruning import keep_markers
+from ...core.state import Search, cut_of, entries_of, marker_end
+from .alignment import spell_alignment
+from .tables import Tables, column_of, make_tables
+
+MOST_ROWS = 1024  # a wider node is left to the blacklist
+
+
+class PartnerBound(NamedTuple):
+    tables: Tables
+    least: Array = per_position(int64)  # by depth: the support that a descendant held by two or more rows needs
+    # For each row of the node.
+    places: Array = fixed(int64, MOST_ROWS)
+    columns: Array = fixed(int64, MOST_ROWS)
+    caps: Array = fixed(int64, MOST_ROWS)
+    earned: Array = fixed(int64, MOST_ROWS)
+    heap: Array = fixed(PAIR, MOST_ROWS)
+    alignment: Array = growing(int64)
+    matcher: Matcher = Matcher()
+
+    @kernel
+    def node_started(self, search: Search, frame: Record) -> None:
+        self.least[frame.depth] = self.least[frame.depth - 1]
+
+    @kernel
+    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+        count, cut = _gather_rows(self, search, frame), cut_of(search)
+        if count == 0:
+            return
+        least = _least_support(self, search, frame, count, max(self.least[frame.depth], search.rules.min_support, 2))
+        self.least[frame.depth], has_loner = least, False
+        for index in range(count):
+            row = search.rows[self.places[index]]
+            if row.bound >= cut and search.rules.min_support == 1:  # it may reach the cut alone
+                has_loner = True
+            elif least > count:
+                keep_markers(frame, row, row.first)
+            else:
+                row.bound = self.caps[index]
+        if not has_loner:
+            frame.min_support = least
+
+    @kernel
+    def offer_alignment(self, search: Search, sequence: int, partner: int) -> None:
+        length = spell_alignment(self.alignment, search, sequence, partner)
+        if length > 0:
+            evaluate_and_offer(self.matcher, search, length, UNLIMITED)
+
+
+@kernel
+def _gather_rows(partners: PartnerBound, search: Search, frame: Record) -> int:
+    count = 0
+    for place in range(frame.first_row, frame.row_stop if frame.row_stop - frame.first_row <= MOST_ROWS else 0):
+        row = search.rows[place]
+        if row.first < row.stop:
+            partners.places[count], partners.caps[count] = place, row.bound
+            partners.columns[count] = column_of(search.markers[row.first].itemset, row.sequence)
+            count += 1
+    return count
+
+
+@kernel
+def _least_support(partners: PartnerBound, search: Search, frame: Record, count: int, least: int) -> int:
+    """Lower the caps and raise the support in turn. More than `count` if no support will do."""
+    capped_for = 0
+    while True:
+        least = max(least, _rows_needed(partners, count, cut_of(search)))
+        if least > count or least == capped_for:
+            return least
+        for index in range(count):
+            if partners.tables.first_row[search.rows[partners.places[index]].sequence] != NONE:
+                partners.caps[index] = min(partners.caps[index], _cap(partners, search, frame, count, index, least))
+        capped_for = least
+
+
+@kernel
+def _rows_needed(partners: PartnerBound, count: int, cut: int) -> int:
+    """How many of the largest caps reach the cut together."""
+    heap, size, total = partners.heap, 0, 0
+    for index in range(count):
+        if total < cut or partners.caps[index] > heap[0].key:
+            size, total = push(heap, size, partners.caps[index], 0), total + partners.caps[index]
+            while total - heap[0].key >= cut:
+                total -= heap[0].key
+                pop(heap, size)
+                size -= 1
+    return size if total >= cut else count + 1
+
+
+@kernel
+def _cap(partners: PartnerBound, search: Search, frame: Record, count: int, own: int, support: int) -> int:
+    """The most that one rich row adds to a descendant with this support or more."""
+    tables, earned, entries = partners.tables, partners.earned, entries_of(search, frame)
+    row = search.rows[partners.places[own]]
+    shift, top = tables.shift[row.sequence], tables.first_row[row.sequence] - search.corpus.sequence_start[row.sequence]
+    for index in range(count):
+        earned[index] = 0
+    for marker_index in range(row.first, row.stop):
+        marker, joinable = search.markers[marker_index], 0
+        for at in range(marker.next, marker_end(search, row, marker_index)):
+            if entries[at].itemset != marker.itemset:
+                break
+            joinable += max(entries[at].utility, 0)
+        here, utility = (top + marker.itemset) * tables.width, marker.utility
+        for index in range(count):
+            cell = here + partners.columns[index]
+            # The table counts all of the present itemset, though only the items after the marker can still join.
+            whole, later = int64(tables.cells[cell]) << shift, int64(tables.cells[cell + tables.width + 1]) << shift
+            earned[index] = max(earned[index], utility + min(whole, joinable + later))
+    search.state[0].records += count * (row.stop - row.first)
+    earned[own], heap = 0, partners.heap
+    for index in range(count):
+        if index < support - 1:
+            push(heap, index, earned[index], 0)
+        elif earned[index] > heap[0].key:
+            replace_least(heap, support - 1, earned[index], 0)
+    return heap[0].key
+
+
+def build(problem: Problem) -> PartnerBound:
+    return PartnerBound(make_tables(problem))

@@ -1,0 +1,103 @@
+"""For each rich sequence s, a table of A(s, t) from each of its itemsets and each itemset of any t on.
+
+A column is an itemset of the database, and each sequence has one more, of zeros, after its last; so do the rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....native import Array, bind, kernel
+from ...core.corpus import Corpus
+from ...core.largest import largest
+from ...core.markers import NONE
+from ...core.problem import Problem
+
+MOST_CELLS = 150_000_000
+_CELL_BITS = 16
+
+
+class Tables(NamedTuple):
+    cells: Array  # rounded up, in units of 2 ** shift
+    first_row: Array  # by sequence, or NONE
+    shift: Array
+    width: int
+
+    def between(self, corpus: Corpus, rich: Array) -> Array:
+        """A(s, t) for whole sequences, with a row for each s."""
+        places = (self.first_row[rich] * self.width)[:, None] + column_of(corpus.sequence_start[rich], rich)
+        return self.cells[places].astype(np.int64) << self.shift[rich][:, None]
+
+
+@kernel
+def column_of(itemset: int | Array, sequence: int | Array) -> int:
+    return itemset + sequence  # type: ignore[return-value]
+
+
+def _width(corpus: Corpus) -> int:
+    return int(column_of(corpus.sequence_start[-1], len(corpus.sequence_utility)))
+
+
+def plan_tables(problem: Problem) -> tuple[Array, int]:
+    """The richest sequences whose tables fit, and how many cells those have."""
+    corpus, width = problem.corpus, max(_width(problem.corpus), 1)
+    rich = largest(corpus.sequence_utility, max(MOST_CELLS // width, 1))
+    rows = np.diff(corpus.sequence_start)[rich].astype(np.int64) + 1
+    count = int(np.searchsorted(np.cumsum(rows), MOST_CELLS // width, "right"))
+    return rich[:count], int(rows[:count].sum()) * width
+
+
+def make_tables(problem: Problem) -> Tables:
+    corpus, (rich, cells) = problem.corpus, plan_tables(problem)
+    sequences, width = len(corpus.sequence_utility), _width(corpus)
+    tables = Tables(np.zeros(cells, np.uint16), np.full(sequences, NONE), np.zeros(sequences, np.int64), width)
+    fill, row = bind(_fill, tables, corpus, np.zeros(3 * width, np.int64)), 0
+    for sequence in rich.tolist():
+        tables.first_row[sequence] = row
+        tables.shift[sequence] = max((2 * int(corpus.sequence_utility[sequence])).bit_length() - _CELL_BITS, 0)
+        fill(sequence)
+        row += int(corpus.sequence_start[sequence + 1] - corpus.sequence_start[sequence]) + 1
+    return tables
+
+
+@kernel
+def add_gains(gains: Array, base: int, corpus: Corpus, itemset: int, partner: int) -> None:
+    """Add, at `base` plus each column, the itemset's utility for the items that the two have in common.
+
+    With a partner, only its columns count, and what it earns there too.
+    """
+    for index in range(corpus.itemset_start[itemset], corpus.itemset_start[itemset + 1]):
+        item, utility = corpus.entries[index].item, corpus.entries[index].utility
+        for place in range(corpus.occurrence_start[item], corpus.occurrence_start[item + 1]):
+            occurrence = corpus.occurrences[place]
+            if partner == NONE or occurrence.row == partner:
+                entry = corpus.entries[occurrence.entry]
+                gain = utility if partner == NONE else utility + entry.utility
+                gains[base + column_of(entry.itemset, occurrence.row)] += max(gain, 0)
+
+
+@kernel
+def align_row(values: Array, row: int, below: int, gains: int, first: int, stop: int) -> None:
+    """One row of the alignment with one sequence, whose columns are `first` to `stop`. It clears the gains."""
+    values[row + stop] = best = 0
+    for column in range(stop - 1, first - 1, -1):
+        best = max(best, max(values[below + column], values[gains + column] + values[below + column + 1]))
+        values[row + column], values[gains + column] = best, 0
+
+
+@kernel
+def _fill(tables: Tables, corpus: Corpus, values: Array, sequence: int) -> None:
+    """`values` has two rows that take turns, and a third for the gains."""
+    starts, width, shift = corpus.sequence_start, tables.width, tables.shift[sequence]
+    row, below = 0, width
+    for column in range(width):
+        values[below + column] = 0
+    for itemset in range(starts[sequence + 1] - 1, starts[sequence] - 1, -1):
+        add_gains(values, 2 * width, corpus, itemset, NONE)
+        for other in range(len(starts) - 1):
+            first, stop = column_of(starts[other], other), column_of(starts[other + 1], other)
+            align_row(values, row, below, 2 * width, first, stop)
+        base = (tables.first_row[sequence] + itemset - starts[sequence]) * width
+        for column in range(width):
+            tables.cells[base + column] = (values[row + column] + (1 << shift) - 1) >> shift
+        row, below = below, row
