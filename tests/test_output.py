@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import tus
 from tus.model.pattern import parse
+from tus.result import Result
 from tus.storage import write_text
 from tus.writers import table
 from tus.writers.display import cell_width
@@ -83,6 +84,24 @@ def test_every_output_marks_a_partial_result():
     assert json.loads(WRITERS["json"](result))["complete"] is False
     assert next(csv.DictReader(io.StringIO(WRITERS["csv"](result))))["partial"] == "true"
     assert result.to_frame()["partial"].all()
+
+
+@pytest.mark.parametrize(
+    ("length", "words"), [(0, "any length may be missing"), (1, "up to 1 item is"), (6, "up to 6 items is missing")]
+)
+def test_every_output_says_up_to_which_length_it_is_exact(small, length, words):
+    result = Result(small.db, small.records, small._steps, small.stats, None, 2000, length, None)
+    for text in (repr(result), result._repr_html_(), WRITERS["spmf"](result), result.plot().get_suptitle()):
+        assert words in text.replace("\n", " ")
+    assert WRITERS["spmf"](result).splitlines()[1:] == WRITERS["spmf"](small).splitlines()
+    assert json.loads(WRITERS["json"](result))["exact_up_to"] == length
+    assert next(csv.DictReader(io.StringIO(WRITERS["csv"](result))))["exact_up_to"] == str(length)
+    assert list(result.to_frame()["exact_up_to"]) == [length, length]
+
+
+def test_a_complete_result_has_no_such_length(small):
+    assert small.exact_up_to is json.loads(WRITERS["json"](small))["exact_up_to"] is None
+    assert small.to_frame().attrs["exact_up_to"] is None
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)

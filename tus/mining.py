@@ -103,6 +103,7 @@ def search_for(
         Stats(indexing + run.seconds, work.nodes, work.records, workers, rises, work.candidates),
         tie=run.top.cut - 1 if tied else None,
         bound=None if complete else run.missing_bound(),
+        exact_up_to=None if complete else 0,
         max_gap=None if problem.rules.max_gap == UNLIMITED else problem.rules.max_gap,
     )
 

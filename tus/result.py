@@ -28,6 +28,7 @@ class Result(Ranking):
         tie: With `ties="drop"`, the utility of a tie that kept the list shorter than k.
         complete: False if the run was stopped early.
         bound: Then, the most that any pattern missing from the list can be worth.
+        exact_up_to: Then, the greatest length up to which no pattern is missing, or 0. None for a complete result.
         stats: What the run cost, as `Stats`.
 
     Example:
@@ -45,13 +46,14 @@ class Result(Ranking):
         stats: Stats,
         tie: int | None,
         bound: int | None,
+        exact_up_to: int | None,
         max_gap: int | None,
     ) -> None:
-        super().__init__(db, records, steps, stats, tie, bound)
+        super().__init__(db, records, steps, stats, tie, bound, exact_up_to)
         self.max_gap = max_gap
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each pattern. A partial result also has the columns `partial` and `bound`.
+        """A row for each pattern. A partial result also has the columns `partial`, `bound` and `exact_up_to`.
 
         Example:
             >>> import tus

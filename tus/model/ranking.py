@@ -43,7 +43,14 @@ class Ranking(Sequence[Pattern]):
     """
 
     def __init__(
-        self, db: QDatabase, records: Array, steps: Array, stats: Stats, tie: int | None, bound: int | None
+        self,
+        db: QDatabase,
+        records: Array,
+        steps: Array,
+        stats: Stats,
+        tie: int | None,
+        bound: int | None,
+        exact_up_to: int | None,
     ) -> None:
         self.db, self.stats = db, stats
         self.records, self._steps = _in_order(records, steps), steps
@@ -51,7 +58,7 @@ class Ranking(Sequence[Pattern]):
         self.threshold, self.tie, self.bound = (
             None if units is None else to_number(units, db.decimals) for units in self._marks.values()
         )
-        self.complete = bound is None
+        self.complete, self.exact_up_to = bound is None, exact_up_to
 
     def __len__(self) -> int:
         return len(self.records)
@@ -117,13 +124,22 @@ class Ranking(Sequence[Pattern]):
         """
         notes = []
         if not self.complete:
-            notes.append(f"PARTIAL: stopped early; a missing pattern can be worth up to {self.exact('bound')}.")
+            notes.append(
+                f"PARTIAL: stopped early; a missing pattern can be worth up to {self.exact('bound')}. "
+                + _proved_lengths(self.exact_up_to)
+            )
         if self.tie is not None:
             notes.append(
                 f"Fewer than k patterns: a tie at utility {self.exact('tie')} was dropped. "
                 'Use --ties keep (ties="keep") to list it.'
             )
         return notes
+
+
+def _proved_lengths(exact_up_to: int | None) -> str:
+    if not exact_up_to:
+        return "Patterns of any length may be missing."
+    return f"No pattern of up to {exact_up_to:,} item{'s' * (exact_up_to != 1)} is missing."
 
 
 def _in_order(records: Array, steps: Array) -> Array:

@@ -12,12 +12,13 @@ from .rows import table_rows
 
 
 def ranking_text(ranking: Ranking) -> str:
-    header, marks = ([], []) if ranking.complete else (["partial", "bound"], ["true", ranking.exact("bound")])
+    partial = {"partial": "true", "bound": ranking.exact("bound"), "exact_up_to": ranking.exact_up_to}
+    marks = {} if ranking.complete else partial
     rows = (
-        [rank, spreadsheet_text(pattern), utility, support, length, *marks]
+        [rank, spreadsheet_text(pattern), utility, support, length, *marks.values()]
         for rank, utility, support, length, pattern in table_rows(ranking)
     )
-    return _csv_text([["rank", "pattern", "utility", "support", "length", *header]]) + _csv_text(rows)
+    return _csv_text([["rank", "pattern", "utility", "support", "length", *marks]]) + _csv_text(rows)
 
 
 def explanation_text(explanation: Explanation) -> str:

@@ -17,5 +17,6 @@ def to_frame(ranking: Ranking) -> pd.DataFrame:
             "itemsets": pd.Series([pattern.itemsets for pattern in ranking], dtype=object),
         }
     )
-    frame.attrs.update(complete=ranking.complete, bound=ranking.bound)
-    return frame if ranking.complete else frame.assign(partial=True, bound=ranking.bound)
+    marks = {"bound": ranking.bound, "exact_up_to": ranking.exact_up_to}
+    frame.attrs.update(complete=ranking.complete, **marks)
+    return frame if ranking.complete else frame.assign(partial=True, **marks)

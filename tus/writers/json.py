@@ -34,6 +34,7 @@ def ranking_text(ranking: Ranking) -> str:
     return _document(
         complete=ranking.complete,
         **{mark: (digits := ranking.exact(mark)) and _Verbatim(digits) for mark in ("threshold", "tie", "bound")},
+        exact_up_to=ranking.exact_up_to,
         stats=_line(
             {name: getattr(ranking.stats, name) for name in ("seconds", "nodes", "candidates", "records", "threads")}
         ),

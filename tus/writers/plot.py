@@ -14,6 +14,7 @@ from .display import shorten
 from .rows import table_rows
 
 _LABEL_WIDTH = 56
+_TITLE_WIDTH = 110
 _MOST_BARS = 200
 
 
@@ -50,7 +51,8 @@ def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure
     axes.set(xlabel="utility (supporting sequences)", ylim=(max(len(rows), 1) - 0.4, -0.6))
     axes.margins(x=0.2)
     axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle("\n".join([f"Top {len(rows)} patterns by utility", *ranking.notes]), fontsize=11)
+    notes = (textwrap.fill(note, _TITLE_WIDTH) for note in ranking.notes)
+    figure.suptitle("\n".join([f"Top {len(rows)} patterns by utility", *notes]), fontsize=11)
     if path is not None:
         save_figure(figure, path)
     return figure
