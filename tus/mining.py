@@ -62,7 +62,8 @@ def mine(
         threads: By default all cores for fast, and one for the others.
         client: A `dask.distributed.Client` to search on.
         time_limit: Seconds after which, as on Ctrl-C, the best patterns so far are given as partial.
-        progress: Whether to show progress; by default, on a terminal.
+        progress: Whether to show progress; by default, on a terminal. False also silences the advice to an
+            endless run.
 
     Example:
         >>> for pattern in tus.mine(tus.datasets.load("paper"), 2, max_length=2):
