@@ -14,9 +14,10 @@ from .model.limits import UNLIMITED
 from .model.ranking import Stats
 from .native import clock
 from .result import Result
+from .run.cores import threads_of
 from .run.progress import Progress
 from .run.solve import SearchTasks, solve
-from .run.threads import search_on_threads, threads_of
+from .run.threads import search_on_threads
 from .search.core.problem import Problem
 from .search.core.run import Run
 from .search.request import goal_of, problem_of, question_of
@@ -59,7 +60,7 @@ def mine(
         closed: Omit a pattern if one more item leaves its support the same.
         include: Items that must all appear.
         exclude: Items that must not appear.
-        threads: By default all cores for fast, and one for the others.
+        threads: By default all cores for fast, within a container's CPU quota, and one for the others.
         client: A `dask.distributed.Client` to search on.
         time_limit: Seconds after which, as on Ctrl-C, the best patterns so far are given as partial.
         progress: Whether to show progress; by default, on a terminal. False also silences the advice to an

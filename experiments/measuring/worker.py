@@ -15,7 +15,7 @@ import tus
 from tus.database import as_public
 from tus.model.errors import InputError
 from tus.readers.spmf import parse_database
-from tus.run.threads import threads_of
+from tus.run.cores import threads_of
 from tus.search.algorithms import ALGORITHMS
 
 from ..answers import Record, UnreadableAnswerError, keep, patterns_of, summarise

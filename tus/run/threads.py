@@ -1,14 +1,10 @@
 """Searches a run's tasks on threads. A busy worker splits its task when another has none."""
 
-import os
 import threading
 
-from ..model.checks import count_of
 from ..search.core.explorer import SLICE, Explorer
 from ..search.core.run import Run
 from ..search.core.tasks import Task
-
-MAX_THREADS = 1024
 
 
 class _Crew:
@@ -59,8 +55,3 @@ class _Crew:
 
 def search_on_threads(run: Run) -> None:
     run.in_parallel(_Crew(run).work, run.explorers)
-
-
-def threads_of(threads: int | None, use_all_cores: bool) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(count_of("threads", threads, cores if use_all_cores else 1), MAX_THREADS)
