@@ -115,6 +115,7 @@ def _searcher(client: Any) -> SearchTasks:
         return search_on_threads
     if not hasattr(client, "scatter"):
         raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
-    from .run.dask_cluster import search_on_dask
+    from .run.dask_cluster import check_client, search_on_dask
 
+    check_client(client)
     return partial(search_on_dask, client)

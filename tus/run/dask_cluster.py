@@ -1,86 +1,100 @@
-"""A `Cluster` on a dask.distributed client."""
+"""A `Cluster` on a dask.distributed client.
 
-from concurrent.futures import CancelledError
-from contextlib import closing
-from dataclasses import dataclass
+Any call to Dask may block, so a thread of its own makes them all, and a run can always stop at once.
+"""
+
+import time
+import warnings
+from contextlib import closing, nullcontext
 from queue import Empty, SimpleQueue
-from threading import Event
+from threading import Event, Thread
 from typing import Any
 
+from ..model.errors import InputError
 from ..native import clock_stopped
 from ..search.core.problem import Problem
 from ..search.core.run import Run
-from .cluster import Job, Report, run_job, search_on_cluster
+from .cluster import Job, Report, search_on_cluster
+from .dask_workers import DaskWorkers
 
+QUIET_SECONDS = 3.0  # without workers, before the user is told
 _POLL_SECONDS = 0.1
-
-
-@dataclass
-class _Parcel:
-    """Dask would take a tuple apart, and scatter its members one by one."""
-
-    problem: Problem
-
-
-def _run_job(parcel: _Parcel, job: Job) -> Report:
-    return run_job(parcel.problem, job)
-
-
-def _compile(parcel: _Parcel) -> None:
-    run_job(parcel.problem, Job([], parcel.problem.goal.cut, 0))
 
 
 class DaskCluster:
     def __init__(self, client: Any, problem: Problem) -> None:
-        self._client, self._parcel = client, _Parcel(problem)
-        self._jobs: dict[Any, Job] = {}
-        self._finished: SimpleQueue[Any] = SimpleQueue()
-        self._shipped: Any = None
-
-    @property
-    def slots(self) -> int:
-        """Asked again for each round, as workers come and go."""
-        return sum(self._client.nthreads().values())
-
-    def _ship(self) -> Any:
-        if self._shipped is None or self._shipped.status != "finished":  # lost with the workers that held it
-            self._shipped = self._client.scatter(self._parcel, broadcast=True, hash=False)
-        return self._shipped
-
-    def compile(self, stop: Event) -> None:
-        """Have each worker compile its kernels, while the time limit waits."""
-        shipped, workers = self._ship(), self._client.nthreads()
-        futures = [
-            self._client.submit(_compile, shipped, workers=[worker], allow_other_workers=True, pure=False)
-            for worker in workers
-        ]
-        with clock_stopped():
-            while not all(future.done() for future in futures) and not stop.wait(_POLL_SECONDS / 20):
-                pass
+        self.slots = 1  # at least: without workers, a job waits for one
+        self._submitted: SimpleQueue[Job] = SimpleQueue()
+        self._finished: SimpleQueue[tuple[Job, Report] | BaseException] = SimpleQueue()
+        self._changed, self._closed = Event(), Event()
+        self._in_first_compile = False
+        self._thread = Thread(target=self._serve, args=(client, problem), name="tus-dask", daemon=True)
+        self._thread.start()
 
     def submit(self, job: Job) -> None:
-        future = self._client.submit(_run_job, self._ship(), job, pure=False)
-        self._jobs[future] = job
-        future.add_done_callback(self._finished.put)
+        self._submitted.put(job)
+        self._changed.set()
 
     def collect(self) -> tuple[Job, Report] | None:
         try:
-            future = self._finished.get(timeout=_POLL_SECONDS)
+            with clock_stopped() if self._in_first_compile else nullcontext():
+                outcome = self._finished.get(timeout=_POLL_SECONDS)
         except Empty:
             return None
-        job = self._jobs.pop(future)
-        try:
-            return job, future.result()
-        except CancelledError:
-            self._shipped = None
-            self.submit(job)
-            return None
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
 
     def close(self) -> None:
-        self._client.cancel(list(self._jobs))
+        self._closed.set()
+        self._changed.set()
+        self._thread.join(2 * _POLL_SECONDS)  # if it is blocked, it tidies up later
+
+    def _serve(self, client: Any, problem: Problem) -> None:
+        try:
+            workers = DaskWorkers(client, problem, lambda _: self._changed.set())
+            try:
+                self._relay(workers)
+            finally:
+                workers.release()
+        except BaseException as error:
+            lost = InputError("the connection to the Dask scheduler was lost")
+            self._finished.put(error if client.status == "running" else lost)
+
+    def _relay(self, workers: DaskWorkers) -> None:
+        next_survey, last_staffed = 0.0, time.monotonic()
+        warned = ever_ready = False
+        while not self._closed.is_set():
+            self._changed.clear()
+            if time.monotonic() >= next_survey:
+                if workers.survey():
+                    last_staffed = time.monotonic()
+                elif not warned and time.monotonic() - last_staffed >= QUIET_SECONDS:
+                    warned = True
+                    warnings.warn("the Dask cluster has no workers: waiting for one to join", stacklevel=1)
+                next_survey = time.monotonic() + _POLL_SECONDS
+            slots = workers.slots
+            ever_ready = ever_ready or slots > 0
+            self.slots, self._in_first_compile = max(1, slots), not ever_ready and workers.compiling
+            for outcome in workers.finished_jobs():
+                self._finished.put(outcome)
+            while not self._submitted.empty():
+                workers.waiting.append(self._submitted.get())
+            workers.start_jobs()
+            self._changed.wait(_POLL_SECONDS)
+
+
+def check_client(client: Any) -> None:
+    """Call this on the user's thread: Dask counts a client as asynchronous only on the thread of its event loop."""
+    if client.status != "running":
+        raise InputError(f"the Dask client is {client.status}, and must be running")
+    if client.asynchronous:
+        raise InputError(
+            "mine would block the event loop of this asynchronous client: "
+            "use await asyncio.to_thread(tus.mine, db, k, client=client)"
+        )
 
 
 def search_on_dask(client: Any, run: Run) -> None:
     with closing(DaskCluster(client, run.problem)) as cluster:
-        cluster.compile(run.stop)
         search_on_cluster(run, cluster)
