@@ -27,6 +27,7 @@ check_signed: false # with zero and negative utilities too
 
 # Set by experiments.
 plan: null
+parts: null         # run only these parts of the plan, and keep the others' records in `out`
 out: null
 report: null
 redraw: false       # draw from `out`/records.jsonl, and run nothing

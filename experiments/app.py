@@ -81,7 +81,7 @@ def _check_miner(config: Record) -> None:
 
 
 def _run_experiment(config: Record) -> None:
-    from .measuring.plans import expand
+    from .measuring.plans import expand, joined
     from .measuring.runner import obtain
     from .reporting.tables import progress_line
 
@@ -93,7 +93,8 @@ def _run_experiment(config: Record) -> None:
             made.append({**obtain({**run, "whole_process": whole_process}), "part": part})
             print(progress_line(made[-1]), file=sys.stderr)
             made[-1].pop("reused", None)  # a report is the same whether or not its experiment was resumed
-        records.save(out / RECORDS_FILE, made)
+        earlier = records.load(out / RECORDS_FILE) if config["parts"] else []
+        records.save(out / RECORDS_FILE, joined(config, earlier, made))
     made = records.load(out / RECORDS_FILE)
     if not made:
         raise InputError(f"there are no records in {out / RECORDS_FILE}")

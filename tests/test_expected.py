@@ -10,7 +10,11 @@ from conftest import LISTS, ROOT, public_data
 import tus
 from tus.writers import spmf
 
-ANSWERS = list(csv.DictReader((ROOT / "tests/expected/answers.csv").read_text().splitlines()))
+ANSWERS, DENSE = (
+    list(csv.DictReader((ROOT / "tests/expected" / file).read_text().splitlines()))
+    for file in ("answers.csv", "dense.csv")
+)
+TIME_LIMIT = 300  # far above what any case needs: it only makes a failure end
 # The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.
 BEYOND_TUS = {("bms", 1000), ("kosarak10k", 1000), ("kosarak10k", 10000)}
 
@@ -25,7 +29,9 @@ def spmf_lines(text):
 
 def check(row, algorithm):
     limits = {name: int(row[name]) for name in ("max_length", "min_support") if row[name]}
-    result = tus.mine(public_data(row["dataset"]), int(row["k"]), ties="keep", algorithm=algorithm, threads=2, **limits)
+    db, k = public_data(row["dataset"]), int(row["k"])
+    result = tus.mine(db, k, ties="keep", algorithm=algorithm, threads=2, time_limit=TIME_LIMIT, **limits)
+    assert result.complete
     utilities = [Decimal(int(units)).scaleb(-result.db.decimals) for units in result.records["utility"]]
     expected = [Decimal(row[field]) for field in ("patterns", "threshold", "best", "total")]
     assert [len(utilities), utilities[-1], utilities[0], sum(utilities)] == expected
@@ -33,7 +39,7 @@ def check(row, algorithm):
         assert spmf_lines(spmf.ranking_text(result)) == spmf_lines((LISTS / f"{row['dataset']}.top100.txt").read_text())
 
 
-@pytest.mark.parametrize("row", ANSWERS, ids=case_name)
+@pytest.mark.parametrize("row", ANSWERS + DENSE, ids=case_name)
 def test_fast(row):
     check(row, "fast")
 

@@ -18,7 +18,7 @@ from tus.experiments import records
 from tus.experiments.measuring import plans, runner
 from tus.experiments.measuring.differences import disagreements
 from tus.experiments.provenance import detect_concurrent_jobs
-from tus.experiments.reporting import reproduction
+from tus.experiments.reporting import benchmark, reproduction
 
 BENCH = str(Path(sys.executable).with_name("tus-bench"))
 
@@ -153,6 +153,27 @@ def test_the_committed_reports_follow_from_their_records(bench, tmp_path, experi
     shutil.copy(ROOT / folder / "records.jsonl", tmp_path)
     assert bench(f"experiment={experiment}", "redraw=true", "out=.").returncode == 0
     assert (tmp_path / "report.md").read_text() == (ROOT / folder / "report.md").read_text()
+
+
+def test_chosen_parts_join_the_records_of_the_others(config, tmp_path, monkeypatch):
+    monkeypatch.setenv("TUS_DATA_DIR", str(tmp_path))
+    (tmp_path / "online_retail").mkdir()
+    tus.datasets.load("paper").write_spmf(tmp_path / "online_retail/france.txt")
+    settings = config("experiment=benchmark", "parts=[dense]")
+    runs = [(part, run) for part, run in plans.expand(settings) if "file" in run["dataset"] and run["k"] == 10]
+    made = [{**runner.obtain(run), "part": part} for part, run in runs]
+    assert [record["status"] for record in made] == ["unavailable", "unavailable", "ok"]
+    kept = [record for record in records.load(ROOT / "docs/benchmark/records.jsonl") if record["part"] == "large_k"]
+    kept = [{**record, "code": {"sources": "earlier", "tus-mining": "0.1.0"}} for record in kept]
+    together = plans.joined(settings, [{**kept[0], "part": "dense"}, *kept], made)
+    assert together == [*kept, *made]
+    benchmark.publish(together, tmp_path)
+    report = (tmp_path / "report.md").read_text()
+    for text in ("| large_k | 0.1.0 | earlier |", "France | 10 | min_support = 2 |", "at hand: Online Retail."):
+        assert text in report
+    assert "Scaling" not in report
+    with pytest.raises(tus.InputError, match="unknown part 'dens': the nearest is 'dense'"):
+        list(plans.expand({**settings, "parts": "dens"}))
 
 
 def test_records_of_a_later_format_are_refused(tmp_path):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
-from tus import Database
+from tus import Database, read
 from tus.model.errors import DatasetUnavailableError, InputError
 from tus.storage import write_text
 from tus.writers.spmf_database import database_text
@@ -27,6 +28,14 @@ def build(dataset: Record) -> Database:
         if isinstance(error.__cause__, InputError):
             raise error.__cause__ from None
         raise InputError(str(error)) from error
+
+
+def from_data_dir(file: str) -> Database:
+    """A data set that has no checked address to download it from."""
+    folder = os.environ.get("TUS_DATA_DIR")
+    if not folder or not Path(folder, file).is_file():
+        raise DatasetUnavailableError(f"{file} is not in TUS_DATA_DIR: docs/data.md says how to make it")
+    return read(Path(folder, file))
 
 
 class Data(NamedTuple):

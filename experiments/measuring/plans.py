@@ -1,4 +1,4 @@
-"""Expands an experiment's plan into runs. Each part of a plan is a grid of overrides."""
+"""Expands an experiment's plan into runs. Each part of a plan is a grid of overrides, or a list of grids."""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -10,8 +10,10 @@ from typing import Any
 from hydra import compose
 from omegaconf import OmegaConf
 
+from tus.model.errors import InputError
+
 from ..answers import Record
-from .settings import check_known, is_missing_command
+from .settings import check_known, is_missing_command, unknown
 
 _GROUPS = ("dataset", "algorithm")
 
@@ -21,12 +23,35 @@ def group_option(group: str, name: str) -> Any:
     return OmegaConf.to_container(compose("config", [f"{group}={name}"])[group], resolve=True)
 
 
+def chosen_parts(config: Record) -> list[str]:
+    asked = config["parts"] or list(config["plan"])
+    asked = asked if isinstance(asked, list) else [asked]
+    for part in map(str, asked):
+        if part not in config["plan"]:
+            raise InputError(unknown("part", part, config["plan"]))
+    return [part for part in config["plan"] if part in asked]
+
+
+def joined(config: Record, earlier: list[Record], made: list[Record]) -> list[Record]:
+    """The new records, with the earlier ones of the parts that were not chosen, in the plan's order."""
+    chosen = chosen_parts(config)
+    return [
+        record for part in config["plan"] for record in (made if part in chosen else earlier) if record["part"] == part
+    ]
+
+
+def _points(grids: Record | list[Record]) -> Iterator[Record]:
+    for grid in grids if isinstance(grids, list) else [grids]:
+        for values in product(*grid.values()):
+            yield dict(zip(grid, values, strict=True))
+
+
 def expand(config: Record) -> Iterator[tuple[str, Record]]:
     """(part, config) for each run. A peer whose command was not given is left out."""
-    for part, grid in config["plan"].items():
-        for values in product(*grid.values()):
+    for part in chosen_parts(config):
+        for overrides in _points(config["plan"][part]):
             run: Record = deepcopy({**config, "plan": None})
-            for key, value in sorted(zip(grid, values, strict=True), key=lambda setting: "." in setting[0]):
+            for key, value in sorted(overrides.items(), key=lambda setting: "." in setting[0]):
                 check_known(key, run)
                 *parents, name = key.split(".")
                 section = reduce(getitem, parents, run)

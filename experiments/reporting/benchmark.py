@@ -1,5 +1,6 @@
-"""What `make benchmark` writes: the comparison with peers, the ablation and the scaling."""
+"""What `make benchmark` writes: the comparison with peers, the dense logs, the ablation and the scaling."""
 
+from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -9,6 +10,7 @@ from tus.model.errors import InputError
 from tus.storage import write_text
 
 from ..answers import Record
+from ..measuring.questions import constraints_of, describe
 from ..provenance import describe_machine
 from . import figures, tables
 from .looks import look_of
@@ -16,48 +18,83 @@ from .rows import flatten
 from .tables import Table, figure, markdown, outcome, pivot
 
 _NO_PEER = "No peer finished a case that we did, or no peer's command was given.\n"
+_SWITCHED_OFF = ", on one thread, with one strategy switched off"
 
 
 def publish(records: list[Record], out: Path) -> str:
     """Write the report, its tables and the figure to `out`, and return the ratios to the peers."""
     tables.write_csv(records, out / "runs.csv", "mining")
     usable = [record for record in records if record["status"] != "unavailable"]
+    if not usable:
+        raise InputError(f"the benchmark has no data set at hand: see {out / 'runs.csv'}")
+    sections: dict[str, list[str]] = defaultdict(list)
+    summary = _NO_PEER
 
-    def part(*names: str, clock: str = "mining") -> pd.DataFrame:
-        chosen = [record for record in usable if record["part"] in names]
-        if not chosen:
-            raise InputError(f"the benchmark's {names[0]} part has no data set at hand: see {out / 'runs.csv'}")
-        frame = flatten(chosen, clock)
-        return frame.assign(
-            cell=[outcome(row) for row in frame.itertuples()],
-            without=[record["config"]["algorithm"].get("without") or "nothing" for record in chosen],
-            **{fact: [record["data"][fact] for record in chosen] for fact in ("sequences", "bytes")},
-        )
+    def add(section: str, name: str, table: Table) -> None:
+        sections[section].append(table.publish(out, name))
 
-    processes, sizes, threads = part("peers", clock="process"), part("size"), part("threads", "whole_year")
-    processes = processes[processes["name"] != "fast"]  # `tus mine` stands for it
-    ratios, switched_off = _ratios(processes), ", on one thread, with one strategy switched off"
-    figures.save(_scaling_figure(sizes, threads), out / "scaling")
-    sections = {
-        "Against the peers": [
-            ratios.publish(out, "peer_ratios") if ratios.rows else _NO_PEER,
-            _cases(processes).publish(out, "peers"),
-            _warm(part("peers")).publish(out, "warm"),
-        ],
-        "Large k": [pivot(part("large_k"), ["dataset"], "k", "k = {:,}").publish(out, "large_k")],
-        "What each strategy buys": [
-            pivot(part("ablation"), ["dataset", "k"], "without", "without {}", switched_off).publish(out, "ablation")
-        ],
-        "Scaling": [
-            "![Scaling over D and threads](scaling.png)\n",
-            _sizes(sizes).publish(out, "size"),
-            pivot(threads, ["dataset", "k"], "threads", "threads: {}").publish(out, "threads"),
-        ],
-    }
-    heading = f"# Benchmark\n\nWritten by `make benchmark` on {describe_machine(records[0]['machine'])}.\n"
+    if (processes := _part(usable, "peers", clock="process")) is not None:
+        processes = processes[processes["name"] != "fast"]  # `tus mine` stands for it
+        ratios = _ratios(processes)
+        summary = markdown(ratios.header, ratios.rows) if ratios.rows else _NO_PEER
+        sections["Against the peers"].append(ratios.publish(out, "peer_ratios") if ratios.rows else _NO_PEER)
+        add("Against the peers", "peers", _cases(processes))
+        add("Against the peers", "warm", _warm(_part(usable, "peers")))
+    if (runs := _part(usable, "large_k")) is not None:
+        add("Large k", "large_k", pivot(runs, ["dataset"], "k", "k = {:,}"))
+    if (runs := _part(usable, "dense")) is not None:
+        add("Dense retail logs", "dense", _dense(runs))
+    for name, case in {"ablation": ["dataset", "k"], "dense_ablation": ["dataset", "k", "Constraints"]}.items():
+        if (runs := _part(usable, name)) is not None:
+            add("What each strategy buys", name, pivot(runs, case, "without", "without {}", _SWITCHED_OFF))
+    sizes, threads = _part(usable, "size"), _part(usable, "threads", "whole_year")
+    if sizes is not None and threads is not None:
+        figures.save(_scaling_figure(sizes, threads), out / "scaling")
+        sections["Scaling"].append("![Scaling over D and threads](scaling.png)\n")
+    if sizes is not None:
+        add("Scaling", "size", _sizes(sizes))
+    if threads is not None:
+        add("Scaling", "threads", pivot(threads, ["dataset", "k"], "threads", "threads: {}"))
+    if left_out := dict.fromkeys(r["config"]["dataset"]["label"] for r in records if r["status"] == "unavailable"):
+        sections["Left out"].append(f"These data sets were not at hand: {', '.join(left_out)}.\n")
     body = (text for name, texts in sections.items() for text in (f"## {name}\n", *texts))
-    write_text(out / "report.md", "\n".join([heading, *body]))
-    return markdown(ratios.header, ratios.rows) if ratios.rows else _NO_PEER
+    write_text(out / "report.md", "\n".join(["# Benchmark\n", _origins(usable), *body]))
+    return summary
+
+
+def _part(records: list[Record], *names: str, clock: str = "mining") -> pd.DataFrame | None:
+    chosen = [record for record in records if record["part"] in names]
+    if not chosen:
+        return None
+    frame = flatten(chosen, clock)
+    return frame.assign(
+        cell=[outcome(row) for row in frame.itertuples()],
+        without=[record["config"]["algorithm"].get("without") or "nothing" for record in chosen],
+        Constraints=[describe(constraints_of(record["config"])) or "none" for record in chosen],
+        **{fact: [record["data"][fact] for record in chosen] for fact in ("sequences", "bytes")},
+    )
+
+
+def _origins(records: list[Record]) -> str:
+    """The machine, or which code and machine each part measured if they are not all the same."""
+    parts: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
+    for record in records:
+        code = record["code"]
+        parts[code["tus-mining"], code["sources"], describe_machine(record["machine"])][record["part"]] = None
+    if len(parts) == 1:
+        return f"Written by `make benchmark` on {describe_machine(records[0]['machine'])}.\n"
+    rows = [(", ".join(names), *origin) for origin, names in parts.items()]
+    table = markdown(("Parts", "Version", "Hash of the sources", "Machine"), rows)
+    return f"Written by `make benchmark`. Its parts differ in the code or the machine that they measured.\n\n{table}"
+
+
+def _dense(runs: pd.DataFrame) -> Table:
+    rows = [
+        (run.dataset, run.k, run.Constraints, run.cell, figure(run.peak_mb), figure(run.nodes))
+        for run in runs.itertuples()
+    ]
+    header = ("Data set", "k", "Constraints", "Seconds", "Peak MB", "Nodes")
+    return Table("Seconds for mining alone, on all cores.", header, rows)
 
 
 def _ratios(processes: pd.DataFrame) -> Table:
