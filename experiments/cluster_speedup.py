@@ -6,7 +6,6 @@ by each job's measured time. It leaves out sending the database.
 
 import argparse
 import heapq
-import math
 import time
 from itertools import count
 
@@ -50,7 +49,7 @@ def estimate(db: tus.Database, k: int, workers: int) -> tuple[float, float]:
         search_on_cluster(run, cluster)
         simulating.append(time.perf_counter() - began)
 
-    solve(run, math.inf, search, lambda _: None)
+    solve(run, search, lambda _: None)
     serial = time.perf_counter() - started - sum(simulating)
     return serial + cluster.clock, serial
 

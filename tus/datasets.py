@@ -188,7 +188,8 @@ def _journey_by_day(level: str) -> Database:
     groceries = [("department", "not in", ["FUEL", "MISCELLANEOUS"])]
     products = _journey_table("products", ["product_id", level], groceries).dropna().astype({level: "category"})
     sales = _journey_table("transactions", list(_JOURNEY.values()), [("sales_value", ">=", 0.01)])
-    return Database.from_frame(sales.merge(products, on="product_id"), **_JOURNEY | {"item": level}, period="day")
+    columns: dict[str, Any] = {**_JOURNEY, "item": level, "period": "day"}
+    return Database.from_frame(sales.merge(products, on="product_id"), **columns)
 
 
 _LOADERS: dict[str, Any] = {

@@ -91,9 +91,9 @@ def search_for(
     seconds, started = seconds_of(time_limit), clock()
     problem = make_problem()
     goal, indexing = problem.goal, clock() - started
-    run = Run(problem, workers)
+    run = Run(problem, workers, seconds)
     with closing(Progress(db.decimals, progress)) as bar:
-        complete = solve(run, seconds, _searcher(client), bar.update)
+        complete = solve(run, _searcher(client), bar.update)
 
     found, work = run.top.found(), run.work
     tied = goal.margin and found.cut > goal.cut and len(found.patterns) < goal.rank - 1
@@ -105,7 +105,7 @@ def search_for(
         Stats(indexing + run.seconds, work.nodes, work.records, workers, rises, work.candidates),
         tie=run.top.cut - 1 if tied else None,
         bound=None if complete else run.missing_bound(),
-        exact_up_to=None if complete else 0,
+        exact_up_to=None if complete else run.exact_up_to(),
         max_gap=None if problem.rules.max_gap == UNLIMITED else problem.rules.max_gap,
     )
 

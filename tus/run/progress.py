@@ -17,7 +17,7 @@ class Progress:
         self._bar: Any = None
 
     def update(self, run: Run) -> None:
-        if self._may_advise and (length := getattr(run, "finishable_length", None)) is not None:
+        if self._may_advise and (length := run.finishable_length) is not None:
             self._may_advise = False
             self._say(
                 "This search is unlikely to finish. "

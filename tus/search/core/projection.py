@@ -20,6 +20,12 @@ def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, e
 
 
 @kernel
+def _add_sequence(search: Search, frame: Record, sequence: int, first: int, stop: int) -> None:
+    end = sequence_entries(search.corpus, sequence)[1]
+    _add_row(search.rows, frame, sequence, first, stop, end, swu(search.corpus, sequence))
+
+
+@kernel
 def start_frame(search: Search, parent: Record, length: int) -> Record:
     """An empty projection on top of the parent's."""
     frame = search.frames[parent.depth + 1]
@@ -47,7 +53,7 @@ def _project_item(search: Search, frame: Record, index: int, stop: int) -> None:
             set_marker(markers[top], corpus.entries[at].utility, corpus.entries[at].itemset, NONE, at + 1)
             top += 1
             index += 1
-        _add_row(search.rows, frame, sequence, frame.marker_stop, top, sequence_entries(corpus, sequence)[1], swu(corpus, sequence))
+        _add_sequence(search, frame, sequence, frame.marker_stop, top)
 
 
 @kernel
@@ -95,7 +101,6 @@ def project(matcher: Matcher, search: Search, frame: Record, child: Record) -> N
 @kernel
 def project_path(matcher: Matcher, search: Search, frame: Record) -> None:
     """Project the pattern in `Search.path` straight from the database, with no parent."""
-    corpus, rows = search.corpus, search.rows
     first, stop = start_matching(matcher, search, frame.length)
     if not _has_room_for(search, frame, stop - first):
         return
@@ -107,5 +112,4 @@ def project_path(matcher: Matcher, search: Search, frame: Record) -> None:
             first_marker, marker_stop = mark_matches(matcher, search, frame.marker_stop)
             if is_out_of_room(search):
                 return
-            sequence = corpus.occurrences[occurrence].row
-            _add_row(rows, frame, sequence, first_marker, marker_stop, sequence_entries(corpus, sequence)[1], swu(corpus, sequence))
+            _add_sequence(search, frame, search.corpus.occurrences[occurrence].row, first_marker, marker_stop)

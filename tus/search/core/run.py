@@ -1,5 +1,6 @@
 """The state that all workers of one run share: the list, the tasks left, the clock and the counters."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -16,8 +17,8 @@ from .top_list import TopList
 
 
 class Run:
-    def __init__(self, problem: Problem, workers: int) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, workers: int, time_limit: float = math.inf) -> None:
+        self.problem, self.time_limit = problem, time_limit
         self.top = TopList(problem.goal)
         self.keeper = Explorer(problem, self.top)  # does the features' work on the list; used under the lock
         # A lone worker writes to the list itself, so that each pattern raises the cut at once.
@@ -26,9 +27,10 @@ class Run:
         ]
         self._errand_runners: dict[Explorer, Explorer] = {}
         self.arrivals: tuple[Builder, ...] = ()  # of the features that every worker is to take on
-        self.is_proved = False
+        self.is_walking = self.is_proved = False
         self.finishable_length: int | None = None  # set once the run is plainly not going to end
-        self.remote_work = Work()
+        self.remote_work, self.remote_walked = Work(), 0
+        self.remote_tasks: list[Task] = []  # in the hands of a cluster
         self.tasks: deque[Task] = deque()
         self.stop = threading.Event()
         self.rises: list[tuple[float, int]] = []
@@ -45,6 +47,15 @@ class Run:
     def work(self) -> Work:
         explorers = (self.keeper, *self.explorers, *self._errand_runners.copy().values())
         return Work(*map(sum, zip(self.remote_work, *(explorer.work for explorer in explorers), strict=True)))
+
+    @property
+    def walked(self) -> int:
+        """The records read, other than on errands."""
+        return self.remote_walked + sum(int(each.state["records"]) for each in (self.keeper, *self.explorers))
+
+    def waiting(self) -> list[Task]:
+        """About what is left to walk. Workers move on meanwhile."""
+        return [*self.tasks.copy(), *self.remote_tasks, *(task for each in self.explorers for task in each.waiting())]
 
     def ask(self, method: str, *arguments: Any) -> list[Any]:
         """Call the method of each feature and planner that has it; `hooks` lists them."""

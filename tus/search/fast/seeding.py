@@ -58,7 +58,11 @@ def _beam(run: Run) -> None:
         queue = deque(chosen)
         level = [task for tasks in run.in_parallel(partial(_probe, run, queue), run.explorers) for task in tasks]
         best = max((task.children["utility"].max() for task in level), default=0)
-        if run.stop.is_set() or not level or (best < run.top.cut and len(chosen[0].path) + 1 >= run.problem.rules.min_length):
+        if (
+            run.stop.is_set()
+            or not level
+            or (best < run.top.cut and len(chosen[0].path) + 1 >= run.problem.rules.min_length)
+        ):
             break
     run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))
 

@@ -36,7 +36,12 @@ class Batch(NamedTuple):
 
     def carry_out(self, explorer: Explorer) -> Outcome:
         explorer.admit(build)
-        nodes, children, grown, started = self.nodes[::-1], list[tuple[bytes, int, int, int]](), 0, explorer.work.records
+        nodes, children, grown, started = (
+            self.nodes[::-1],
+            list[tuple[bytes, int, int, int]](),
+            0,
+            explorer.work.records,
+        )
         while nodes and explorer.work.records - started < self.records:
             node = nodes.pop()
             length = len(node.steps) // _STEP_BYTES

@@ -1,56 +1,71 @@
-"""Runs growth by insertion for rising length limits, and decides how much of the time it gets."""
+"""Runs growth by insertion for rising length limits. Each level that ends proves the list up to its length."""
 
-import os
 import threading
 
 from ...core.run import Run
 from .frontier import Batch, Frontier, Outcome
+from .pace import Pace, growth_left
 from .shelves import lane_type
 
 MOST_PATTERNS = 1_000_000  # in memory; past that it gives up
-SHARE = float(os.environ.get("SHARE", 0))
 
 
 class Levels:
     def __init__(self, run: Run) -> None:
-        self._lock = threading.Lock()
+        self._lock, self._pace = threading.Lock(), Pace(run)
         self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
-        self._frontier: Frontier | None = Frontier(1)
-        self._proved = self._batches_out = self._spent = self._grown = 0
+        self._frontier = Frontier(1) if lane_type(run.problem) else None
+        self._proved = self._batches_out = self._grown = 0
+        self._spent = self._spent_before_level = self._last_level_cost = 0
+        self._walked, self._credit = 0, 0.0
+
+    def after_slice(self, run: Run) -> None:
+        walked, left = run.walked, self._growth_left()
+        self._pace.observe(run, walked)
+        with self._lock:
+            ratio = self._pace.ratio(run, walked, left)
+            self._credit += ratio * (walked - self._walked)
+            self._walked = walked
+        if self._proved and self._pace.is_endless(run, walked, left):
+            run.finishable_length = self._proved
+
+    def _growth_left(self) -> float:
+        if (frontier := self._frontier) is None:
+            return float("inf")
+        spent, level = self._spent - self._spent_before_level, frontier.level
+        return growth_left(max(self._last_level_cost, 1), spent, level - self._proved, self._last - level)
 
     def next_errand(self, run: Run, records: int) -> Batch | None:
-        if self._frontier is None or self._spent >= SHARE * run.work.records:
+        if self._credit <= 0:
             return None
         with self._lock:
-            if self._frontier is None or lane_type(run.problem) is None:
-                self._frontier = None
+            if self._frontier is None:
                 return None
+            # No more than a quarter, since the best-first order raises the cut.
             count = min(records * self._grown // max(self._spent, 1), len(self._frontier) // 4) + 1
-            nodes = self._frontier.take(count, run.top.cut)
-            if not nodes:
-                self._rise_if_done(run)
-                return None
-            self._batches_out += 1
-            return Batch(nodes, self._frontier.level, records)
+            if nodes := self._frontier.take(count, run.top.cut):
+                self._batches_out += 1
+                return Batch(nodes, self._frontier.level, records)
+            self._rise_if_done(run, self._frontier)
+            return None
 
     def take_outcome(self, run: Run, outcome: Outcome) -> None:
         with self._lock:
             self._batches_out -= 1
+            self._credit -= outcome.records
             self._spent, self._grown = self._spent + outcome.records, self._grown + outcome.grown
             if self._frontier is not None:
                 self._frontier.put_back(outcome.left)
                 self._frontier.add(outcome.children, run.top.cut)
-                self._rise_if_done(run)
+                self._rise_if_done(run, self._frontier)
 
-    def _rise_if_done(self, run: Run) -> None:
-        assert self._frontier is not None
-        if self._frontier.size > MOST_PATTERNS:
+    def _rise_if_done(self, run: Run, frontier: Frontier) -> None:
+        if frontier.size > MOST_PATTERNS:
             self._frontier = None
-        elif not (len(self._frontier) or self._batches_out):
-            self._proved = self._frontier.level
-            if os.environ.get("TRACE"): print("  level", self._proved, round(run.seconds,3), self._grown, self._spent, run.work.records, run.top.cut)
+        elif not (len(frontier) or self._batches_out):
+            self._proved, self._frontier = frontier.level, None
+            self._last_level_cost, self._spent_before_level = self._spent - self._spent_before_level, self._spent
             if self._proved >= self._last:
-                self._frontier = None
                 run.declare_proved()
             else:  # the level just below the last would cost much, and add little
                 self._frontier = Frontier(self._last if self._last - self._proved <= 2 else self._proved + 1)

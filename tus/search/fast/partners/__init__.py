@@ -14,8 +14,8 @@ from .bound import PartnerBound, build
 from .tables import plan_tables
 
 LEAST_RECORDS = 2_000_000  # a shorter run does not repay loading more kernels
-CELLS_PER_RECORD = 4  # the tables are built once the search has cost a fair part of what they do
-FEW = 16  # this many sequences must outweigh the cut
+COST_PER_RECORD = 4  # the tables are built once the search has cost a fair part of what they do
+FEW = 16  # this many sequences must outweigh the cut, and be at most an eighth of those with tables
 _PAIRS_OFFERED = 24
 _PAIRED_AMONG = 64
 
@@ -27,14 +27,15 @@ class Partners:
         self._due: int | None = LEAST_RECORDS
 
     def after_slice(self, run: Run) -> None:
-        if self._due is None or run.work.records < self._due:
+        if self._due is None or run.walked < self._due:
             return
-        rich, cells = plan_tables(run.problem)
-        if run.work.records < cells // CELLS_PER_RECORD:
-            self._due = cells // CELLS_PER_RECORD
+        rich, _, cost = plan_tables(run.problem)
+        if run.walked < cost // COST_PER_RECORD:
+            self._due = cost // COST_PER_RECORD
             return
         self._due = None
-        if _outweigh_the_cut(run, rich):
+        few = FEW if len(rich) == len(run.problem.corpus.sequence_utility) else min(FEW, len(rich) // 8)
+        if _outweigh_the_cut(run, rich[:few]):
             run.bring_in(build)
             if run.problem.goal.rank:
                 _offer_alignments(run, rich[:_PAIRED_AMONG])
@@ -43,7 +44,7 @@ class Partners:
 def _outweigh_the_cut(run: Run, rich: np.ndarray) -> bool:
     corpus, room = run.problem.corpus, run.problem.rules.max_length
     edges = corpus.itemset_start[corpus.sequence_start]
-    rows = (np.sort(corpus.entries["utility"][edges[each] : edges[each + 1]].clip(0)) for each in rich[:FEW])
+    rows = (np.sort(corpus.entries["utility"][edges[each] : edges[each + 1]].clip(0)) for each in rich)
     return sum(int(row[-room:].sum()) for row in rows) >= run.top.cut
 
 

@@ -14,6 +14,7 @@ from ...core.markers import NONE
 from ...core.problem import Problem
 
 MOST_CELLS = 150_000_000
+MOST_COST = 300_000_000  # cells, and pairs of entries with the same item
 _CELL_BITS = 16
 
 
@@ -35,20 +36,31 @@ def column_of(itemset: int | Array, sequence: int | Array) -> int:
 
 
 def _width(corpus: Corpus) -> int:
-    return int(column_of(corpus.sequence_start[-1], len(corpus.sequence_utility)))
+    return int(column_of(corpus.sequence_start[-1], len(corpus.sequence_utility))) + 1
 
 
-def plan_tables(problem: Problem) -> tuple[Array, int]:
-    """The richest sequences whose tables fit, and how many cells those have."""
-    corpus, width = problem.corpus, max(_width(problem.corpus), 1)
-    rich = largest(corpus.sequence_utility, max(MOST_CELLS // width, 1))
-    rows = np.diff(corpus.sequence_start)[rich].astype(np.int64) + 1
-    count = int(np.searchsorted(np.cumsum(rows), MOST_CELLS // width, "right"))
-    return rich[:count], int(rows[:count].sum()) * width
+class Plan(NamedTuple):
+    rich: Array  # the richest sequences, as far as their tables fit
+    cells: int
+    cost: int
+
+
+def plan_tables(problem: Problem) -> Plan:
+    corpus, width = problem.corpus, _width(problem.corpus)
+    richest = largest(corpus.sequence_utility, MOST_CELLS // width // 2 + 1)
+    occurrences, edges = np.diff(corpus.occurrence_start), corpus.itemset_start[corpus.sequence_start]
+    plan = Plan(richest[:0], 0, 0)
+    for count, sequence in enumerate(richest.tolist(), 1):
+        cells = int(corpus.sequence_start[sequence + 1] - corpus.sequence_start[sequence] + 1) * width
+        pairs = int(occurrences[corpus.entries["item"][edges[sequence] : edges[sequence + 1]]].sum())
+        if plan.cells + cells > MOST_CELLS or plan.cost + cells + pairs > MOST_COST:
+            break
+        plan = Plan(richest[:count], plan.cells + cells, plan.cost + cells + pairs)
+    return plan
 
 
 def make_tables(problem: Problem) -> Tables:
-    corpus, (rich, cells) = problem.corpus, plan_tables(problem)
+    corpus, (rich, cells, _) = problem.corpus, plan_tables(problem)
     sequences, width = len(corpus.sequence_utility), _width(corpus)
     tables = Tables(np.zeros(cells, np.uint16), np.full(sequences, NONE), np.zeros(sequences, np.int64), width)
     fill, row = bind(_fill, tables, corpus, np.zeros(3 * width, np.int64)), 0
