@@ -85,11 +85,11 @@ def _order(row: Row) -> tuple[Any, ...]:
     return -row[1], len(steps), steps
 
 
-def top(ranked: list[Row], k: int | None = None, ties: str = "drop", min_utility: Any = None) -> list[Row]:
+def top(ranked: list[Row], k: int | None = None, ties: str = "first", min_utility: Any = None) -> list[Row]:
     if k is None:
         return [row for row in ranked if row[1] >= min_utility]
-    if len(ranked) <= k:
-        return ranked
+    if len(ranked) <= k or ties == "first":
+        return ranked[:k]
     if ties == "keep":
         return [row for row in ranked if row[1] >= ranked[k - 1][1]]
     return [row for row in ranked if row[1] > ranked[k][1]]

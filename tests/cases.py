@@ -4,9 +4,17 @@ import random
 
 from tus.experiments.small_databases import random_database as random_database
 
+TIES = ("first", "drop", "keep")
+
 
 def rows(result):
     return [(pattern.itemsets, pattern.utility, pattern.support) for pattern in result]
+
+
+def with_many_ties(rng: random.Random, sequences):
+    """The same events, with utilities drawn from so few values that most patterns tie."""
+    values = rng.choice([[1], [1], [1, 2], [0, 1], [0, 0, 0, 1], [-1, 1, 1], [-1, 0, 1, 2]])
+    return [[{item: rng.choice(values) for item in itemset} for itemset in sequence] for sequence in sequences]
 
 
 def random_constraints(rng: random.Random, sequences, names):

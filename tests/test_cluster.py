@@ -6,7 +6,7 @@ import signal
 
 import naive
 import pytest
-from cases import endless_database, random_constraints, random_database, rows
+from cases import TIES, endless_database, random_constraints, random_database, rows, with_many_ties
 from distributed import Client
 
 import tus
@@ -67,7 +67,8 @@ def test_jobs_of_one_node_each_against_the_oracle(tiny_slices, monkeypatch):
     monkeypatch.setattr("tus.mining._searcher", lambda _: lambda run: search_on_cluster(run, SimulatedCluster(run, 3)))
     for seed in range(200):
         rng = random.Random(seed)
-        sequences, ties = random_database(rng), rng.choice(["drop", "keep"])
+        sequences, ties = random_database(rng), rng.choice(TIES)
+        sequences = with_many_ties(rng, sequences) if rng.random() < 0.5 else sequences
         constraints = random_constraints(rng, sequences, rng.sample(["closed", "max_gap", "max_length"], seed % 2))
         result = tus.mine(tus.Database.from_sequences(sequences), 12, ties=ties, **constraints)
         assert rows(result) == naive.top(naive.allowed_patterns(sequences, **constraints), 12, ties)

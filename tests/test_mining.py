@@ -6,7 +6,7 @@ from decimal import Decimal
 import naive
 import numpy as np
 import pytest
-from cases import endless_database, random_database, rows
+from cases import TIES, endless_database, random_database, rows, with_many_ties
 
 import tus
 from tus.generators.quest import generate
@@ -53,7 +53,7 @@ def test_k_in_the_thousands_on_long_rows():
     assert [pattern.utility for pattern in result[:3000]] == [sum(prices) - loss for loss in losses]
 
 
-@pytest.mark.parametrize("ties", ["drop", "keep"])
+@pytest.mark.parametrize("ties", TIES)
 def test_a_binary_alphabet_where_nearly_everything_ties(ties):
     rng = random.Random(2)
     sequences = [[{rng.randint(0, 1): 1} for _ in range(12)] for _ in range(8)]
@@ -62,9 +62,29 @@ def test_a_binary_alphabet_where_nearly_everything_ties(ties):
 
 
 def test_dropping_a_tie_of_billions_says_where_it_is():
-    result = tus.mine(database([[{item: int(item == 7)} for item in range(60)]]), 10)
+    result = tus.mine(database([[{item: int(item == 7)} for item in range(60)]]), 10, ties="drop")
     assert (len(result), result.tie) == (0, 1)
     assert "tie at utility 1" in repr(result) and "--ties keep" in repr(result)
+
+
+@pytest.mark.parametrize("algorithm", ["fast", "tus", "naive"])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_first_of_a_tie_of_billions(algorithm, threads):
+    db = database([[{item: int(item == 7)} for item in range(60)]])
+    result = tus.mine(db, 10, algorithm=algorithm, threads=threads, time_limit=20)
+    assert [str(pattern) for pattern in result] == ["7", *(f"{item} -> 7" for item in range(7)), "7 -> 8", "7 -> 9"]
+    assert (result.complete, result.tie, result.notes) == (True, None, [])
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_first_of_a_tie_cost_little_more_than_dropping_it(threads):
+    items = random.Random(4).sample(range(200), 200)
+    db = database([[{item: 1} for item in items]])
+    first, dropped = (tus.mine(db, 500, ties=ties, threads=threads) for ties in ("first", "drop"))
+    tied = sorted(items[:one] + items[one + 1 : two] + items[two + 1 :] for two in range(200) for one in range(two))
+    assert first[:201] == list(dropped)
+    assert [[item for (item,) in pattern.itemsets] for pattern in first[201:]] == tied[:299]
+    assert first.stats.records < 3 * dropped.stats.records
 
 
 def test_an_answer_past_the_limit_is_refused(monkeypatch):
@@ -189,10 +209,11 @@ def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monk
     for seed in range(1000):
         rng = random.Random(seed)
         sequences, ticks[0] = random_database(rng), rng.randrange(60)
+        sequences, ties = with_many_ties(rng, sequences) if seed % 3 == 0 else sequences, rng.choice(TIES)
         ranked, algorithm = naive.allowed_patterns(sequences), rng.choice(["fast", "fast", "tus", "naive"])
-        result = tus.mine(database(sequences), 10, algorithm=algorithm, threads=threads)
+        result = tus.mine(database(sequences), 10, ties=ties, algorithm=algorithm, threads=threads)
         if result.complete:
-            assert rows(result) == naive.top(ranked, 10)
+            assert rows(result) == naive.top(ranked, 10, ties)
         else:
             partial += 1
             assert set(rows(result)) <= set(ranked)

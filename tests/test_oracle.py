@@ -5,7 +5,7 @@ import random
 
 import naive
 import pytest
-from cases import random_constraints, random_database, rows
+from cases import TIES, random_constraints, random_database, rows, with_many_ties
 
 import tus
 from tus.search.algorithms import ALGORITHMS, STRATEGIES
@@ -24,13 +24,13 @@ def seeded(name, count=CASES):
     return (random.Random(f"{name} {seed}") for seed in range(count))
 
 
-def check(rng, sequences, algorithms, threads=1, **constraints):
+def check(rng, sequences, algorithms, threads=1, rules=None, **constraints):
     db, ranked = tus.Database.from_sequences(sequences), naive.allowed_patterns(sequences, **constraints)
     k = rng.choice([1, 2, 3, 5, 10, 30, 100])
-    goals = [{"k": k, "ties": "drop"}, {"k": k, "ties": "keep"}]
+    goals = [{"k": k, "ties": ties} for ties in rules or rng.sample(TIES, 2)]
     goals.append({"min_utility": ranked[min(k, len(ranked) - 1)][1] if ranked else 1})
     for algorithm in algorithms:
-        for goal in goals[2:] if algorithm == "uspan" else goals:
+        for goal in goals[-1:] if algorithm == "uspan" else goals:
             result = tus.mine(db, algorithm=algorithm, threads=threads, **goal, **constraints)
             assert rows(result) == naive.top(ranked, **goal), (sequences, algorithm, goal, constraints)
             assert result.complete
@@ -71,6 +71,16 @@ def test_split_tasks_and_growing_buffers(tiny_slices, threads):
         sequences = random_database(rng)
         constraints = random_constraints(rng, sequences, rng.sample(CONSTRAINTS, rng.randint(0, 2)))
         check(rng, sequences, ["fast", rng.choice(TOP_K[1:])], threads, **constraints)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_first_of_many_ties(tiny_slices, threads):
+    """The list is compacted at every turn here, so there is nearly always a bar."""
+    for rng in seeded(f"ties {threads}", CASES // 2):
+        sequences = with_many_ties(rng, random_database(rng))
+        constraints = random_constraints(rng, sequences, rng.sample(CONSTRAINTS, rng.choice([0, 0, 1, 2])))
+        variant = [name for name in STRATEGIES if rng.random() < 0.5]
+        check(rng, sequences, ["fast", variant], threads, ["first"], **constraints)
 
 
 def test_the_near_copies_do_trigger_dominance():

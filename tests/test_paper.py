@@ -73,10 +73,11 @@ def test_utilities_in_the_text(paper):
     assert [tus.utility(paper, item) for item in "abcdef"] == [45, 40, 52, 32, 9, 18]
 
 
-def test_the_two_tie_rules(paper):
-    dropped, kept = tus.mine(paper, 3), tus.mine(paper, 3, ties="keep")
+def test_the_three_tie_rules(paper):
+    dropped, kept = tus.mine(paper, 3, ties="drop"), tus.mine(paper, 3, ties="keep")
     assert (len(dropped), dropped.threshold, dropped.tie) == (2, 159, 156)
     assert (len(kept), kept.threshold, kept.tie) == (4, 156, None)
+    assert list(tus.mine(paper, 3)) == kept[:3]
 
 
 def test_pre_insertion_raises_the_threshold_to_32(paper):

@@ -28,7 +28,7 @@ def mine(
     *,
     min_utility: float | Decimal | str | None = None,
     algorithm: str | Collection[str] = "fast",
-    ties: Literal["drop", "keep"] = "drop",
+    ties: Literal["first", "drop", "keep"] = "first",
     min_support: int | None = None,
     min_length: int | None = None,
     max_length: int | None = None,
@@ -51,7 +51,8 @@ def mine(
         min_utility: Find every pattern worth at least this.
         algorithm: Which algorithm searches. All give the same answer in the same order. For an ablation, give the
             names of the strategies to switch on.
-        ties: What to do with a group of equal utilities that would take the count past k.
+        ties: What to do with a group of equal utilities that would take the count past k. "first" lists as many
+            of them as make k, in the order of the result. "drop" lists none, as in the paper, and "keep" all.
         min_support: The fewest sequences that must hold a pattern.
         min_length: The fewest items in a pattern.
         max_length: The most items in a pattern.

@@ -27,14 +27,15 @@ _CONSTRAINED: dict[str, dict[str, Any]] = {
 
 def count() -> dict[str, Record]:
     baskets = workloads.baskets()
-    threshold = tus.mine(baskets, workloads.K).threshold
+    threshold = tus.mine(baskets, workloads.K, ties=workloads.TIES).threshold
     runs: dict[str, tuple[tus.Database, dict[str, Any]]] = {
         name: (baskets, {"algorithm": name, **workloads.goal(name, threshold)}) for name in ALGORITHMS
     }
     runs |= {f"fast {name}": (baskets, {"k": workloads.K, **options}) for name, options in _CONSTRAINED.items()}
     runs["fast near copies"] = workloads.near_copies(), {"k": 1000}
     runs["fast long rows"] = workloads.long_rows(), {"k": 100}
-    results = {name: tus.mine(db, threads=1, time_limit=_TIME_LIMIT, **options) for name, (db, options) in runs.items()}
+    shared: dict[str, Any] = {"threads": 1, "time_limit": _TIME_LIMIT, "ties": workloads.TIES}
+    results = {name: tus.mine(db, **shared | options) for name, (db, options) in runs.items()}
     return {
         name: {counter: getattr(r.stats, counter) for counter in COUNTERS} | {"answer": summarise_result(r)["digest"]}
         for name, r in results.items()

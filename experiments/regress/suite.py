@@ -38,7 +38,7 @@ def write_inputs(folder: Path) -> None:
 def _mine(algorithm: str) -> Benchmark:
     file, k = ("baskets.txt", workloads.K) if algorithm == "fast" else ("few_baskets.txt", 30)
     db = tus.read(file)
-    goal = workloads.goal(algorithm, tus.mine(db, k, threads=1).threshold, k)
+    goal = workloads.goal(algorithm, tus.mine(db, k, ties=workloads.TIES, threads=1).threshold, k)
     return partial(tus.mine, db, algorithm=algorithm, threads=1, **goal)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import tus
 
 K = 300
+TIES: Any = "drop"  # by name, since trees differ in their default
 
 
 def baskets(customers: int = 3000) -> tus.Database:
@@ -14,7 +15,7 @@ def baskets(customers: int = 3000) -> tus.Database:
 
 
 def goal(algorithm: str, threshold: float | None, k: int = K) -> dict[str, Any]:
-    return {"min_utility": threshold} if algorithm == "uspan" else {"k": k}
+    return {"min_utility": threshold} if algorithm == "uspan" else {"k": k, "ties": TIES}
 
 
 def near_copies() -> tus.Database:

@@ -148,7 +148,7 @@ def _printed(printed: pd.DataFrame, exact: pd.DataFrame, out: Path) -> list[str]
 
 
 def _table_ii() -> Table:
-    result = tus.mine(tus.datasets.load("paper"), 7, algorithm="tus")
+    result = tus.mine(tus.datasets.load("paper"), 7, algorithm="tus", ties="drop")
     rows = [(number, pattern, pattern.utility) for number, pattern in enumerate(result, 1)]
     return Table("The top 7 of Table I.", ("ID", "Pattern", "Utility"), rows)
 

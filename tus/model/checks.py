@@ -17,8 +17,8 @@ def count_of(name: str, value: Any, default: int = UNLIMITED) -> int:
 
 
 def check_ties(ties: str) -> None:
-    if ties not in ("drop", "keep"):
-        raise InputError(f"ties must be 'drop' or 'keep', not {ties!r}")
+    if ties not in ("first", "drop", "keep"):
+        raise InputError(f"ties must be 'first', 'drop' or 'keep', not {ties!r}")
 
 
 def seconds_of(time_limit: Any) -> float:

@@ -112,7 +112,7 @@ class Ranking(Sequence[Pattern]):
 
         Example:
             >>> import tus
-            >>> tus.mine(tus.Database.from_sequences([["a"], ["b"]]), k=1).notes
+            >>> tus.mine(tus.Database.from_sequences([["a"], ["b"]]), k=1, ties="drop").notes
             ['Fewer than k patterns: a tie at utility 1 was dropped. Use --ties keep (ties="keep") to list it.']
         """
         notes = []

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ..native import clock
+from ..search.core.bar import Bar
 from ..search.core.explorer import SLICE, Explorer
 from ..search.core.problem import Problem
 from ..search.core.run import Run
@@ -25,6 +26,7 @@ class Job:
     tasks: list[Task]
     cut: int
     seconds: float
+    bar: Bar | None = None
 
 
 @dataclass
@@ -50,6 +52,7 @@ class Cluster(Protocol):
 def run_job(problem: Problem, job: Job) -> Report:
     started, waiting = clock(), deque(job.tasks)
     explorer = Explorer(problem, TopList(problem.goal._replace(cut=job.cut)))
+    explorer.top.tighten_bar(job.bar)
     while explorer.busy or waiting:
         if not explorer.busy:
             explorer.start(waiting.popleft())
@@ -80,7 +83,7 @@ def search_on_cluster(run: Run, cluster: Cluster) -> None:
             tasks = _take_share(run.tasks, 2 * slots)
             plenty = len(run.tasks) >= slots - len(running)
             seconds = min(max(spent / slots / 10, SHORTEST_JOB), LONGEST_JOB) if plenty else SHORTEST_JOB
-            running.add(job := Job(tasks, run.top.cut, seconds))
+            running.add(job := Job(tasks, run.top.cut, seconds, run.top.bar))
             cluster.submit(job)
         if finished := cluster.collect():
             job, report = finished

@@ -28,7 +28,7 @@ def goal_of(db: QDatabase, k: int | None, min_utility: Any, ties: str) -> Goal:
     if k is None:
         return Goal(cut=units_reaching(min_utility, db.decimals))
     margin = int(ties == "drop")  # Definition 2 asks for more than the utility in place k + 1
-    return Goal(rank=count_of("k", k) + margin, margin=margin)
+    return Goal(rank=count_of("k", k) + margin, margin=margin, breaks_ties=ties == "first")
 
 
 def question_of(db: QDatabase, keywords: dict[str, Any]) -> Question:

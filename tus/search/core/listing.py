@@ -12,8 +12,18 @@ _GOLDEN_RATIO = uint64(0x9E3779B97F4A7C15)
 # Serial numbers rise along the list, and tell a pattern again after a move to new buffers.
 LISTED = record(utility=int64, hash=int64, first=int64, serial=int64, length=int32, support=int32)
 # `rank` is how many utilities decide the cut (0 fixes it); `margin` is 1 where a tie with the last loses.
+# With `breaks_ties`, only the first `rank` patterns are wanted. The bar holds while the cut is at `bar_utility`.
 LIST_STATE = record(
-    cut=int64, rank=int64, margin=int64, count=int64, used=int64, ranked=int64, serial=int64, moves=int64
+    cut=int64,
+    rank=int64,
+    margin=int64,
+    breaks_ties=int64,
+    bar_utility=int64,
+    count=int64,
+    used=int64,
+    ranked=int64,
+    serial=int64,
+    moves=int64,
 )
 
 
@@ -23,6 +33,7 @@ class Listing(NamedTuple):
     steps: Array
     table: Array  # open addressing; a pattern's index plus one
     best: Array  # a heap of the highest utilities
+    bar: Array  # its steps
 
 
 @kernel
@@ -54,6 +65,29 @@ def _find(listing: Listing, digest: int, steps: Array, first: int, length: int) 
 @kernel
 def is_listed(listing: Listing, steps: Array, length: int) -> bool:
     return listing.table[_find(listing, _hash(steps, 0, length), steps, 0, length)] != 0
+
+
+@kernel
+def has_bar(listing: Listing) -> bool:
+    return listing.state[0].bar_utility == listing.state[0].cut
+
+
+@kernel
+def comes_after_bar(listing: Listing, steps: Array, first: int, known: int, length: int) -> bool:
+    """Whether, among equal utilities, every pattern of this length that starts with the `known` steps does."""
+    if length != len(listing.bar):
+        return length > len(listing.bar)
+    for index in range(known):
+        if steps[first + index] != listing.bar[index]:
+            return steps[first + index] > listing.bar[index]
+    return False
+
+
+@kernel
+def can_enter(listing: Listing, steps: Array, first: int, length: int, utility: int) -> bool:
+    if utility != listing.state[0].cut or not has_bar(listing):
+        return utility >= listing.state[0].cut
+    return not comes_after_bar(listing, steps, first, length, length)
 
 
 @kernel
@@ -102,14 +136,14 @@ def insert(listing: Listing, steps: Array, first: int, length: int, utility: int
 
 @kernel
 def merge_lists(listing: Listing, patterns: Array, steps: Array, moving: int) -> None:
-    """Add those patterns that reach the cut; the caller has made room.
+    """Add those patterns that can enter; the caller has made room.
 
     `moving` patterns come from this list's old buffers, and have had their effect on the cut.
     """
     state = listing.state[0]
     for index in range(len(patterns)):
         other = patterns[index]
-        if other.utility < state.cut:
+        if not can_enter(listing, steps, other.first, other.length, other.utility):
             continue
         if moving:
             listing.patterns[state.count] = other

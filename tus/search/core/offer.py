@@ -1,10 +1,10 @@
-"""The one door into the list: a pattern enters if it reaches the cut and meets the constraints."""
+"""The one door into the list: a pattern enters if it reaches the cut, passes the bar and meets the constraints."""
 
 from ...native import Record, kernel
 from . import hooks
-from .listing import insert, is_listed
+from .listing import can_enter, insert, is_listed
 from .matching import Matcher, evaluate
-from .state import Search, ask_for_room, cut_of, is_out_of_room
+from .state import Search, ask_for_room, is_out_of_room
 
 
 @kernel
@@ -15,7 +15,9 @@ def _has_allowed_shape(search: Search, length: int) -> bool:
 @kernel
 def offer(search: Search, length: int, utility: int, support: int) -> None:
     """Offer the pattern in `Search.path`."""
-    if utility < cut_of(search) or support < search.rules.min_support or is_out_of_room(search):
+    if not can_enter(search.listing, search.path, 0, length, utility):
+        return
+    if support < search.rules.min_support or is_out_of_room(search):
         return
     if not _has_allowed_shape(search, length) or hooks.rejects(search, length, support) or is_out_of_room(search):
         return

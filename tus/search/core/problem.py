@@ -21,6 +21,7 @@ class Goal(NamedTuple):
     cut: int = 1
     rank: int = 0
     margin: int = 0
+    breaks_ties: bool = False
 
 
 class Question(NamedTuple):

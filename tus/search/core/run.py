@@ -83,4 +83,4 @@ class Run:
 
     def missing_bound(self) -> int:
         """No pattern that is missing from the list is worth more than this."""
-        return max([self.top.cut - 1, *self.ask("missing_bound"), *(task.bound for task in self.tasks)])
+        return max([self.top.missing_bound, *self.ask("missing_bound"), *(task.bound for task in self.tasks)])

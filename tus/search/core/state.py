@@ -41,7 +41,9 @@ FRAME = record(
     next_child=int64,
     child_stop=int64,
 )
-STATE = record(depth=int64, nodes=int64, candidates=int64, records=int64, full_buffer=int64, needed=int64)
+STATE = record(
+    depth=int64, nodes=int64, candidates=int64, records=int64, full_buffer=int64, needed=int64, largest_gain=int64
+)
 
 
 class Rules(NamedTuple):

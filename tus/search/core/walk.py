@@ -11,6 +11,7 @@ from .offer import offer, offer_child
 from .projection import project, project_path, start_frame
 from .pruning import prune
 from .state import HUGE, Search, cut_of, is_out_of_room
+from .tie_pruning import descendants_can_enter
 
 # All but EXPLORE start at the pattern in `Search.path`, and each goes one stage further than the one before.
 EXPLORE, PROJECT, FIND_CHILDREN, INDEX_CHILDREN = range(4)
@@ -57,8 +58,11 @@ def _score(search: Search, frame: Record) -> bool:
     for index in range(frame.first_row, frame.row_stop):
         utility += best_utility(search.markers, search.rows[index].first, search.rows[index].stop)
     search.state[0].candidates += 1
-    offer(search, frame.length, utility, frame.row_stop - frame.first_row)
-    return frame.length < search.rules.max_length and hooks.bound_of(search, frame) >= cut_of(search)
+    support = frame.row_stop - frame.first_row
+    offer(search, frame.length, utility, support)
+    if frame.length >= search.rules.max_length:
+        return False
+    return descendants_can_enter(search, frame.length, utility, support, hooks.bound_of(search, frame))
 
 
 @kernel
@@ -74,6 +78,8 @@ def _explore(walk: Walk, search: Search, until: int) -> None:
         if child.scored and not child.offered:
             offer_child(search, parent, child)
         enter = child.bound >= cut_of(search)
+        if enter and child.scored:
+            enter = descendants_can_enter(search, parent.length + 1, child.utility, child.support, child.bound)
         if enter:
             frame = start_frame(search, parent, parent.length + 1)
             project(walk.matcher, search, frame, child)

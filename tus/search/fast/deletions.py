@@ -14,11 +14,19 @@ from ..core.offer import evaluate_and_offer
 from ..core.state import HUGE, Search, cut_of, is_out_of_room
 
 _STEPS_PER_RESTART = 4  # a pause means working out the costs again, so do this much more before one
+NOT_TIED = -1
 
 
 class Deletions(NamedTuple):
     costs: Array = per_position(int64)
+    ranks: Array = per_position(int64)
     matcher: Matcher = Matcher()
+
+
+@kernel
+def step_after_deletion(deleted: int, following: int) -> int:
+    """The following step opens the itemset, if the deleted one did."""
+    return make_step(item_of(following), opens_itemset(following) | opens_itemset(deleted))
 
 
 @kernel
@@ -30,8 +38,7 @@ def _spell(path: Array, steps: Array, listed: Record, deleted: int) -> None:
     for index in range(deleted + 1, length):
         path[index - 1] = steps[first + index]
     if deleted + 1 < length:
-        opens = opens_itemset(path[deleted]) | opens_itemset(steps[first + deleted])
-        path[deleted] = make_step(item_of(path[deleted]), opens)
+        path[deleted] = step_after_deletion(steps[first + deleted], path[deleted])
 
 
 @kernel
@@ -65,15 +72,21 @@ def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
 
 
 @kernel
-def offer_deletions(deletions: Deletions, search: Search, listed: Record, tried: int, until: int) -> int:
-    """Go on from step `tried` until about `until` records. Returns the step to go on from."""
+def offer_deletions(deletions: Deletions, search: Search, listed: Record, progress: Record, until: int) -> int:
+    """Go on from step `progress.tried` until about `until` records. Returns the step to go on from.
+
+    Where ties are broken, a deletion that can at best tie at the cut is left to `tied_deletions`.
+    """
     path, steps, state = search.path, search.listing.steps, search.state[0]
     started = state.records
     _spell(path, steps, listed, listed.length)
     _find_costs(deletions, search, listed.length)
     until = max(until, state.records + _STEPS_PER_RESTART * (state.records - started))
-    for step in range(tried, listed.length):
-        if listed.utility - deletions.costs[step] >= cut_of(search):
+    for step in range(progress.tried, listed.length):
+        bound = listed.utility - deletions.costs[step]
+        if bound == cut_of(search) and search.listing.state[0].breaks_ties:
+            progress.tied_at = bound
+        elif bound >= cut_of(search):
             _spell(path, steps, listed, step)
             state.records += listed.length
             evaluate_and_offer(deletions.matcher, search, listed.length - 1, listed.support)
@@ -82,3 +95,29 @@ def offer_deletions(deletions: Deletions, search: Search, listed: Record, tried:
         if state.records > until:
             return step + 1
     return listed.length
+
+
+@kernel
+def rank_tied_deletions(deletions: Deletions, search: Search, length: int, utility: int) -> None:
+    """Give each deletion from the path whose bound is the cut a rank that sorts as its pattern does.
+
+    The first position at which each differs from the path decides: those that are smaller there come first, by
+    rising position, and then those that are larger, by falling position.
+    """
+    path = search.path
+    _find_costs(deletions, search, length)
+    shifted = (length - 1) << 32  # the rank if the steps after this one move up unchanged; at first, the bare prefix
+    for step in range(length - 1, -1, -1):
+        rank = shifted
+        if step + 1 < length:
+            rank = _rank(path, length, step, step_after_deletion(path[step], path[step + 1]), shifted)
+            shifted = _rank(path, length, step, path[step + 1], shifted)
+        deletions.ranks[step] = rank if utility - deletions.costs[step] == cut_of(search) else NOT_TIED
+
+
+@kernel
+def _rank(path: Array, length: int, position: int, step: int, if_same: int) -> int:
+    """Of a pattern that follows the path up to this position, and has this step there."""
+    if step == path[position]:
+        return if_same
+    return (position if step < path[position] else 2 * length - position) << 32 | step

@@ -3,6 +3,7 @@
 It raises the cut during the search, and completes the list after it.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +14,18 @@ from ..constraints.closed import Closed
 from ..core.buffers import fixed, growing
 from ..core.explorer import SLICE, Explorer
 from ..core.heap import PAIR, pop, push
+from ..core.offer import evaluate_and_offer
 from ..core.problem import Problem
 from ..core.run import Run
 from ..core.state import Search, cut_of, has_room, is_out_of_room
-from .deletions import Deletions, offer_deletions
+from .deletions import Deletions, offer_deletions, rank_tied_deletions
+from .tied_deletions import list_tied_deletions
 
 _SHARE = 16  # of the search's work, while recovery raises nothing
 _MOST_HELPERS = 4  # each holds a copy of the list
 
-# For a listed pattern: the steps whose deletion has been dealt with.
-PROGRESS = record(serial=int64, tried=int64)
+# For a listed pattern: the steps whose deletion has been dealt with, and the last cut at which one was put off.
+PROGRESS = record(serial=int64, tried=int64, tied_at=int64)
 # Only patterns with a support of up to `widest` have a skipped deletion. `followed` counts the patterns that
 # have a `PROGRESS`, as of `moves` moves of the list. `dropped` is the best one dealt out, and then stopped.
 STATE = record(widest=int64, followed=int64, moves=int64, queued=int64, is_fruitless=int64, dropped=int64)
@@ -51,9 +54,17 @@ class Recovery(NamedTuple):
             state.queued -= 1
             listed, progress = search.listing.patterns[place], self.progress[place]
             if listed.support <= state.widest:  # a twin has the support of the pattern skipped
-                progress.tried = offer_deletions(self.deletions, search, listed, progress.tried, until)
+                progress.tried = offer_deletions(self.deletions, search, listed, progress, until)
                 _enqueue(self, search, place)
         return True
+
+    @kernel
+    def rank_ties(self, search: Search, length: int, utility: int) -> None:
+        rank_tied_deletions(self.deletions, search, length, utility)
+
+    @kernel
+    def offer_path(self, search: Search, length: int, max_support: int) -> None:
+        evaluate_and_offer(self.deletions.matcher, search, length, max_support)
 
     def after_slice(self, run: Run) -> None:
         if not self.state[0]["is_fruitless"] or _SHARE * run.keeper.work.records < run.work.records:
@@ -69,7 +80,7 @@ class Recovery(NamedTuple):
         while not _advance(run):
             if run.stop.is_set():
                 return False
-        return not self.state[0]["dropped"]
+        return not self.state[0]["dropped"] and _settle_ties(run)
 
     def missing_bound(self, run: Run) -> int:
         waiting = _waiting(run)
@@ -98,6 +109,7 @@ def _follow_list(recovery: Recovery, search: Search) -> bool:
                 state.followed += 1
     for place in range(state.followed, listed.count):
         progress[place].serial, progress[place].tried = search.listing.patterns[place].serial, 0
+        progress[place].tied_at = 0
         _enqueue(recovery, search, place)
     state.followed = listed.count
     return True
@@ -160,9 +172,30 @@ def _deal_out(run: Run, helpers: list[Explorer]) -> None:
 
     if not all(run.in_parallel(recover_share, range(len(helpers)))):
         keeper.state[0]["dropped"] = listed["utility"][places].max()
+    progress = keeper.progress[: len(listed)]
+    for helper in sorted(helpers, key=lambda helper: helper.top.cut):
+        progress["tied_at"][np.isin(progress["serial"], _put_off(helper)["serial"])] = helper.top.cut
     run.top.make_room(0, 0)  # takes them off the queue
     for helper in helpers:
         helper.top.drain_into(run.top)
+
+
+def _put_off(explorer: Explorer) -> Array:
+    """The listed patterns with a deletion that was put off, since it could at best tie at the present cut."""
+    explorer.call(Recovery.follow_list)
+    listed = explorer.top.listed
+    return listed[explorer.feature(Recovery).progress["tied_at"][: len(listed)] == explorer.top.cut]
+
+
+def _settle_ties(run: Run) -> bool:
+    """The cut is final, and all that lies above it is listed. False if the run was stopped first."""
+
+    def rank(length: int, utility: int) -> Array:
+        run.keeper.call(Recovery.rank_ties, length, utility)
+        return run.keeper.feature(Recovery).deletions.ranks[:length]
+
+    parents = _put_off(run.keeper)
+    return not len(parents) or list_tied_deletions(run, parents, rank, partial(run.keeper.call, Recovery.offer_path))
 
 
 def switch_on(problem: Problem) -> Problem:

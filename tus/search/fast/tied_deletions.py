@@ -1,0 +1,79 @@
+"""Under `ties="first"`, lists the first few of the deletions that can at best tie at the final cut.
+
+There can be millions, so they are merged lazily in the order of the list, and evaluated until it is full.
+"""
+
+import heapq
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.limits import UNLIMITED
+from ...native import Array
+from ..core.bar import SPELLED_STEP, spelling_of
+from ..core.run import Run
+from .deletions import NOT_TIED, step_after_deletion
+
+Ranker = Callable[[int, int], Array]  # `deletions.rank_tied_deletions`, for the pattern in the keeper's path
+Offer = Callable[[int, int], int]  # `offer.evaluate_and_offer`, likewise
+
+_WIDTH = SPELLED_STEP.itemsize
+_LISTED = -UNLIMITED - 1  # sorts before any support
+
+
+class _Candidate(NamedTuple):
+    length: int
+    spelling: bytes
+    minus_support: int  # of its parent. The widest comes first, and speaks for the others.
+
+
+def list_tied_deletions(run: Run, parents: Array, rank: Ranker, offer: Offer) -> bool:
+    """`parents` are the listed patterns that have such deletions. False if the run was stopped first."""
+    top = run.top
+    patterns, steps, cut, _ = top.found()
+    tied = patterns[patterns["utility"] == cut]
+    wanted = run.problem.goal.rank - (len(patterns) - len(tied))
+    listed = sorted(_Candidate(int(each["length"]), spelling_of(each, steps), _LISTED) for each in tied)
+    candidates = heapq.merge(listed, _deletions_in_order(run, parents, steps, rank))
+    for _, alike in groupby(candidates, lambda candidate: candidate.spelling):
+        if run.stop.is_set():
+            return False
+        length, spelling, minus_support = next(alike)
+        serial = int(top.state["serial"])
+        if minus_support != _LISTED:
+            _write_path(run, spelling)
+            offer(length, -minus_support)
+        wanted -= minus_support == _LISTED or int(top.state["serial"]) > serial
+        if wanted == 0:
+            break
+    return not run.stop.is_set()
+
+
+def _write_path(run: Run, spelling: bytes) -> None:
+    run.keeper.search.path[: len(spelling) // _WIDTH] = np.frombuffer(spelling, SPELLED_STEP)
+
+
+def _deletions_in_order(run: Run, parents: Array, steps: Array, rank: Ranker) -> Iterator[_Candidate]:
+    """Longer parents are not looked at until the shorter ones are used up."""
+    for length in np.unique(parents["length"]):
+        yield from heapq.merge(
+            *(_deletions_of(run, each, steps, rank) for each in parents[parents["length"] == length])
+        )
+
+
+def _deletions_of(run: Run, parent: np.record, steps: Array, rank: Ranker) -> Iterator[_Candidate]:
+    if run.stop.is_set():
+        return
+    first, length, support = int(parent["first"]), int(parent["length"]), int(parent["support"])
+    _write_path(run, whole := spelling_of(parent, steps))
+    ranks = rank(length, int(parent["utility"]))
+    tied = np.flatnonzero(ranks != NOT_TIED).astype(np.int32)
+    tied = tied[ranks[tied].argsort(kind="stable")]
+    for deleted in map(int, tied):
+        spelling = whole[: _WIDTH * deleted]
+        if deleted + 1 < length:
+            step = step_after_deletion(int(steps[first + deleted]), int(steps[first + deleted + 1]))
+            spelling += step.to_bytes(_WIDTH, "big") + whole[_WIDTH * (deleted + 2) :]
+        yield _Candidate(length - 1, spelling, -support)
