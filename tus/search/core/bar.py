@@ -17,9 +17,9 @@ class Bar(NamedTuple):
     spelling: bytes
 
 
-def spelling_of(pattern: np.record, steps: Array) -> bytes:
-    first = int(pattern["first"])
-    return steps[first : first + int(pattern["length"])].astype(SPELLED_STEP).tobytes()
+def spellings_of(patterns: Array, steps: Array) -> list[bytes]:
+    spans = zip(patterns["first"].tolist(), patterns["length"].tolist(), strict=True)
+    return [steps[first : first + length].astype(SPELLED_STEP).tobytes() for first, length in spans]
 
 
 def keep_first(patterns: Array, steps: Array, count: int) -> tuple[Array, Bar]:
@@ -29,8 +29,9 @@ def keep_first(patterns: Array, steps: Array, count: int) -> tuple[Array, Bar]:
         values = column[undecided]
         bounds.append(last := int(np.partition(values, count - 1)[count - 1]))
         kept[undecided[values < last]] = True
-        count -= np.count_nonzero(values < last)
+        count -= int(np.count_nonzero(values < last))
         undecided = undecided[values == last]
-    spelled = sorted((spelling_of(patterns[place], steps), place) for place in undecided.tolist())[:count]
-    kept[[place for _, place in spelled]] = True
-    return patterns.compress(kept), Bar(bounds[0], bounds[1], spelled[-1][0])
+    spellings = spellings_of(patterns.take(undecided), steps)
+    first = sorted(range(len(spellings)), key=spellings.__getitem__)[:count]
+    kept[undecided[first]] = True
+    return patterns.compress(kept), Bar(bounds[0], bounds[1], spellings[first[-1]])

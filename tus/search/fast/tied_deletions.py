@@ -12,7 +12,7 @@ import numpy as np
 
 from ...model.limits import UNLIMITED
 from ...native import Array
-from ..core.bar import SPELLED_STEP, spelling_of
+from ..core.bar import SPELLED_STEP, spellings_of
 from ..core.run import Run
 from .deletions import NOT_TIED, step_after_deletion
 
@@ -35,7 +35,7 @@ def list_tied_deletions(run: Run, parents: Array, rank: Ranker, offer: Offer) ->
     patterns, steps, cut, _ = top.found()
     tied = patterns[patterns["utility"] == cut]
     wanted = run.problem.goal.rank - (len(patterns) - len(tied))
-    listed = sorted(_Candidate(int(each["length"]), spelling_of(each, steps), _LISTED) for each in tied)
+    listed = sorted(_Candidate(len(spelling) // _WIDTH, spelling, _LISTED) for spelling in spellings_of(tied, steps))
     candidates = heapq.merge(listed, _deletions_in_order(run, parents, steps, rank))
     for _, alike in groupby(candidates, lambda candidate: candidate.spelling):
         if run.stop.is_set():
@@ -58,22 +58,22 @@ def _write_path(run: Run, spelling: bytes) -> None:
 def _deletions_in_order(run: Run, parents: Array, steps: Array, rank: Ranker) -> Iterator[_Candidate]:
     """Longer parents are not looked at until the shorter ones are used up."""
     for length in np.unique(parents["length"]):
-        yield from heapq.merge(
-            *(_deletions_of(run, each, steps, rank) for each in parents[parents["length"] == length])
-        )
+        group = parents[parents["length"] == length]
+        rows = zip(spellings_of(group, steps), group["utility"].tolist(), group["support"].tolist(), strict=True)
+        yield from heapq.merge(*(_deletions_of(run, *row, rank) for row in rows))
 
 
-def _deletions_of(run: Run, parent: np.record, steps: Array, rank: Ranker) -> Iterator[_Candidate]:
+def _deletions_of(run: Run, parent: bytes, utility: int, support: int, rank: Ranker) -> Iterator[_Candidate]:
     if run.stop.is_set():
         return
-    first, length, support = int(parent["first"]), int(parent["length"]), int(parent["support"])
-    _write_path(run, whole := spelling_of(parent, steps))
-    ranks = rank(length, int(parent["utility"]))
+    steps = np.frombuffer(parent, SPELLED_STEP)
+    _write_path(run, parent)
+    ranks = rank(length := len(steps), utility)
     tied = np.flatnonzero(ranks != NOT_TIED).astype(np.int32)
     tied = tied[ranks[tied].argsort(kind="stable")]
     for deleted in map(int, tied):
-        spelling = whole[: _WIDTH * deleted]
+        spelling = parent[: _WIDTH * deleted]
         if deleted + 1 < length:
-            step = step_after_deletion(int(steps[first + deleted]), int(steps[first + deleted + 1]))
-            spelling += step.to_bytes(_WIDTH, "big") + whole[_WIDTH * (deleted + 2) :]
+            step = step_after_deletion(int(steps[deleted]), int(steps[deleted + 1]))
+            spelling += step.to_bytes(_WIDTH, "big") + parent[_WIDTH * (deleted + 2) :]
         yield _Candidate(length - 1, spelling, -support)
