@@ -169,9 +169,9 @@ def test_reversing_and_renaming_keep_the_utilities():
 
 def test_all_algorithms_agree_on_generated_data():
     db = generate(C=6, T=2.5, S=4, I=2, D=1500, N=300, seed=5)
-    expected = tus.mine(db, 400)
+    expected = tus.mine(db, 400, ties="keep")  # as a threshold does
     for algorithm in ALGORITHMS:
-        goal = {"min_utility": expected.threshold} if algorithm == "uspan" else {"k": 400}
+        goal = {"min_utility": expected.threshold} if algorithm == "uspan" else {"k": 400, "ties": "keep"}
         assert rows(tus.mine(db, algorithm=algorithm, threads=3, **goal)) == rows(expected)
 
 
