@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ..native import clock
+from ..search.core.bar import Bar
 from ..search.core.explorer import SLICE, Explorer
 from ..search.core.problem import Builder, Problem
 from ..search.core.run import Run
@@ -26,6 +27,7 @@ class Job:
     tasks: list[Task]
     cut: int
     seconds: float
+    bar: Bar | None = None
     arrivals: tuple[Builder, ...] = ()
     errand: Any = None
 
@@ -54,6 +56,7 @@ class Cluster(Protocol):
 def run_job(problem: Problem, job: Job) -> Report:
     started, waiting = clock(), deque(job.tasks)
     explorer = Explorer(problem, TopList(problem.goal._replace(cut=job.cut)))
+    explorer.top.tighten_bar(job.bar)
     outcome = job.errand and job.errand.carry_out(explorer)
     for builder in job.arrivals:
         explorer.admit(builder)
@@ -81,11 +84,11 @@ def _take_share(tasks: deque[Task], shares: int) -> list[Task]:
 def _next_job(run: Run, slots: int, idle: int, spent: float) -> Job | None:
     seconds = min(max(spent / slots / 10, SHORTEST_JOB), LONGEST_JOB)
     if errand := run.next_errand(int(seconds * RECORDS_PER_SECOND) + 1):
-        return Job([], run.top.cut, seconds, errand=errand)
+        return Job([], run.top.cut, seconds, run.top.bar, errand=errand)
     if not run.tasks:
         return None
     tasks = _take_share(run.tasks, 2 * slots)
-    return Job(tasks, run.top.cut, seconds if len(run.tasks) >= idle else SHORTEST_JOB, run.arrivals)
+    return Job(tasks, run.top.cut, seconds if len(run.tasks) >= idle else SHORTEST_JOB, run.top.bar, run.arrivals)
 
 
 def _take_report(run: Run, job: Job, report: Report) -> None:
