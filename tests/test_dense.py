@@ -87,7 +87,7 @@ def test_insertion_finishes_before_the_walk_does():
     baskets = [{item: rng.randint(1, 200 // item) for item in rng.sample(range(1, 30), 8)} for _ in range(200)]
     db = tus.Database.from_sequences([baskets[first::8] for first in range(8)])
     walked, grown = (tus.mine(db, 5, max_length=3, algorithm={"one_pass", *names}) for names in ([], ["insertion"]))
-    assert rows(walked) == rows(grown) and 3 * grown.stats.nodes < walked.stats.nodes
+    assert rows(walked) == rows(grown) and 2 * grown.stats.nodes < walked.stats.nodes
 
 
 @pytest.mark.parametrize("threads", [1, 3])

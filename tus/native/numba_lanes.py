@@ -58,7 +58,8 @@ def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _add(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     pointer = _pointer(context, builder, signature, values)
     old = builder.load(pointer, align=1)
-    builder.store(builder.add(old, builder.sext(values[2], old.type)), pointer, align=1)
+    is_narrower = signature.args[2].element != signature.args[0].element
+    builder.store(builder.add(old, builder.sext(values[2], old.type) if is_narrower else values[2]), pointer, align=1)
     return context.get_dummy_value()
 
 

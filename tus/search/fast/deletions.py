@@ -7,7 +7,7 @@ from numpy import int64
 from ...model.limits import UNLIMITED
 from ...model.steps import item_of, make_step, opens_itemset
 from ...native import Array, Record, kernel
-from ..core.buffers import per_position
+from ..core.buffers import per_item, per_position
 from ..core.markers import best_utility
 from ..core.matching import Matcher, mark_matches, place_elements, start_matching
 from ..core.offer import evaluate_and_offer
@@ -19,6 +19,7 @@ NOT_TIED = -1
 
 class Deletions(NamedTuple):
     costs: Array = per_position(int64)
+    cheapest: Array = per_item(int64)
     ranks: Array = per_position(int64)
     matcher: Matcher = Matcher()
 
@@ -44,7 +45,7 @@ def _spell(path: Array, steps: Array, listed: Record, deleted: int) -> None:
 @kernel
 def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
     """The least that each step adds to its twin: per supporting sequence, its item's cheapest place."""
-    corpus, matcher, costs = search.corpus, deletions.matcher, deletions.costs
+    corpus, matcher, costs, cheapest = search.corpus, deletions.matcher, deletions.costs, deletions.cheapest
     first, stop = start_matching(matcher, search, length)
     for step in range(length):
         costs[step] = 0
@@ -61,14 +62,15 @@ def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
         for index in range(matcher.state[0].elements):
             element = matcher.elements[index]
             begin, end = corpus.itemset_start[element.earliest], corpus.itemset_start[element.latest + 1]
-            search.state[0].records += (end - begin) * (element.stop - element.first)
+            search.state[0].records += end - begin
             for step in range(element.first, element.stop):
-                cheapest = 0
-                for at in range(begin, end):
-                    entry = corpus.entries[at]
-                    if entry.item == item_of(search.path[step]) and entry.utility > 0:
-                        cheapest = entry.utility if cheapest == 0 else min(cheapest, entry.utility)
-                costs[step] += min(cheapest, most)
+                cheapest[item_of(search.path[step])] = HUGE
+            for at in range(begin, end):
+                entry = corpus.entries[at]
+                cheapest[entry.item] = min(cheapest[entry.item], entry.utility if entry.utility > 0 else HUGE)
+            for step in range(element.first, element.stop):
+                cost = cheapest[item_of(search.path[step])]
+                costs[step] += 0 if cost == HUGE else min(cost, most)
 
 
 @kernel

@@ -18,7 +18,7 @@ from ..core.matching import Matcher, place_elements, start_matching
 from ..core.problem import Problem
 from ..core.run import Run
 from ..core.stamps import Stamps, new_stamps
-from ..core.state import HUGE, Search, after_pivot, has_room
+from ..core.state import HUGE, Search, after_pivot, entries_of, has_room
 from . import recovery
 
 # How far back one marker's best match has been read.
@@ -55,6 +55,23 @@ class Dominance(NamedTuple):
                     return True
             stop, back = first, back + 1
         return False
+
+    @kernel
+    def children_found(self, search: Search, frame: Record) -> None:
+        """If one item can join every marker, a child that passes it over need not even be projected."""
+        if frame.length == 0 or frame.child_stop - frame.next_child < 2:
+            return
+        joiner = _first_joiner(self, search, frame)
+        if joiner == NONE or not _twins_are_allowed(search, frame):
+            return
+        stop, frame.child_stop = frame.child_stop, frame.next_child
+        for index in range(frame.next_child, stop):
+            child = search.children[index]
+            if opens_itemset(child.step) or item_of(child.step) > joiner:
+                self.widest_skip[0] = max(self.widest_skip[0], child.support)
+            else:
+                search.children[frame.child_stop] = child
+                frame.child_stop += 1
 
     def unskipped_length(self, run: Run) -> int:
         """The root is never skipped."""
@@ -118,6 +135,27 @@ def _slot_is_shared(
                 return False, started
             stamp += 1
     return True, started
+
+
+@kernel
+def _first_joiner(dominance: Dominance, search: Search, frame: Record) -> int:
+    """The first witness that follows every marker within its itemset, or NONE."""
+    entries, stamps, joiner = entries_of(search, frame), dominance.stamps.of_item, NONE
+    opening = stamp = new_stamps(dominance.stamps, frame.marker_stop + 1)
+    for row_index in range(frame.first_row, frame.row_stop):
+        row = search.rows[row_index]
+        for marker_index in range(row.first, row.stop):
+            marker, joiner = search.markers[marker_index], NONE
+            index = int(marker.next)
+            while index < row.end and entries[index].itemset == marker.itemset:
+                entry, index = entries[index], index + 1
+                if (stamp == opening or stamps[entry.item] == stamp - 1) and entry.utility > dominance.witness_above:
+                    stamps[entry.item], joiner = stamp, entry.item if joiner == NONE else joiner
+            search.state[0].records += index - marker.next
+            if joiner == NONE:
+                return NONE
+            stamp += 1
+    return joiner
 
 
 @kernel

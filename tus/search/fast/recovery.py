@@ -21,7 +21,7 @@ from ..core.state import Search, cut_of, has_room, is_out_of_room
 from .deletions import Deletions, offer_deletions, rank_tied_deletions
 from .tied_deletions import list_tied_deletions
 
-_SHARE = 16  # of the search's work, while recovery raises nothing
+_SHARE = 16  # of the search's work, while recovery brings the cut no nearer
 _MOST_HELPERS = 4  # each holds a copy of the list
 
 # For a listed pattern: the steps whose deletion has been dealt with, and the last cut at which one was put off.
@@ -130,11 +130,11 @@ def advance_while_it_pays(run: Run) -> None:
 
 def _advance(run: Run) -> bool:
     """One slice. True if none is left for now."""
-    state, cut = run.keeper.feature(Recovery).state[0], run.top.cut
+    state, listed = run.keeper.feature(Recovery).state[0], run.top.state["serial"]
     if not (state["widest"] and run.keeper.call(Recovery.follow_list)):
         return True
     done = not run.stop.is_set() and _recover_a_slice(run.keeper)
-    state["is_fruitless"] = run.top.cut == cut
+    state["is_fruitless"] = run.top.state["serial"] == listed or not run.problem.goal.rank
     return done
 
 

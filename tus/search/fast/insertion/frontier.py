@@ -50,8 +50,8 @@ class Batch(NamedTuple):
             growth, size = explorer.feature(Growth), len(node.steps) + _STEP_BYTES
             steps = growth.grown_steps[: count * (length + 1)].tobytes()
             children += [
-                (steps[index * size : (index + 1) * size], *figures)
-                for index, figures in enumerate(growth.grown[:count].tolist())
+                (steps[index * size : (index + 1) * size], utility, weight, bound)
+                for index, (utility, weight, bound) in enumerate(growth.grown[:count].tolist())
             ]
             grown += 1
         explorer.state["nodes"] += grown

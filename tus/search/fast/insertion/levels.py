@@ -16,15 +16,15 @@ class Levels:
         self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
         self._frontier = Frontier(1) if lane_type(run.problem) else None
         self._proved = self._batches_out = self._grown = 0
-        self._spent = self._spent_before_level = self._last_level_cost = 0
-        self._walked, self._credit = 0, 0.0
+        self._spent = self._spent_before_level = 0
+        self._level_costs: list[int] = []
+        self._walked, self._credit = 0, 0.0  # in the walk's records, so that a new forecast takes effect at once
 
     def after_slice(self, run: Run) -> None:
         walked, left = run.walked, self._growth_left()
         self._pace.observe(run, walked)
         with self._lock:
-            ratio = self._pace.ratio(run, walked, left)
-            self._credit += ratio * (walked - self._walked)
+            self._credit = self._credit + walked - self._walked if self._pace.ratio(run, walked, left) else 0
             self._walked = walked
         if self._proved and self._pace.is_endless(run, walked, left):
             run.finishable_length = self._proved
@@ -33,7 +33,7 @@ class Levels:
         if (frontier := self._frontier) is None:
             return float("inf")
         spent, level = self._spent - self._spent_before_level, frontier.level
-        return growth_left(max(self._last_level_cost, 1), spent, level - self._proved, self._last - level)
+        return growth_left(self._level_costs, spent, level - self._proved, self._last - level)
 
     def next_errand(self, run: Run, records: int) -> Batch | None:
         if self._credit <= 0:
@@ -52,19 +52,21 @@ class Levels:
     def take_outcome(self, run: Run, outcome: Outcome) -> None:
         with self._lock:
             self._batches_out -= 1
-            self._credit -= outcome.records
             self._spent, self._grown = self._spent + outcome.records, self._grown + outcome.grown
             if self._frontier is not None:
                 self._frontier.put_back(outcome.left)
                 self._frontier.add(outcome.children, run.top.cut)
                 self._rise_if_done(run, self._frontier)
+            ratio = self._pace.ratio(run, self._walked, self._growth_left())
+            self._credit = self._credit - outcome.records / ratio if ratio else 0
 
     def _rise_if_done(self, run: Run, frontier: Frontier) -> None:
         if frontier.size > MOST_PATTERNS:
             self._frontier = None
         elif not (len(frontier) or self._batches_out):
             self._proved, self._frontier = frontier.level, None
-            self._last_level_cost, self._spent_before_level = self._spent - self._spent_before_level, self._spent
+            self._level_costs.append(max(self._spent - self._spent_before_level, 1))
+            self._spent_before_level = self._spent
             if self._proved >= self._last:
                 run.declare_proved()
             else:  # the level just below the last would cost much, and add little

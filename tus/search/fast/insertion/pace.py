@@ -3,40 +3,50 @@
 import math
 
 from ....model.limits import UNLIMITED
+from ...core.corpus import Corpus
 from ...core.run import Run
 
-HEAD_START = 4_000_000  # for the walk, which finishes most sparse data within it; at least `_HEAD_START_PASSES` too
-_HEAD_START_PASSES = 8  # over the database
-_GROWTH = 3  # in the cost of a level, with each further item
+_LEAST_HEAD_START = 4_000_000
+_HEAD_START_PER_SEQUENCE = 4096
+_FEWEST_PASSES, _MOST_PASSES = 8, 128  # over the database
+_LEAST_GROWTH, _MOST_GROWTH = 2.0, 5.0  # in the cost of a level, with each further item
 _SAMPLE_SPACING = 1.4
-_LONG_SEEDING = 5_000_000
+_DOUBT = 3_000_000  # a walk that has read n times this much may be forecast to go on n times as long
 _LONG_WALK = 100_000_000
-_HOPELESS = 1000  # times the work done, where no progress shows
 _ENDLESS = 100
 ENDLESS_AFTER_SECONDS = 3.0
+_PATIENCE = 5  # times as long, unless the walk is stuck: one that is near the cut speeds up as it goes
+
+
+def _head_start(corpus: Corpus) -> int:
+    """For the walk. The shorter the sequences, the nearer its bound is to the truth, and the less growth can add."""
+    entries, by_sequence = len(corpus.entries), _HEAD_START_PER_SEQUENCE * len(corpus.sequence_utility)
+    return max(_LEAST_HEAD_START, _FEWEST_PASSES * entries, min(by_sequence, _MOST_PASSES * entries))
 
 
 class Pace:
     def __init__(self, run: Run) -> None:
-        self._head_start = max(HEAD_START, _HEAD_START_PASSES * len(run.problem.corpus.entries)) if HEAD_START else 0
+        self._head_start = _head_start(run.problem.corpus)
         self._sample: tuple[int, float] | None = None
-        self._walk_left: float | None = None
+        self._walk_left = math.inf
+        self._most_excess, self._is_stuck = 0.0, False
 
     def observe(self, run: Run, walked: int) -> None:
         """The walk works off its children's bounds, as far as they exceed the cut, at a fairly even pace."""
         if not run.is_walking or walked < (self._sample[0] * _SAMPLE_SPACING if self._sample else self._head_start / 2):
             return
-        cut = run.top.cut
-        excess = sum(float((task.children["bound"] / cut - 1).clip(0).sum()) for task in run.waiting())
+        cut, waiting = run.top.cut, run.waiting()
+        excess = sum(float((task.children["bound"] / cut - 1).clip(0).sum()) for task in waiting)
+        self._most_excess = max(self._most_excess, excess)
+        self._is_stuck = excess > max(sum(len(task.children) for task in waiting), 0.9 * self._most_excess)
         if self._sample:
             done = self._sample[1] - excess
             self._walk_left = (walked - self._sample[0]) * excess / done if done > 0 else math.inf
         self._sample = max(walked, 1), excess
 
     def walk_left(self, walked: int) -> float:
-        if self._walk_left is None:  # the longer seeding lasts, the denser the data
-            return walked * max(4, walked / _LONG_SEEDING)
-        return min(self._walk_left, _HOPELESS * walked)
+        """Early on, and during seeding, sparse data shows no more progress than dense data does."""
+        return min(self._walk_left, walked * max(2, walked / _DOUBT))
 
     def ratio(self, run: Run, walked: int, growth_left: float) -> float:
         """The records that growth gets for each one of the walk."""
@@ -53,9 +63,12 @@ class Pace:
 
     def is_endless(self, run: Run, walked: int, growth_left: float) -> bool:
         left = min(self.walk_left(walked), growth_left)
-        return run.seconds > ENDLESS_AFTER_SECONDS and left > _ENDLESS * run.work.records
+        wait = ENDLESS_AFTER_SECONDS * (1 if self._is_stuck else _PATIENCE)
+        return run.seconds > wait and left > _ENDLESS * run.work.records
 
 
-def growth_left(last_cost: int, spent: int, from_last: int, to_go: int) -> float:
-    """From the cost of the last level, what this one has cost so far, and how many items lie between the levels."""
-    return max(last_cost * _GROWTH**from_last - spent, spent / 2) * float(_GROWTH) ** min(to_go, 100)
+def growth_left(level_costs: list[int], spent: int, from_last: int, to_go: int) -> float:
+    """From the levels done, what this one has cost so far, and how many items lie between the levels."""
+    earlier, _, last = [1, 1, 1, *level_costs][-3:]
+    growth = min(max(math.sqrt(last / earlier), _LEAST_GROWTH), _MOST_GROWTH)
+    return max(last * growth**from_last - spent, spent / 2) * growth ** min(to_go, 100)

@@ -4,6 +4,7 @@ Lane j stands for the gap before element j, and for the inside of element j. The
 has a row of its tables for each itemset. A negative value means that no match passes there.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,8 +28,8 @@ class Slots(NamedTuple):
 
 
 def slots_for(lane: Any, itemsets: int) -> Slots:
-    tables = (growing(lane) for _ in range(4))
-    return Slots(np.iinfo(lane).min // 4, *tables, fixed(np.int32, itemsets + 1), fixed(lane, itemsets + 1))
+    table, by_itemset = growing(lane), partial(fixed, size=itemsets + 1)
+    return Slots(np.iinfo(lane).min // 4, table, table, table, table, by_itemset(np.int32), by_itemset(lane))
 
 
 @kernel

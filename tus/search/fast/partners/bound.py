@@ -13,7 +13,7 @@ from ...core.matching import Matcher
 from ...core.offer import evaluate_and_offer
 from ...core.problem import Problem
 from ...core.pruning import keep_markers
-from ...core.state import Search, cut_of, entries_of, marker_end
+from ...core.state import HUGE, Search, cut_of, entries_of, marker_end
 from .alignment import spell_alignment
 from .tables import Tables, column_of, make_tables
 
@@ -41,7 +41,9 @@ class PartnerBound(NamedTuple):
         count, cut = _gather_rows(self, search, frame), cut_of(search)
         if count == 0:
             return
-        least = _least_support(self, search, frame, count, max(self.least[frame.depth], search.rules.min_support, 2))
+        least = max(self.least[frame.depth], search.rules.min_support, 2)
+        # A round of the blacklist lowers the other rows' bounds. The caps change little unless that raises the support.
+        least = _least_support(self, search, frame, count, least, 0 if slack == HUGE else least)
         self.least[frame.depth], has_loner = least, False
         for index in range(count):
             row = search.rows[self.places[index]]
@@ -74,9 +76,10 @@ def _gather_rows(partners: PartnerBound, search: Search, frame: Record) -> int:
 
 
 @kernel
-def _least_support(partners: PartnerBound, search: Search, frame: Record, count: int, least: int) -> int:
+def _least_support(
+    partners: PartnerBound, search: Search, frame: Record, count: int, least: int, capped_for: int
+) -> int:
     """Lower the caps and raise the support in turn. More than `count` if no support will do."""
-    capped_for = 0
     while True:
         least = max(least, _rows_needed(partners, count, cut_of(search)))
         if least > count or least == capped_for:
