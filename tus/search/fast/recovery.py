@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import int64
 
+from ...model.limits import UNLIMITED
 from ...native import Array, kernel, record
 from ..constraints.closed import Closed
 from ..core.buffers import fixed, growing
@@ -22,6 +23,7 @@ from .deletions import Deletions, offer_deletions, rank_tied_deletions
 from .tied_deletions import list_tied_deletions
 
 _SHARE = 16  # of the search's work, while recovery brings the cut no nearer
+_SLICES_ALONE = 16
 _MOST_HELPERS = 4  # each holds a copy of the list
 
 # For a listed pattern: the steps whose deletion has been dealt with, and the last cut at which one was put off.
@@ -123,9 +125,11 @@ def widen(run: Run, support: int) -> None:
 
 
 def advance_while_it_pays(run: Run) -> None:
+    """Other workers wait meanwhile, so with those it soon stops. `after_slice` then goes on beside them."""
     if run.problem.find(Recovery) is not None:
-        while not _advance(run) and not run.keeper.feature(Recovery).state[0]["is_fruitless"]:
-            pass
+        for _ in range(UNLIMITED if len(run.explorers) == 1 else _SLICES_ALONE):
+            if _advance(run) or run.keeper.feature(Recovery).state[0]["is_fruitless"]:
+                return
 
 
 def _advance(run: Run) -> bool:

@@ -109,6 +109,8 @@ def delete_items(blacklist: Blacklist, search: Search, frame: Record, size: int,
     source, target, allowed, top = entries_of(search, frame), search.entries, blacklist.allowed, frame.first_entry
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.rows[row_index]
+        coming = search.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
+        prefetch_entries(source, after_pivot(search, coming), coming.end)
         pivots_itemset = search.markers[row.first].itemset
         for marker_index in range(row.first, row.stop):
             marker = search.markers[marker_index]
