@@ -8,7 +8,7 @@ import numpy as np
 from ...model.steps import step_count
 from ...native import Array, Features
 
-FIRST_SIZE = 1 << 11
+FIRST_SIZE = 1 << 16  # pages that are never touched cost nothing, while growing means binding again
 
 
 class Sizes(NamedTuple):

@@ -17,12 +17,14 @@ from ..core.state import Search, cut_of, entries_of
 MOST_ROWS = 32
 SHORTEST_PAIRED = 100  # mean entries in a row
 _MATCHES_PER_ENTRY = 8  # more means a small alphabet: aligning is then slow, and gains little
+_SHRINKAGE = 16  # rows that were not apart are aligned again once one entry in this many has gone
 _GIVE_UP = -1
 
 
 class Pairing(NamedTuple):
     shortest: int
     apart: Array = per_position(uint8)  # by depth: no descendant that two rows hold can reach the cut
+    tried_size: Array = per_position(int64)  # by depth: the entries there were when that was last not so, or 0
     best_pair: Array = fixed(int64, MOST_ROWS)
     last_place: Array = per_item(int32)  # all zero between uses
     place_before: Array = per_position(int64)
@@ -31,10 +33,12 @@ class Pairing(NamedTuple):
     @kernel
     def node_started(self, search: Search, frame: Record) -> None:
         self.apart[frame.depth] = self.apart[frame.depth - 1]
+        self.tried_size[frame.depth] = self.tried_size[frame.depth - 1]
 
     @kernel
     def drops_rows(self, search: Search, frame: Record, size: int, settled: int) -> bool:
-        if settled and not self.apart[frame.depth]:
+        tried = self.tried_size[frame.depth]
+        if settled and not self.apart[frame.depth] and (tried == 0 or size < tried - tried // _SHRINKAGE):
             self.apart[frame.depth] = _rows_are_apart(self, search, frame, size)
         return self.apart[frame.depth] != 0 and _drop_weak_rows(search, frame)
 
@@ -91,6 +95,7 @@ def _rows_are_apart(pairing: Pairing, search: Search, frame: Record, size: int) 
     rows, count, best = search.rows, frame.row_stop - frame.first_row, pairing.best_pair
     if not 2 <= count <= MOST_ROWS or size < count * pairing.shortest:
         return False
+    pairing.tried_size[frame.depth] = size
     for index in range(count):
         best[index] = 0
     total = 0

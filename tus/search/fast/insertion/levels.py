@@ -22,7 +22,7 @@ class Levels:
 
     def after_slice(self, run: Run) -> None:
         walked, left = run.walked, self._growth_left()
-        self._pace.observe(run, walked)
+        self._pace.observe(run, walked, left)
         with self._lock:
             self._credit = self._credit + walked - self._walked if self._pace.ratio(run, walked, left) else 0
             self._walked = walked

@@ -31,9 +31,11 @@ class Pace:
         self._walk_left = math.inf
         self._most_excess, self._is_stuck = 0.0, False
 
-    def observe(self, run: Run, walked: int) -> None:
+    def observe(self, run: Run, walked: int, growth_left: float) -> None:
         """The walk works off its children's bounds, as far as they exceed the cut, at a fairly even pace."""
         if not run.is_walking or walked < (self._sample[0] * _SAMPLE_SPACING if self._sample else self._head_start / 2):
+            return
+        if 2 * walked < _LONG_WALK and 2 * growth_left > self.walk_left(2 * walked):  # no forecast would matter
             return
         cut, waiting = run.top.cut, run.waiting()
         excess = sum(float((task.children["bound"] / cut - 1).clip(0).sum()) for task in waiting)

@@ -29,6 +29,9 @@ class Partners:
     def after_slice(self, run: Run) -> None:
         if self._due is None or run.walked < self._due:
             return
+        if not _outweigh_the_cut(run, largest(run.problem.corpus.sequence_utility, FEW)):
+            self._due = None
+            return
         rich, _, cost = plan_tables(run.problem)
         if run.walked < cost // COST_PER_RECORD:
             self._due = cost // COST_PER_RECORD

@@ -48,15 +48,15 @@ class Plan(NamedTuple):
 def plan_tables(problem: Problem) -> Plan:
     corpus, width = problem.corpus, _width(problem.corpus)
     richest = largest(corpus.sequence_utility, MOST_CELLS // width // 2 + 1)
-    occurrences, edges = np.diff(corpus.occurrence_start), corpus.itemset_start[corpus.sequence_start]
-    plan = Plan(richest[:0], 0, 0)
-    for count, sequence in enumerate(richest.tolist(), 1):
-        cells = int(corpus.sequence_start[sequence + 1] - corpus.sequence_start[sequence] + 1) * width
-        pairs = int(occurrences[corpus.entries["item"][edges[sequence] : edges[sequence + 1]]].sum())
-        if plan.cells + cells > MOST_CELLS or plan.cost + cells + pairs > MOST_COST:
-            break
-        plan = Plan(richest[:count], plan.cells + cells, plan.cost + cells + pairs)
-    return plan
+    cells = np.cumsum((np.diff(corpus.sequence_start)[richest].astype(np.int64) + 1) * width)
+    richest = richest[: np.searchsorted(cells, MOST_CELLS, "right")]
+    first, stop = (corpus.itemset_start[corpus.sequence_start[each]] for each in (richest, richest + 1))
+    ends = np.cumsum(stop - first)
+    entries = np.repeat(stop - ends, stop - first) + np.arange(ends.max(initial=0))
+    pairs = np.append(0, np.cumsum(np.diff(corpus.occurrence_start)[corpus.entries["item"][entries]], dtype=np.int64))
+    costs = cells[: len(richest)] + pairs[ends]
+    count = np.searchsorted(costs, MOST_COST, "right")
+    return Plan(richest[:count], int(cells[:count].max(initial=0)), int(costs[:count].max(initial=0)))
 
 
 def make_tables(problem: Problem) -> Tables:
