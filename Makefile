@@ -50,8 +50,8 @@ test: $(READY) ## Run the tests
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 test-kernels: $(READY) ## Run the oracle tests with bounds checks, and again with the JIT off
-	NUMBA_BOUNDSCHECK=1 $(MAKE) test ARGS="tests/test_oracle.py tests/test_spmf.py"
-	NUMBA_DISABLE_JIT=1 TUS_ORACLE_CASES=30 $(MAKE) test ARGS="tests/test_oracle.py"
+	NUMBA_BOUNDSCHECK=1 TUS_ORACLE_CASES=150 $(MAKE) test ARGS="tests/test_oracle.py tests/test_dense.py tests/test_spmf.py"
+	NUMBA_DISABLE_JIT=1 TUS_ORACLE_CASES=20 $(MAKE) test ARGS="tests/test_oracle.py tests/test_dense.py::test_alone_and_with_others"
 
 test-oldest: ## Run the tests at the oldest versions allowed
 	$(PYTHON) -m venv $(VENV)-oldest

@@ -18,14 +18,20 @@ SUITED = {
     "dominance": lambda: tus.Database.from_sequences([[{item: 20 - item} for item in range(14)]] * 2),
     "trimming": lambda: tus.Database.from_sequences([row[:14] for row in endless_database()]),
     "pairing": lambda: workloads.long_rows(200),
+    "insertion": workloads.groceries,
+    "partners": lambda: workloads.wholesalers(10),
 }
+LIMITS = {"insertion": {"max_length": 5}, "partners": {"min_support": 2}}
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_a_strategy_saves_work(strategy):
     """Beside these alone, since the others can hide what one strategy gains."""
     db, others = SUITED.get(strategy, workloads.baskets)(), {"sru", "pre_insertion", "one_pass"} - {strategy}
-    without, with_it = (tus.mine(db, 30, algorithm=names, time_limit=20) for names in (others, {*others, strategy}))
+    without, with_it = (
+        tus.mine(db, 30, algorithm=names, time_limit=60, **LIMITS.get(strategy, {}))
+        for names in (others, {*others, strategy})
+    )
     assert with_it.complete and without.complete
     assert with_it.stats.records < without.stats.records or with_it.stats.nodes < without.stats.nodes
 
@@ -34,6 +40,12 @@ def test_a_strategy_saves_work(strategy):
 def test_rows_that_cannot_meet_a_constraint_are_not_searched(constraint):
     db = tus.Database.from_sequences([list("abcdefgh"), ["z"]])
     assert tus.mine(db, min_utility=1, algorithm="naive", **constraint).stats.nodes <= 1 + len(db.items)
+
+
+def test_the_children_that_pass_over_a_shared_item_are_not_projected():
+    width = 300
+    db = tus.Database.from_sequences([[{item: 1000 + item for item in range(width)}]])
+    assert tus.mine(db, width + 5, algorithm={"one_pass", "dominance"}, threads=1).stats.nodes < 3 * width
 
 
 def test_dominance_stays_off_under_a_constraint_that_does_not_allow_twins():

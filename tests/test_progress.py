@@ -1,29 +1,38 @@
 """What a long run says on standard error."""
 
-from contextlib import closing
-from types import SimpleNamespace as Fields
+import re
 
 import pytest
+from cases import endless_database
 
+import tus
 from tus.run.progress import Progress
+from tus.search.fast.insertion.pace import Pace
 
 
-def said(capsys, wanted, lengths):
-    run = Fields(seconds=5, top=Fields(cut=7), problem=Fields(goal=Fields(margin=0)), work=Fields(nodes=3))
-    with closing(Progress(0, wanted)) as progress:
-        for run.finishable_length in lengths:
-            progress.update(run)
+@pytest.fixture
+def endless(monkeypatch):
+    monkeypatch.setattr("tus.search.fast.insertion.pace.ENDLESS_AFTER_SECONDS", 0)
+    monkeypatch.setattr("tus.run.advice._MOST_SECONDS", 0.5)
+    return tus.Database.from_sequences(endless_database())
+
+
+@pytest.mark.parametrize("progress", [None, True])
+def test_an_endless_search_names_a_length_that_does_finish(endless, monkeypatch, capsys, progress):
+    advise = Progress._advise
+    monkeypatch.setattr(Progress, "_advise", lambda self, run: (advise(self, run), run.stop.set()))
+    assert not tus.mine(endless, 10, time_limit=120, progress=progress).complete
     output, errors = capsys.readouterr()
-    assert not output
-    return errors
+    (line,) = [line for line in errors.splitlines() if "max_length" in line]
+    length = re.fullmatch(r"This search .* --max-length (\d+) \(max_length=\1\) .* so far\.", line)[1]
+    assert not output and tus.mine(endless, 10, max_length=int(length), time_limit=60).complete
 
 
-@pytest.mark.parametrize("wanted", [None, True])
-def test_an_endless_run_is_told_once_on_a_line_of_its_own(capsys, wanted):
-    (line,) = [line for line in said(capsys, wanted, [None, 6, 7]).splitlines() if "max_length" in line]
-    assert line.startswith("This search") and line.endswith("so far.") and "--max-length 6 (max_length=6)" in line
+def test_progress_false_silences_the_advice(endless, monkeypatch, capsys):
+    monkeypatch.setattr(Pace, "is_endless", lambda *_: True)
+    tus.mine(endless, 10, time_limit=1, progress=False)
+    assert "unlikely" not in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("wanted", "length"), [(False, 6), (None, None)])
-def test_silence(capsys, wanted, length):
-    assert said(capsys, wanted, [length]) == ""
+def test_a_search_that_ends_gets_no_advice(endless, capsys):
+    assert tus.mine(endless, 10, max_length=3).complete and "unlikely" not in capsys.readouterr().err

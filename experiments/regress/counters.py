@@ -34,6 +34,8 @@ def count() -> dict[str, Record]:
     runs |= {f"fast {name}": (baskets, {"k": workloads.K, **options}) for name, options in _CONSTRAINED.items()}
     runs["fast near copies"] = workloads.near_copies(), {"k": 1000}
     runs["fast long rows"] = workloads.long_rows(), {"k": 100}
+    runs["fast groceries"] = workloads.groceries(), {"k": 100, "max_length": 5}
+    runs["fast wholesalers"] = workloads.wholesalers(), {"k": 10, "min_support": 2}
     shared: dict[str, Any] = {"threads": 1, "time_limit": _TIME_LIMIT, "ties": workloads.TIES}
     results = {name: tus.mine(db, **shared | options) for name, (db, options) in runs.items()}
     return {

@@ -32,3 +32,23 @@ def long_rows(length: int = 600) -> tus.Database:
     return tus.Database.from_sequences(
         [{int(300 * rng.random()): 1 + int(20 * rng.random())} for _ in range(length)] for _ in range(3)
     )
+
+
+def groceries() -> tus.Database:
+    """Many long sequences of baskets with the same best-sellers, which call for insertion under a length limit."""
+    rng = random.Random(0)
+
+    def basket() -> dict[int, int]:
+        return {int(60 ** rng.random()): 1 + int(30 * rng.random()) for _ in range(8)}
+
+    return tus.Database.from_sequences([basket() for _ in range(40)] for _ in range(150))
+
+
+def wholesalers(length: int = 22) -> tus.Database:
+    """A few sequences far richer than the rest, which call for the partner bound."""
+    rng = random.Random(0)
+
+    def orders(count: int, scale: int) -> list[dict[int, int]]:
+        return [{int(400 * rng.random()): 1 + int(scale * rng.random()) for _ in range(14)} for _ in range(count)]
+
+    return tus.Database.from_sequences([*(orders(length, 500) for _ in range(8)), *(orders(4, 20) for _ in range(60))])

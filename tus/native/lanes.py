@@ -23,7 +23,7 @@ def store_lanes(array: Array, first: int, lanes: Lanes) -> None:
 
 
 def add_lanes(array: Array, first: int, lanes: Lanes) -> None:
-    """The array's integers may be wider than the lanes."""
+    """The array's integers may be wider or narrower than the lanes."""
     for lane in range(LANES):
         array[first + lane] += lanes[lane]
 

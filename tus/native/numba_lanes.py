@@ -58,8 +58,9 @@ def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _add(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     pointer = _pointer(context, builder, signature, values)
     old = builder.load(pointer, align=1)
-    is_narrower = signature.args[2].element != signature.args[0].element
-    builder.store(builder.add(old, builder.sext(values[2], old.type) if is_narrower else values[2]), pointer, align=1)
+    wider_by = signature.args[0].element.bitwidth - signature.args[2].element.bitwidth
+    added = (builder.sext if wider_by > 0 else builder.trunc)(values[2], old.type) if wider_by else values[2]
+    builder.store(builder.add(old, added), pointer, align=1)
     return context.get_dummy_value()
 
 

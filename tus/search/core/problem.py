@@ -55,9 +55,16 @@ class Built:
     def __init__(self) -> None:
         self._features: dict[Builder, Any] = {}
         self._lock = threading.Lock()
+        self.stop = threading.Event()  # the run's, for a builder that takes long
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Built, ()
+
+    def copy(self) -> "Built":
+        """For another run on the same database."""
+        other = Built()
+        other._features = self._features.copy()
+        return other
 
     def feature(self, builder: Builder, problem: "Problem") -> Any:
         with self._lock:

@@ -27,12 +27,11 @@ class Run:
         ]
         self._errand_runners: dict[Explorer, Explorer] = {}
         self.arrivals: tuple[Builder, ...] = ()  # of the features that every worker is to take on
-        self.is_walking = self.is_proved = False
-        self.finishable_length: int | None = None  # set once the run is plainly not going to end
+        self.is_walking = self.is_proved = self.seems_endless = False
         self.remote_work, self.remote_walked = Work(), 0
         self.remote_tasks: list[Task] = []  # in the hands of a cluster
         self.tasks: deque[Task] = deque()
-        self.stop = threading.Event()
+        self.stop = problem.built.stop = threading.Event()
         self.rises: list[tuple[float, int]] = []
         self.lock = threading.Lock()
         self.threads = ThreadPoolExecutor(workers, "tus")  # `solve` shuts it down

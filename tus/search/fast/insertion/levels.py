@@ -26,8 +26,7 @@ class Levels:
         with self._lock:
             self._credit = self._credit + walked - self._walked if self._pace.ratio(run, walked, left) else 0
             self._walked = walked
-        if self._proved and self._pace.is_endless(run, walked, left):
-            run.finishable_length = self._proved
+        run.seems_endless |= self._pace.is_endless(run, walked, left)
 
     def _growth_left(self) -> float:
         if (frontier := self._frontier) is None:

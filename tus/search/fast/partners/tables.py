@@ -65,6 +65,8 @@ def make_tables(problem: Problem) -> Tables:
     tables = Tables(np.zeros(cells, np.uint16), np.full(sequences, NONE), np.zeros(sequences, np.int64), width)
     fill, row = bind(_fill, tables, corpus, np.zeros(3 * width, np.int64)), 0
     for sequence in rich.tolist():
+        if problem.built.stop.is_set():
+            break
         tables.first_row[sequence] = row
         tables.shift[sequence] = max((2 * int(corpus.sequence_utility[sequence])).bit_length() - _CELL_BITS, 0)
         fill(sequence)
