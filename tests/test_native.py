@@ -57,7 +57,8 @@ def run(tmp_path):
         (tmp_path / "callee.py").write_text(CALLEE.format(body))
         environment = {name: value for name, value in os.environ.items() if name not in SETTINGS}
         environment |= {name: str(tmp_path / "cache") for name in ("TUS_CACHE_DIR", "NUMBA_CACHE_DIR")} | settings
-        command = [sys.executable, "-B", "-c", prelude + MAIN]
+        environment["PYTHONDONTWRITEBYTECODE"] = "1"  # bytecode misses an edit of equal size within one second
+        command = [sys.executable, "-c", prelude + MAIN]
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
         return int(done.stdout) if done.stdout else None, done.stderr
 
