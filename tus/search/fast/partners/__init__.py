@@ -16,6 +16,7 @@ from .tables import plan_tables
 LEAST_RECORDS = 2_000_000  # a shorter run does not repay loading more kernels
 COST_PER_RECORD = 4  # the tables are built once the search has cost a fair part of what they do
 FEW = 16  # this many sequences must outweigh the cut, and be at most an eighth of those with tables
+_RICHER_BY = 8  # than the mean sequence, unless they hold a quarter of all utility
 _PAIRS_OFFERED = 24
 _PAIRED_AMONG = 64
 
@@ -29,7 +30,7 @@ class Partners:
     def after_slice(self, run: Run) -> None:
         if self._due is None or run.walked < self._due:
             return
-        if not _outweigh_the_cut(run, largest(run.problem.corpus.sequence_utility, FEW)):
+        if not _stand_out(run, largest(run.problem.corpus.sequence_utility, FEW)):
             self._due = None
             return
         rich, _, cost = plan_tables(run.problem)
@@ -42,6 +43,13 @@ class Partners:
             run.bring_in(build)
             if run.problem.goal.rank:
                 _offer_alignments(run, rich[:_PAIRED_AMONG])
+
+
+def _stand_out(run: Run, rich: np.ndarray) -> bool:
+    """Among sequences of like worth, capping a few gains nothing and slows every node."""
+    utilities = run.problem.corpus.sequence_utility
+    share = min(1 / 4, _RICHER_BY * len(rich) / len(utilities))
+    return bool(utilities[rich].sum() >= share * utilities.sum()) and _outweigh_the_cut(run, rich)
 
 
 def _outweigh_the_cut(run: Run, rich: np.ndarray) -> bool:
