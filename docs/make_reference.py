@@ -12,6 +12,7 @@ import tus
 from tus.generators.quest import generate
 from tus.generators.utilities import Pricing
 from tus.model.ranking import Stats
+from tus.model.row_counts import RowCounts
 from tus.model.signatures import entries_of, sections_of
 from tus.storage import write_text
 
@@ -21,20 +22,21 @@ _OPENING = """# Python reference
 Made from the signatures and docstrings by `python docs/make_reference.py`. The tests run every example.
 """
 _BEYOND_ALL = {
+    "RowCounts": RowCounts,
     "Stats": Stats,
     "tus.datasets.load": tus.datasets.load,
     "tus.generators.quest.generate": generate,
     "tus.generators.utilities.Pricing": Pricing,
 }
 # For other modules of tus, and so without a leading underscore.
-_INTERNAL = {"assign", "code_of", "itemsets_at", "spmf_ids", "steps_at"}
+_INTERNAL = {"assign", "code_of", "itemsets_at", "no_such_item", "spmf_ids", "steps_at"}
 _MODULE_PREFIX = re.compile(r"\b(?:[a-z_]+\.)+(?=[A-Z])")
 
 
 def public_objects() -> Iterator[tuple[str, Any]]:
     """Each function and class by its name, a class being followed by its methods and properties."""
     named = {f"tus.{name}": getattr(tus, name) for name in tus.__all__} | _BEYOND_ALL
-    for name, public in sorted(named.items(), key=lambda pair: (pair[0] == "Stats", pair[0].casefold())):
+    for name, public in sorted(named.items(), key=lambda pair: (not pair[0].startswith("tus."), pair[0].casefold())):
         if callable(public):
             yield name, public
         if inspect.isclass(public):

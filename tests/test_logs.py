@@ -58,7 +58,8 @@ SAVED = {
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "utf-16": CLEAN.encode("utf-16"),
-    "windows-1252": CLEAN.encode("cp1252"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "two files joined": CLEAN.replace("c1,2023-12-05,007", "\ufeffcustomer,day,product,amount\nc1,2023-12-05,007"),
     "header case and spaces": CLEAN.replace("customer,day", " Customer , DAY"),
     "spaces after commas": CLEAN.replace(",", ", "),
     "empty rows": CLEAN.replace("\nc2", "\n\n,,,\n  \nc2") + "\n\n",
@@ -73,6 +74,7 @@ SAVED = {
     "time first": dated("%H:%M %d %m %Y"),
     "short years": dated("%d-%b-%y"),
     "compact, day first": dated("%d%m%Y"),
+    "compact, first zero lost": dated("%d%m%Y").replace(",0", ",").replace(",07", ",007"),
     "months": dated("%m.%Y"),
     "named months": dated("%b %Y"),
     "quotes after spaces": CLEAN.replace(",milk", ', "milk"'),
@@ -124,8 +126,8 @@ def test_numbers_sort_as_numbers_and_plain_integers_stay_integers(read):
     assert tus.mine(read("customer,day,product,amount\n1,10,5,1\n1,9,60,1\n"), 1)[0].itemsets == ((60,), (5,))
 
 
-def test_names_that_look_missing_are_names(read):
-    assert set(read("customer,day,product,amount\nNA,1,NA,1\nNA,2,null,1\n").items) == {"NA", "null"}
+def test_items_that_look_missing_are_names(read):
+    assert set(read("customer,day,product,amount\nNa,1,NA,1\nNan,2,null,1\n").items) == {"NA", "null"}
 
 
 @pytest.mark.parametrize(("period", "itemsets"), [(None, 6), ("hour", 5), ("day", 4), ("week", 3), ("month", 2)])
@@ -164,7 +166,8 @@ HEADER = "customer,day,product,amount\n"
         (HEADER + "c,2024-01-01 10:00Z,a,1\nc,2024-01-01 11:00,b,1\n", "row 3: .* no time zone"),
         ("Title\n" + HEADER + "c,1,a,1\n\n \n,2,b,1\n", "row 6: the cell in column 'customer' is empty"),
         (HEADER + "c,1,a,\n", "row 2: the cell in column 'amount' is empty"),
-        (HEADER + "c,1,a,n/a\n", "row 2: 'n/a' .* not a number"),
+        (HEADER + "c,1,a,n/a\n", "row 2: .* spelled 'n/a'.*--blank-utility"),
+        (HEADER + "c,1,a,free\nc,1,a,1\nc,2,a,free\n", r"row 2: 'free' .* not a number \(2 rows affected"),
         (HEADER + 'c,1,a,"1,234"\n', "row 2: '1,234' .*--decimal"),
         (HEADER.replace(",", ";") + "c;1;a;1.234\n", "row 2: '1.234' .*--decimal"),
         (HEADER + 'c,1,a,1.5\nc,1,a,2.5\nc,1,a,"1,5"\n', "row 4: '1,5' .* another decimal mark"),
@@ -176,10 +179,14 @@ HEADER = "customer,day,product,amount\n"
         ("customer,day,sku,amount\nc,1,a,1\n", "no column 'product'. The columns are: customer, day, sku, amount"),
         ("customer,day,product,Amount,AMOUNT\nc,1,a,1,2\n", "2 columns are named 'amount'"),
         (HEADER + "c,1,a\0,1\n", "line 2 holds a NUL byte"),
-        (HEADER + 'c,1,"Big pizza,2\nc,2,b,3\nc,3,12" sub,4\n', "row 2 opens a quote"),
+        (HEADER + 'c,1,"Big pizza,2\nc,2,b,3\nc,3,12" sub,4\n', "line 2 opens a quote"),
         (HEADER + "c,Nov-23,a,1\nc,Jan-24,a,1\n", "row 2: 'Nov-23' .* one reading"),
         (HEADER + "c,24/01/05,a,1\n", "row 2: .*--date-order"),
-        (HEADER + "c,2024.1,a,1\nc,2024.10,a,1\n", "row 3: '2024.10' .* same number"),
+        (HEADER + "c,2024.1,a,1\nc,2024.10,a,1\n", "row 2: .*--date-format"),
+        (HEADER + "c,7.1,a,1\nc,7.10,a,1\n", "row 3: '7.10' .* same number"),
+        (HEADER + "c,1022025,a,1\nc,2012025,a,1\n", "row 2: .*--date-order"),
+        (HEADER + "c,122023,a,1\nc,12024,a,1\n", "row 2: .*--date-format"),
+        (HEADER + "c,311220231000,a,1\nc,10120240900,a,1\n", "row 2: .*--date-format"),
         (HEADER + "c,1,a,1.200 €\nc,1,a,950 €\n", "row 2: .*--decimal"),
         (HEADER + "c,1,a,12345678901234.567\nc,1,a,0.001\n", "overflow"),
         ("", "the file is empty"),

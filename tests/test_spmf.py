@@ -111,7 +111,27 @@ def test_round_trips(tmp_path):
             assert everything(tus.read(tmp_path / "out.txt")) == everything(db)
 
 
-WORDS = ["1", "23", "[", "]", "-1", "-2", " ", " ", "\n", "\r", ".", "-", "4[5]", "0[1.5]", "#", "@ITEM=4=", '"', "\0"]
+WORDS = [
+    "1",
+    "23",
+    "7 ",
+    "[",
+    "]",
+    "-1",
+    "-2",
+    " ",
+    " ",
+    "\n",
+    "\r",
+    ".",
+    "-",
+    "4[5]",
+    "0[1.5]",
+    "#",
+    "@ITEM=4=",
+    '"',
+    "\0",
+]
 
 
 @settings(max_examples=500, derandomize=True, deadline=None, database=None)
@@ -139,5 +159,17 @@ def test_a_zip_archive_is_not_written(tmp_path):
 
 
 def test_a_csv_file_of_one_column_is_not_taken_for_spmf(tmp_path):
-    with pytest.raises(tus.InputError, match="The columns are: product"):
+    with pytest.raises(tus.InputError, match="it has one column"):
         read(tmp_path, b"product\ntea\n", "log.csv")
+
+
+def test_items_without_utilities_count_one(tmp_path):
+    db = read(tmp_path, b"@ITEM=1=tea [green]\r# 5[3]\r1 2 -1 3 -1 -2\r2\t-1 3 -2\r")
+    assert (tus.utility(db, [2, 3]), db.row_counts.without_utility) == (4, 5)
+    with pytest.raises(tus.InputError, match=r"line 2: '3\[4\]' has a utility, where earlier items have none"):
+        read(tmp_path, b"1 -1 -2\n3[4] -1 -2\n")
+
+
+def test_names_come_after_the_line_that_spmf_looks_for():
+    text = "".join(database_text(tus.Database.from_sequences([["tea"]])))
+    assert text.splitlines()[:2] == ["@CONVERTED_FROM_TEXT", "@ITEM=1=tea"]

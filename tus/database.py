@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import fields
+from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from .model.database import QDatabase
 from .model.signatures import chosen_options, with_args_of
 from .readers.files import read_file
-from .readers.log_format import DateOrder, DecimalMark, LogFormat, Period
+from .readers.log_format import Columns, DateOrder, DecimalMark, InputFormat, LogFormat, Period, Returns, TimeUnit
 from .readers.sequences import from_sequences
 from .writers.spmf_database import write_database
 
@@ -20,35 +21,59 @@ if TYPE_CHECKING:
 def read(
     path: str | PathLike[str],
     *,
-    sequence: Hashable | None = None,
-    time: Hashable | None = None,
-    item: Hashable | None = None,
+    sequence: Columns = None,
+    time: Columns = None,
+    item: Columns = None,
     utility: Hashable | None = None,
     quantity: Hashable | None = None,
     price: Any = None,
+    returns: Returns = "net",
     period: Period | None = None,
+    in_file_order: bool = False,
+    time_unit: TimeUnit | None = None,
     date_order: DateOrder | None = None,
+    date_format: str | None = None,
     decimal: DecimalMark | None = None,
+    skip_missing: bool = False,
+    missing_values: Iterable[str] | None = None,
+    blank_utility: float | Decimal | str | None = None,
+    fill_down: Columns = None,
+    item_separator: str | None = None,
+    no_header: bool = False,
+    input_format: InputFormat | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    max_unpacked: float | None = None,
 ) -> "Database":
-    """Read an SPMF file, or an event log with one row per sequence, time and item.
+    """Read an event log with one row per sequence, time and item, or a file of sequences.
 
     The keywords describe a log. Case, spaces and underscores in the names of its columns do not matter.
 
     Args:
-        path: The file, or "-" for standard input. Text may be compressed.
-        sequence: The column that says whose event it is, such as the customer.
-        time: The column that says when, in numbers or dates.
-        item: The column that says what, such as the product.
+        path: The file, a folder of Parquet parts, or "-" for standard input. Text may be compressed.
+        sequence: The column that says whose event it is, such as the customer. Several are joined.
+        time: The column that says when, in numbers or dates; several are joined, as a date and a clock time.
+        item: The column that says what, such as the product; several are joined. A cell may hold a list, as a basket.
         utility: The column that says what it is worth, or a number that every row is worth: 1 counts events.
         quantity: The column to multiply by `price`, in place of `utility`. Without it the price counts alone.
         price: A column, or a table of items and prices. The table is a file, a DataFrame, a dict or a Series.
+        returns: Whether a negative quantity comes off the latest purchases of its item, or is kept as an event.
         period: Group dates into itemsets. They go by the clock as written, and weeks start on Monday.
+        in_file_order: Make each row an itemset, in the order of the file. With `time`, that order breaks its ties.
+        time_unit: Read numbers as time since 1970, in this unit.
         date_order: What comes first in 03/04/24, where the dates do not show it.
+        date_format: How dates are written, in the codes of strftime, such as %d%m%y.
         decimal: The decimal mark, where the numbers do not show it.
-        sheet: The sheet of a workbook; by default the first.
-        encoding: For text that is not UTF-8, UTF-16 or Windows-1252.
+        skip_missing: Leave out the rows that lack a value, and count them.
+        missing_values: How a missing value is spelled, in place of NA, NULL and the like. A blank always is one.
+        blank_utility: What a row is worth whose utility, quantity or price is missing.
+        fill_down: A column whose blank cells repeat the one above. There may be several.
+        item_separator: What stands between the items of a basket in one cell, or between those of a line.
+        no_header: The first row is data, and columns go by number, from 1.
+        input_format: The format, where the file's ending and content do not show it.
+        sheet: The sheet of a workbook; by default the first that is visible.
+        encoding: For text that is not UTF-8 and has no byte-order mark, such as cp1252.
+        max_unpacked: The GiB that a compressed file may unpack to; by default 2.
 
     Example:
         >>> import tus
@@ -68,6 +93,7 @@ class Database(QDatabase):
 
     Attributes:
         items: The distinct items.
+        row_counts: The rows that were skipped, filled and netted in reading it, as `RowCounts`.
 
     Example:
         >>> import tus
@@ -97,24 +123,38 @@ class Database(QDatabase):
         cls,
         frame: "pd.DataFrame",
         *,
-        sequence: Hashable | None = None,
-        time: Hashable | None = None,
-        item: Hashable | None = None,
+        sequence: Columns = None,
+        time: Columns = None,
+        item: Columns = None,
         utility: Hashable | None = None,
         quantity: Hashable | None = None,
         price: Any = None,
+        returns: Returns = "net",
         period: Period | None = None,
+        in_file_order: bool = False,
+        time_unit: TimeUnit | None = None,
         date_order: DateOrder | None = None,
+        date_format: str | None = None,
         decimal: DecimalMark | None = None,
+        skip_missing: bool = False,
+        missing_values: Iterable[str] | None = None,
+        blank_utility: float | Decimal | str | None = None,
+        fill_down: Columns = None,
+        item_separator: str | None = None,
+        no_header: bool = False,
+        input_format: InputFormat | None = None,
         sheet: str | None = None,
         encoding: str | None = None,
+        max_unpacked: float | None = None,
     ) -> "Database":
         """Build a database from an event log in a DataFrame. The keywords are those of `tus.read`.
 
         Args:
             frame: One row per sequence, time and item.
             sheet: Has no effect, so that the same keywords serve a workbook and a frame.
-            encoding: For a price file that is not UTF-8, UTF-16 or Windows-1252.
+            input_format: Has no effect either.
+            encoding: For a price file that is not UTF-8.
+            max_unpacked: For a price file.
 
         Example:
             >>> import pandas as pd
@@ -128,7 +168,8 @@ class Database(QDatabase):
         """
         from .readers.events import from_frame
 
-        return as_public(from_frame(frame, LogFormat.checked(chosen_options(read, locals()))))
+        log = LogFormat.checked(chosen_options(read, locals()), list(getattr(frame, "columns", ())))
+        return as_public(from_frame(frame, log))
 
     def write_spmf(self, path: str | PathLike[str]) -> None:
         """Save in the SPMF utility format. It keeps the names of items, but not those of sequences, nor the times.

@@ -1,6 +1,7 @@
 """Scores any pattern, and shows the events behind it."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -83,13 +84,23 @@ def itemsets_of(db: QDatabase, pattern: Any) -> list[list[Hashable]]:
     if isinstance(pattern, Pattern):
         pattern = pattern.itemsets
     elif isinstance(pattern, str):
-        pattern = [[pattern]] if db.code_of(pattern) is not None else parse(pattern)
+        pattern = _read_pattern(db, pattern)
     if not isinstance(pattern, Iterable):
         raise InputError(f"a pattern is a list of itemsets, not {pattern!r}")
     itemsets = [list(each) if isinstance(each, tuple | list | set | frozenset) else [each] for each in pattern]
     if not itemsets or not all(itemsets):
         raise InputError("a pattern needs an itemset, and each itemset an item")
     return itemsets
+
+
+def _read_pattern(db: QDatabase, text: str) -> list[list[str]]:
+    """An item with marks in its name needs no quotes, unless the text also spells a pattern of other items."""
+    if db.code_of(text) is None:
+        return parse(text)
+    with suppress(InputError):
+        if all(db.code_of(item) is not None for itemset in parse(text) for item in itemset):
+            return parse(text)
+    return [[text]]
 
 
 def find_matches(db: QDatabase, pattern: Any, max_gap: int | None) -> Matches:

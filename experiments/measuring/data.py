@@ -14,6 +14,7 @@ from hydra.utils import instantiate
 
 from tus import Database, read
 from tus.model.errors import DatasetUnavailableError, InputError
+from tus.model.wording import nearest
 from tus.storage import write_text
 from tus.writers.spmf_database import database_text
 
@@ -50,7 +51,7 @@ class Data(NamedTuple):
         for number, known in self.items.items():
             if str(known) == str(item):
                 return number
-        raise InputError(f"the data set has no item {item!r}")
+        raise InputError(f"the data set has no item {item!r}{nearest(item, self.items.values())}")
 
 
 def materialise(dataset: Record, runs: Path) -> Data:

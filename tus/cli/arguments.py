@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from .. import mining
 from ..database import read
 from ..explain import matches
-from ..readers.formats import READERS
+from ..readers.formats import KNOWN_FORMATS
 from ..search.algorithms import ALGORITHMS
 from ..writers.formats import DEFAULT_FORMAT, Subject, writers_of
 from .flags import Flags
@@ -46,9 +46,8 @@ def convert(parser: ArgumentParser) -> None:
 
 
 def _add_files(parser: ArgumentParser, subject: Subject | None) -> None:
-    *labels, last = (reader.label for reader in READERS)
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("file", nargs="?", metavar="FILE", help=f"{', '.join(labels)} or {last}; - is standard input")
+    source.add_argument("file", nargs="?", metavar="FILE", help=f"{KNOWN_FORMATS}; - is standard input")
     source.add_argument("--dataset", metavar="NAME", help="a known data set, such as paper, foodmart or bms")
     parser.add_argument("--names", action="store_true", help="with --dataset foodmart: product names and dates")
     LOG_FLAGS.add_to(parser.add_argument_group("event logs"))

@@ -9,6 +9,7 @@ from typing import Any
 from .. import mining
 from ..explain import event_columns, find_matches, itemsets_of
 from ..model.errors import InputError
+from ..model.wording import counted
 from ..writers import table
 from ..writers.explanation import explanation_of
 from ..writers.formats import writer
@@ -37,7 +38,7 @@ def mine(arguments: Namespace) -> bool:
         result.plot(arguments.plot)
     stats = result.stats
     print(
-        f"{len(result):,} pattern{'s' * (len(result) != 1)}, threshold {result.exact('threshold') or 'none'}, "
+        f"{counted(len(result), 'pattern')}, threshold {result.exact('threshold') or 'none'}, "
         f"{stats.nodes:,} nodes, {stats.records:,} records, {stats.seconds:.3f} s",
         file=sys.stderr,
     )
@@ -49,7 +50,7 @@ def explain(arguments: Namespace) -> bool:
     for itemset in itemsets_of(db, arguments.pattern):
         for item in itemset:
             if db.code_of(item) is None:
-                raise InputError(f"the database has no item {item!r}")
+                raise InputError(db.no_such_item(item))
     found = find_matches(db, arguments.pattern, **MATCH_FLAGS.values(arguments))
     emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, db.decimals))])
     return True

@@ -1,6 +1,8 @@
 """A command's input and output."""
 
 import errno
+import os
+import stat
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -9,7 +11,9 @@ from pathlib import Path
 from .. import datasets
 from ..database import Database, read
 from ..model.errors import InputError
-from ..storage import write_text
+from ..model.pattern import printable
+from ..readers.source import STDIN
+from ..storage import check_writable, write_text
 from ..writers.formats import DEFAULT_FORMAT, format_for
 from .arguments import LOG_FLAGS
 
@@ -19,20 +23,44 @@ def load(arguments: Namespace) -> Database:
     if arguments.file is not None:
         if arguments.names:
             raise InputError("--names goes with --dataset")
-        return read(arguments.file, **LOG_FLAGS.values(arguments))
+        return read_noting(arguments.file, arguments)
     if given := LOG_FLAGS.given(arguments):
         raise InputError(f"{given[0]} describes a FILE, and does not go with --dataset")
     return datasets.load(arguments.dataset, names=arguments.names)
 
 
+def read_noting(file: str, arguments: Namespace) -> Database:
+    db = read(file, **LOG_FLAGS.values(arguments))
+    if any(db.row_counts):
+        print(f"{printable(file)}: {db.row_counts}", file=sys.stderr)
+    return db
+
+
+def _identity(file: str | int) -> tuple[int, int] | None:
+    """Of an ordinary file, by its name or its descriptor."""
+    try:
+        facts = os.stat(file if isinstance(file, int) else Path(file).expanduser())  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return (facts.st_dev, facts.st_ino) if stat.S_ISREG(facts.st_mode) else None
+
+
 def _check_outputs(arguments: Namespace) -> None:
     """Fail before a long run, and never write over the input."""
-    inputs = [Path(name) for name in (arguments.file, arguments.price) if name and Path(name).is_file()]
-    for output in map(Path, filter(None, (arguments.output, getattr(arguments, "plot", None)))):
-        if output.is_dir() or not output.parent.is_dir():
-            raise InputError(f"cannot write {output}: it is a folder, or its folder does not exist")
-        if output.exists() and any(map(output.samefile, inputs)):
+    inputs = {_identity(0 if name == STDIN else name) for name in (arguments.file, arguments.price) if name} - {None}
+    outputs = list(filter(None, (arguments.output, getattr(arguments, "plot", None))))
+    if len({Path(output).resolve() for output in outputs}) < len(outputs):
+        raise InputError("the plot and the output must be two files")
+    for output in outputs:
+        if _identity(output) in inputs:
             raise InputError(f"{output} is an input: write to another file")
+        try:
+            check_writable(output)
+        except OSError as error:
+            cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
+            raise InputError(f"cannot write {output}: {cause}") from error
+    if not arguments.output and (sys.stdout is None or _identity(1) in inputs):
+        raise InputError("standard output is closed, or is an input: write to another file")
 
 
 def output_format(arguments: Namespace) -> str:
@@ -44,9 +72,10 @@ def emit(arguments: Namespace, chunks: Iterable[str]) -> None:
         write_text(arguments.output, "".join(chunks))
         return
     try:
-        sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
-        sys.stdout.flush()
+        # Python's own stream may be unbuffered, and then drops what a short write leaves over.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            stream.writelines(chunk.encode() for chunk in chunks)
     except OSError as error:
         if sys.platform == "win32" and error.errno == errno.EINVAL:  # how Windows reports a closed pipe
             raise BrokenPipeError from error
-        raise
+        raise OSError(error.errno, error.strerror, "standard output") from error

@@ -8,7 +8,16 @@ from typing import Any, get_origin
 from ..model.signatures import check_choice, choices_of, entries_of, options_of, types_of
 
 # For the few values that their type does not describe.
-_METAVARS = {"min_utility": "X", "time_limit": "SECONDS", "price": "COLUMN|FILE"}
+_METAVARS = {
+    "min_utility": "X",
+    "time_limit": "SECONDS",
+    "price": "COLUMN|FILE",
+    "blank_utility": "X",
+    "max_unpacked": "GIB",
+    "date_format": "CODES",
+    "item_separator": "TEXT",
+    "missing_values": "TEXT",
+}
 _SENTENCE_END = re.compile(r"\.(?: (?=[A-Z])|$)")
 
 
@@ -52,7 +61,9 @@ class Flags:
         if self._choices[name]:
             return {"metavar": "|".join(self._choices[name])}
         if get_origin(types[0]) is Iterable:
-            return {"nargs": "+", "action": "extend", "metavar": "ITEM"}
+            return {"nargs": "+", "action": "extend", "metavar": _METAVARS.get(name, "ITEM")}
+        if list[Hashable] in types:
+            return {"action": "append", "metavar": "COLUMN"}
         if types in ([int], [float]):
             return {"type": types[0], "metavar": _METAVARS.get(name, "N")}
         return {"metavar": _METAVARS.get(name, "COLUMN" if Hashable in types else "NAME")}

@@ -27,6 +27,16 @@ class Amounts(NamedTuple):
     def take(self, indexes: Array) -> "Amounts":
         return Amounts(self.units[indexes], self.decimals)
 
+    def spread(self, present: Array, filling: Decimal) -> "Amounts":
+        """These at the places marked, and the filling at the others."""
+        other = _from_decimals([filling])
+        decimals = max(self.decimals, other.decimals)
+        units = np.empty(len(present), np.int64)
+        for places, part in ((present, self), (~present, other)):
+            check_total(part.units * 10.0 ** (decimals - part.decimals), decimals)
+            units[places] = part.units * 10 ** (decimals - part.decimals)
+        return Amounts(units, decimals)
+
     def times(self, other: "Amounts") -> "Amounts":
         rough, decimals = self.units * other.units.astype(float), self.decimals + other.decimals
         if decimals > _COMPUTED_DIGITS:  # a factor was computed and rounded, so the product is rounded too

@@ -13,9 +13,12 @@ from ..native import Array, record
 from .amounts import Amounts, check_total, to_number
 from .errors import InputError
 from .limits import MAX_EVENTS
+from .row_counts import RowCounts
+from .wording import nearest
 
 # An item in a sequence. Itemsets are numbered through the whole database.
 ENTRY = record(item=np.int32, itemset=np.int32, utility=np.int64)
+_UNTOUCHED = RowCounts()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,12 +33,14 @@ class QDatabase:
     item_ids: Sequence[int] | None = None  # their numbers in SPMF files, where those are not the items
     sequence_ids: Any = None  # by default sequences count from 1, as do the itemsets of each
     times: Any = None  # one for each itemset
+    row_counts: RowCounts = _UNTOUCHED
 
     def __len__(self) -> int:
         return len(self.sequence_start) - 1
 
     def __repr__(self) -> str:
-        return f"<Database: {len(self):,} sequences, {len(self.entries):,} events, {len(self.items):,} items>"
+        sizes = f"{len(self):,} sequences, {len(self.entries):,} events, {len(self.items):,} items"
+        return f"<Database: {sizes}; {self.row_counts}>" if any(self.row_counts) else f"<Database: {sizes}>"
 
     def describe(self) -> dict[str, int | float]:
         """The figures that `tus stats` prints.
@@ -59,6 +64,7 @@ class QDatabase:
             "total_utility": to_number(utilities.sum(), self.decimals),
             "zero_utilities": int((utilities == 0).sum()),
             "negative_utilities": int((utilities < 0).sum()),
+            **{f"rows_{fate}": count for fate, count in self.row_counts._asdict().items() if count},
         }
 
     def rename(self, names: Mapping[Any, Hashable]) -> Self:
@@ -92,6 +98,9 @@ class QDatabase:
         if not isinstance(item, Hashable):
             raise InputError(f"{item!r:.60} cannot be an item")
         return codes.get(item, codes.get(str(item)))
+
+    def no_such_item(self, item: Hashable) -> str:
+        return f"the database has no item {item!r}{nearest(item, self.items)}"
 
     @cached_property
     def _codes(self) -> dict[Hashable, int]:

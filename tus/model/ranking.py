@@ -13,6 +13,7 @@ from .amounts import to_number, to_text
 from .database import QDatabase
 from .pattern import Itemsets, Pattern
 from .steps import item_of, opens_itemset
+from .wording import counted
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class Ranking(Sequence[Pattern]):
 def _proved_lengths(exact_up_to: int | None) -> str:
     if not exact_up_to:
         return "Patterns of any length may be missing."
-    return f"No pattern of up to {exact_up_to:,} item{'s' * (exact_up_to != 1)} is missing."
+    return f"No pattern of up to {counted(exact_up_to, 'item')} is missing."
 
 
 def _in_order(records: Array, steps: Array) -> Array:

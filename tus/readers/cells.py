@@ -1,19 +1,24 @@
 """A column of a log, reduced to its distinct values so that each is interpreted once."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from ..model.database import renumber
 from ..model.errors import InputError
+from ..model.wording import counted
 from ..native import Array
-from .text import as_text, is_ascii
+from .text import TEXT, as_text, is_ascii
+
+MISSING = -1
 
 
 class Column(NamedTuple):
     name: Hashable
-    codes: Array  # for each row, its place in `values`
+    codes: Array  # for each row, its place in `values`, or MISSING
     values: pd.Index  # in order of first appearance
     rows: pd.Index
 
@@ -21,8 +26,10 @@ class Column(NamedTuple):
     def of(cls, cells: pd.Series) -> "Column":
         try:
             codes, values = pd.factorize(cells)
-        except TypeError:
-            raise InputError(f"column {cells.name!r} holds lists or the like: give each its own row") from None
+        except (TypeError, pa.ArrowException):
+            raise InputError(
+                f"column {cells.name!r} holds lists or the like: only a basket of items, and its amounts, may be a list"
+            ) from None
         if isinstance(values, pd.CategoricalIndex) and not values.ordered:
             values = values.astype(values.categories.dtype)
         return cls(cells.name, codes, values, cells.index)
@@ -31,27 +38,84 @@ class Column(NamedTuple):
     def text(self) -> pd.Series:
         return as_text(self.values).str.strip()
 
-    def head(self) -> "Column":
-        """With the first row's value alone."""
-        return self._replace(values=self.values[:1])
+    def head(self, count: int = 1) -> "Column":
+        """With the first values alone."""
+        return self._replace(values=self.values[:count])
 
-    def as_names(self) -> "Column":
-        """The values as text. Those that look the same (7 and "7", kinds of space or accent) become the first."""
-        text = looks = self.text
-        if not is_ascii(text):
+    def without(self, spellings: Collection[str]) -> "Column":
+        """With the cells that are spelled so as missing."""
+        if isinstance(self.values.dtype, np.dtype) and self.values.dtype != object:
+            return self
+        if self.values.dtype == object:
+            found = np.array([isinstance(value, str) and value.strip() in spellings for value in self.values], bool)
+        else:
+            found = self.text.isin(list(spellings)).to_numpy(bool)
+        if not found.any():
+            return self
+        return self._recoded(np.where(found, MISSING, np.cumsum(~found) - 1), self.values[~found])
+
+    def _recoded(self, new_codes: Array, values: pd.Index) -> "Column":
+        return self._replace(codes=np.append(new_codes, MISSING)[self.codes], values=values)
+
+    def take(self, kept: Array) -> "Column":
+        """The rows marked in `kept`, and only their values."""
+        if kept.all():
+            return self
+        codes = self.codes[kept]
+        codes[codes != MISSING], used = pd.factorize(codes[codes != MISSING])
+        return Column(self.name, codes, self.values[used], self.rows[kept])
+
+    def as_names(self, are_text: bool) -> "Column":
+        """Values that look the same become the first: 7 and "7" and, if they are text, kinds of space or accent."""
+        if not are_text and (self.values.dtype != object or self.values.inferred_type == "string"):
+            return self
+        text = looks = self.text if are_text else pd.Series(list(map(str, self.values)), dtype=TEXT)
+        if are_text and not is_ascii(text):
             looks = text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True)
-        groups, _ = pd.factorize(looks)
-        return self._replace(codes=groups[self.codes], values=pd.Index(text[~looks.duplicated()]))
+        names = pd.Index(text) if are_text else self.values
+        return self._recoded(pd.factorize(looks)[0], names[~looks.duplicated().to_numpy()])
 
     def fault(self, faulty: Any, cause: str) -> InputError:
-        """An error about the first row that holds a value marked in `faulty`."""
-        place = int(np.argmax(np.asarray(faulty)[self.codes]))
+        """An error about the rows that hold a value marked in `faulty`."""
+        marked = np.asarray(faulty)[self.codes]
+        place = int(np.argmax(marked))
         value = str(self.values[self.codes[place]])
-        return InputError(f"row {self.rows[place]}: {value[:60]!r} in column {self.name!r} {cause}")
+        return row_fault(self.rows, marked, f"{value[:60]!r} in column {self.name!r} {cause}")
+
+
+def row_fault(rows: pd.Index, marked: Array, cause: str) -> InputError:
+    """It names the first of the rows, and counts them."""
+    return InputError(f"row {rows[marked.argmax()]}: {cause} ({counted(rows[marked].nunique(), 'row')} affected)")
+
+
+def combine(columns: list[Column]) -> tuple[Array, Array]:
+    """Each row's rank among the distinct mixes of the columns' codes, and a row that has each mix."""
+    ranks = np.zeros(len(columns[0].codes), np.int64)
+    for column in columns:
+        mixes, ranks = renumber(ranks.astype(np.int64) * (len(column.values) + 1) + column.codes + 1)
+    examples = np.empty(len(mixes), np.intp)
+    examples[ranks] = np.arange(len(ranks))
+    return ranks, examples
+
+
+def joined(columns: list[Column]) -> Column:
+    """One column of text, with a space between the parts. They are quoted if two mixes would otherwise read alike."""
+    if len(columns) == 1:
+        return columns[0]
+    ranks, examples = combine(columns)
+    codes, order = pd.factorize(ranks)
+    parts = [each.text.reindex(each.codes[examples[order]], fill_value="").reset_index(drop=True) for each in columns]
+    text = parts[0].str.cat(parts[1:], sep=" ").str.strip()
+    if text.duplicated().any():
+        quoted = ["'" + part.str.replace("'", "''") + "'" for part in parts]
+        text = quoted[0].str.cat(quoted[1:], sep=" ")
+    return Column(" ".join(str(each.name) for each in columns), codes, pd.Index(text, dtype=TEXT), columns[0].rows)
 
 
 def is_blank(cells: pd.Series) -> Array:
-    blank = cells.isna()
-    if not pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_datetime64_any_dtype(cells):
-        blank |= cells == ""
-    return blank.to_numpy(bool)
+    blank = cells.isna().to_numpy(bool)
+    if cells.dtype == object:  # a cell may hold an array, which == would compare element by element
+        return blank | np.array([isinstance(cell, str) and not cell for cell in cells.to_numpy()], bool)
+    if isinstance(cells.dtype, pd.CategoricalDtype) or pd.api.types.is_string_dtype(cells.dtype):
+        return blank | (cells == "").to_numpy(bool, na_value=True)
+    return blank

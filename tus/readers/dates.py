@@ -1,34 +1,48 @@
 """Reads dates as people write them. pandas guesses row by row, so it is only given what has one reading."""
 
+import re
+
 import pandas as pd
 
+from ..model.errors import InputError
 from .cells import Column
+from .digit_dates import YEAR_FIRST, digits_of
 from .log_format import LogFormat
 
-_YEAR, _MONTH, _DAY = r"(?:19|20)\d\d", "(?:0[1-9]|1[0-2])", "[0-3][0-9]"
-_DIGITS_ALONE = (rf"{_YEAR}{_MONTH}{_DAY}", rf"{_DAY}{_DAY}{_YEAR}", rf"(?:{_MONTH}|[1-9])\.{_YEAR}")
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
 _MERIDIEM = r" ?[AaPp][Mm]"
 _ZONE = r" ?(?:(?:UTC|GMT)? ?[+-]\d\d?(?::?\d\d)?|Z|UTC|GMT)"
 _TIME = rf"{_CLOCK}(?:{_MERIDIEM})?(?:{_ZONE})?"
 _ISO = rf"\d{{4}}-\d\d-\d\d(?:[T ]{_CLOCK})?"
-_NUMERIC_DATE = r"^(?P<first>\d\d?)(?P<mark>[./ -]) ?(?P<second>\d\d?)[./ -] ?(?P<third>\d{4}|\d\d)$"
+_NUMERIC_DATE = r"^(?P<first>\d\d?)[./ -] ?(?P<second>\d\d?)[./ -] ?(?P<third>\d{4}|\d\d)$"
 # A month by name, with a full year or as spreadsheets write it (05-Jan-24).
 _NAMED = r"[A-Za-z]{3}.*\b\d{4}$|^\d{4}[ -][A-Za-z]{3}|^\d\d?[ -][A-Za-z]{3,}[ -]\d\d$"
-_EPOCH = "1970-01-01"
+EPOCH = "1970-01-01"
 
 
-def looks_like_dates(column: Column) -> bool:
-    """Whether what could be numbers are all dates, such as 20240105, 05012024 or 01.2024."""
-    first = column.head().text  # rules most columns out before all their numbers are turned into text
-    return any(
-        first.str.fullmatch(spelling).all() and column.text.str.fullmatch(spelling).all() for spelling in _DIGITS_ALONE
-    )
+def parse_as(column: Column, log: LogFormat) -> pd.DatetimeIndex:
+    """By `date_format`."""
+    spelling, text = log.date_format, digits_of(column)
+    if "%" not in str(spelling):
+        raise InputError(f"date_format takes the codes of strftime, such as %d/%m/%Y, not {spelling!r}")
+    if column.values.inferred_type in ("floating", "mixed-integer-float") and (cut := text.str.contains(r"\.")).any():
+        raise column.fault(cut, "is stored as a number, and so has lost any last zero: store the column as text")
+    if re.fullmatch("(%[dmyYHMS])+", spelling):  # a spreadsheet drops the first zero
+        text = text.str.zfill(len(spelling) + 2 * spelling.count("Y"))
+    if log.period and spelling.endswith("%z"):
+        spelling, text = spelling.removesuffix("%z").rstrip(), text.str.replace(f"{_ZONE}$", "", regex=True)
+    try:
+        moments = _to_dates(text.where(text.str.contains(r"\d")), spelling)  # pandas would take "now" for a date
+    except (ValueError, re.error) as error:
+        raise InputError(f"date_format {spelling!r}: {error}") from error
+    if moments.hasnans:
+        raise column.fault(moments.isna(), f"does not fit --date-format {log.date_format}")
+    return moments if "%z" in spelling.lower() else moments.tz_localize(None)
 
 
 def parse_dates(column: Column, log: LogFormat) -> pd.DatetimeIndex:
     """Days and times of day are read apart, since each has far fewer distinct values than the two together."""
-    text = column.text
+    text = digits_of(column)
     if text.str.fullmatch(_ISO).all():
         moments = _to_dates(text, "ISO8601").tz_localize(None)
     else:
@@ -42,7 +56,8 @@ def parse_dates(column: Column, log: LogFormat) -> pd.DatetimeIndex:
         moments = _read_days(column._replace(codes=day_of[column.codes], values=days), log)[day_of]
         moments = (moments if zoned.any() else moments.tz_localize(None)) + _since_midnight(clocks)[clock_of]
     if moments.hasnans:
-        raise column.fault(moments.isna(), "is neither a number nor a date with one reading, such as 2024-01-31")
+        cause = "is neither a number nor a date with one reading, such as 2024-01-31: give --date-format"
+        raise column.fault(moments.isna(), cause)
     return moments
 
 
@@ -54,16 +69,16 @@ def _since_midnight(clocks: pd.Index) -> pd.TimedeltaIndex:
     afternoon = clocks.str.contains(r"^(?:0?\d|1[0-2]):.*[Pp][Mm]")
     clocks = clocks.str.replace(r"^12(:.*[AaPp][Mm])", r"00\1", regex=True)
     clocks = clocks.str.replace(rf"{_MERIDIEM}| ?(?:UTC|GMT)", "", regex=True).where(clocks != "", "00:00")
-    on_one_day = _to_dates(f"{_EPOCH} " + clocks, "ISO8601")
-    return on_one_day - pd.Timestamp(_EPOCH, tz="UTC") + pd.to_timedelta(12 * afternoon, "h")
+    on_one_day = _to_dates(f"{EPOCH} " + clocks, "ISO8601")
+    return on_one_day - pd.Timestamp(EPOCH, tz="UTC") + pd.to_timedelta(12 * afternoon, "h")
 
 
 def _read_days(days: Column, log: LogFormat) -> pd.DatetimeIndex:
     text = days.text.str.replace(r"^(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", "", regex=True)
     if (text == "").all():
-        return _to_dates(text + _EPOCH, "ISO8601")
-    if not text.str.fullmatch(_DIGITS_ALONE[0]).all():
-        text = text.str.replace(r"^(\d\d)(\d\d)(\d{4})$", r"\1/\2/\3", regex=True)
+        return _to_dates(text + EPOCH, "ISO8601")
+    if not text.str.fullmatch(YEAR_FIRST).all():
+        text = text.str.replace(r"^(\d\d?)(\d\d)(\d{4}|\d\d)$", r"\1/\2/\3", regex=True)
     if text.str.contains("Q", regex=False).any():
         for quarter, month in enumerate(("01", "04", "07", "10"), 1):
             text = text.str.replace(rf"^(\d{{4}})-?Q{quarter}$", rf"\1-{month}", regex=True)
@@ -95,7 +110,7 @@ def _date_order(days: Column, parts: pd.DataFrame) -> str:
     first, second = parts["first"].astype(int), parts["second"].astype(int)
     if (second > 12).any():
         return "month"
-    doubtful = (parts["mark"] != ".") & (parts["third"].str.len() == 2)  # may start with the year
+    doubtful = pd.Series(parts["third"].astype(int).between(1, 31).all(), parts.index)  # may start with the year
     if not (first > 12).any():
         doubtful |= first != second
     if doubtful.any():

@@ -1,88 +1,85 @@
 """Turns an event log, one row per sequence, time and item, into a database."""
 
 from collections.abc import Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from decimal import Decimal, InvalidOperation
 
 import numpy as np
 import pandas as pd
 
-from ..model.amounts import Amounts, from_numbers, own_decimal_context
+from ..model.amounts import Amounts, own_decimal_context
 from ..model.database import QDatabase, assemble, make_entries, order_items, renumber, starts_of
 from ..model.errors import InputError
-from .cells import Column, is_blank
-from .header import find_column, list_columns
+from ..model.row_counts import RowCounts
+from ..native import Array
+from .baskets import unpack_baskets
+from .cells import Column, joined
 from .labels import from_text
 from .log_format import LogFormat
-from .numbers import read_amounts
-from .times import read_times
+from .missing import columns_of, complete_rows
+from .returns import net_returns
+from .selection import constant_utility, fill_down, header_of, select
+from .times import Times, read_times
+from .worth import amounts_in, blank_amounts, same_for_all, utilities_of
 
 
 def from_frame(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"from_frame needs a pandas DataFrame, not {type(frame).__name__}")
-    log.check_complete(frame.columns)
+    log.check_complete(header_of(frame, log))
     with own_decimal_context():  # pandas compares and prints the Decimals in a column
         return _database_of(frame, log)
 
 
 def _database_of(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
-    each = _constant_utility(frame, log)
-    columns = _columns(frame, [name for name in log.columns if each is None or name is not log.utility])
-    sequences, items = columns[log.sequence], columns[log.item]
-    if log.from_text:
-        sequences, items = sequences.as_names(), items.as_names()
-    amounts = _utilities(columns, log) if each is None else each.take(np.zeros(len(items.codes), int))
-    ranks, times = read_times(columns[log.time], log)
-    labels, item_codes = order_items(_labels(items, log))
+    header = header_of(frame, log)
+    if (constant := constant_utility(header, log)) is not None:
+        log = log.but(utility=None)
+    columns, origins, counts = _usable_rows(frame, header, log)
+    sequences, items = (
+        joined([columns[name].as_names(log.from_text) for name in names]) for names in (log.sequence, log.item)
+    )
+    times = read_times([columns[name] for name in log.time], origins, log)
+    quantities = None if log.quantity is None else amounts_in(columns[log.quantity], log)
+    if quantities is not None and log.returns == "net" and (quantities.units < 0).any():
+        owners = sequences.codes.astype(np.int64) * len(items.values) + items.codes
+        units, kept, netted, unmatched = net_returns(owners, times.ranks, quantities.units)
+        quantities = Amounts(units[kept], quantities.decimals)
+        counts = counts._replace(netted=netted, unmatched=unmatched)
+        sequences, items, times = sequences.take(kept), items.take(kept), times.take(kept)
+        columns = {name: columns[name].take(kept) for name in log.amounts}
+    if constant is None:
+        amounts = utilities_of(columns, items, quantities, log)
+    else:
+        amounts = same_for_all(constant, len(items.codes))
+    return replace(_assemble(sequences, times.by_period(log), items, amounts, log), row_counts=counts)
 
-    moments, itemsets = renumber(sequences.codes.astype(np.int64) * len(times) + ranks)
-    owners, ranks = np.divmod(moments, max(len(times), 1))
+
+def _usable_rows(
+    frame: pd.DataFrame, header: list[Hashable], log: LogFormat
+) -> tuple[dict[Hashable, Column], Array, RowCounts]:
+    """The columns with a row for each event, and the place of the log's row that it came from."""
+    cells, filled = fill_down(select(frame, header, log), log)
+    cells, origins = unpack_baskets(cells, log)
+    columns = columns_of(cells, log)
+    kept = complete_rows(columns, cells, log)
+    if log.blank_utility is not None and log.amounts:
+        filled[origins[blank_amounts(columns, log)]] = True
+    skipped = np.unique(origins[~kept])
+    filled[skipped] = False
+    counts = RowCounts(skipped=len(skipped), filled=int(filled.sum()))
+    return {name: column.take(kept) for name, column in columns.items()}, origins[kept], counts
+
+
+def _assemble(sequences: Column, times: Times, items: Column, amounts: Amounts, log: LogFormat) -> QDatabase:
+    labels, item_codes = order_items(_labels(items, log.from_text or log.item_separator is not None))
+    moments, itemsets = renumber(sequences.codes.astype(np.int64) * len(times.moments) + times.ranks)
+    owners, ranks = np.divmod(moments, max(len(times.moments), 1))
     entries = make_entries(itemsets, item_codes[items.codes], amounts)
     db = assemble(entries, starts_of(owners, len(sequences.values)), amounts.decimals, labels)
-    return replace(db, sequence_ids=pd.Index(_labels(sequences, log), tupleize_cols=False), times=times[ranks])
+    sequence_ids = pd.Index(_labels(sequences, log.from_text), tupleize_cols=False)
+    return replace(db, sequence_ids=sequence_ids, times=times.moments[ranks] if log.time else None)
 
 
-def _labels(column: Column, log: LogFormat) -> Sequence[Hashable]:
-    return from_text(column.values.tolist()) if log.from_text else column.values.tolist()
-
-
-def _constant_utility(frame: pd.DataFrame, log: LogFormat) -> Amounts | None:
-    if log.utility is None or find_column(list(frame.columns), log.utility) is not None:
-        return None
-    try:
-        number = Decimal(str(log.utility))
-    except InvalidOperation:
-        return None
-    return from_numbers([number]) if number.is_finite() else None
-
-
-def _columns(frame: pd.DataFrame, names: list[Hashable]) -> dict[Hashable, Column]:
-    """The named columns, less the rows that are empty in all of them."""
-    cells = {}
-    for name in names:
-        place = find_column(list(frame.columns), name)
-        if place is None:
-            raise InputError(f"there is no column {name!r}. {list_columns(frame.columns)}")
-        cells[name] = frame.iloc[:, place]
-    blank = {name: is_blank(column) for name, column in cells.items()}
-    filled = ~np.logical_and.reduce(list(blank.values()))
-    for name, column in cells.items():
-        if (missing := blank[name] & filled).any():
-            raise InputError(f"row {frame.index[missing.argmax()]}: the cell in column {column.name!r} is empty")
-    with ThreadPoolExecutor() as threads:  # finding a column's distinct texts releases the GIL
-        columns = threads.map(Column.of, (column if filled.all() else column[filled] for column in cells.values()))
-        return dict(zip(cells, columns, strict=True))
-
-
-def _utilities(columns: dict[Hashable, Column], log: LogFormat) -> Amounts:
-    if log.utility is not None:
-        return read_amounts(columns[log.utility], log)
-    if log.price_is_table:
-        from .prices import look_up_prices
-
-        prices = look_up_prices(columns[log.item], log)
-    else:
-        prices = read_amounts(columns[log.price], log)
-    return prices if log.quantity is None else prices.times(read_amounts(columns[log.quantity], log))
+def _labels(column: Column, are_text: bool) -> Sequence[Hashable]:
+    values = column.values.tolist()
+    return from_text(list(map(str, values))) if are_text else values

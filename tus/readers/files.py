@@ -1,35 +1,57 @@
 """Picks a file's reader, and makes a database of what it reads."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from ..model.database import QDatabase
-from .formats import SEPARATED, SPMF, reader_by_ending
+from ..model.errors import InputError
+from .formats import KNOWN_FORMATS, READERS, Reader, reader_by_ending
 from .log_format import LogFormat
-from .source import Source, blaming
+from .source import BinaryError, Source, blaming
 
-_FIRST_DATA_LINE = re.compile(rb"^[ \t]*[^#%@\s][^\r\n]*", re.MULTILINE)
-_SPMF_WORD = re.compile(rb"\d\[|\s-[12](\s|$)")
+_FIRST_DATA_LINE = re.compile(rb"^[ \t]*([^#%@\s][^\r\n]*)", re.MULTILINE)
+_SPMF_LINE = re.compile(rb"[^,;|]*?(\d\[|(^|\s)-[12](\s|$))")
+_JSON_OBJECT = re.compile(rb'\{\s*".*\}\s*$')
+_MARKUP = re.compile(rb'<[?!A-Za-z][^,;\t|]*>|\[\s*([{["]|$)|\{\s*("|$)|%PDF|@(?i:relation)')  # XML, JSON and the like
 _SEPARATOR = re.compile(rb"[,;\t|]")
+_SAMPLE_BYTES = 1 << 16
 
 
 def read_file(path: Path, log: LogFormat) -> QDatabase:
-    source = Source(path, log.encoding)
+    source = Source.of(path, log)
     with blaming(source.name):
-        reader = reader_by_ending(source)
-        if reader is SEPARATED and not log.columns and _is_spmf(source):
-            reader = SPMF
-        content = reader.read(source, log)
+        content = _reader_for(source, log).read(source, log)
         if isinstance(content, QDatabase):
             return content
         from .events import from_frame
 
-        return from_frame(content.frame, content.log)
+        db = from_frame(content.frame, content.log)
+        return replace(db, row_counts=db.row_counts._replace(without_utility=len(db.entries) * content.is_unpriced))
 
 
-def _is_spmf(source: Source) -> bool:
-    line = _FIRST_DATA_LINE.search(source.text)
-    if line is None or _SPMF_WORD.search(line[0]):
-        return True
-    has_separator = _SEPARATOR.search(source.text, line.start(), line.end() + 1000)
-    return source.ending not in SEPARATED.endings and not has_separator
+def _reader_for(source: Source, log: LogFormat) -> Reader:
+    if log.input_format:
+        return READERS[log.input_format]
+    by_ending = reader_by_ending(source)
+    if by_ending not in (None, READERS["csv"]):
+        return by_ending
+    try:
+        text = source.text
+    except BinaryError as error:
+        raise InputError(f"{error}. tus reads {KNOWN_FORMATS}") from error
+    line = _FIRST_DATA_LINE.search(text)
+    if line is None:
+        return READERS["csv" if log.columns else "spmf"]
+    if _JSON_OBJECT.match(line[1]):
+        return READERS["jsonl"]
+    if by_ending or not (_MARKUP.match(line[1]) or _MARKUP.match(text)):
+        if not log.columns and _SPMF_LINE.match(line[1]):
+            return READERS["spmf"]
+        if _SEPARATOR.search(text, line.start(), line.end() + _SAMPLE_BYTES):
+            return READERS["csv"]
+        if _SPMF_LINE.match(line[1]):
+            raise InputError("it is in the SPMF format, which has no columns: leave out the options that name them")
+        if by_ending:
+            raise InputError("it has one column, or cells that no comma, semicolon, tab or bar sets apart")
+    raise InputError(f"tus does not know this format. It reads {KNOWN_FORMATS}")

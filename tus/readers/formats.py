@@ -16,24 +16,31 @@ class Table(NamedTuple):
 
     frame: "pd.DataFrame"  # its index holds each row's number in the file
     log: LogFormat  # with what the file has shown of it
+    is_unpriced: bool = False  # the reader has made each row worth 1
 
 
 class Reader(NamedTuple):
     module: str  # imported on first use, since most need pandas
     label: str
-    endings: tuple[str, ...]
+    endings: tuple[str, ...] = ()
 
     def read(self, source: Source, log: LogFormat) -> QDatabase | Table:
         return import_module(f".{self.module}", __package__).read(source, log)
 
 
-READERS = (
-    SPMF := Reader("spmf", "SPMF", ()),  # known by its content
-    SEPARATED := Reader("separated", "CSV, TSV", (".csv", ".tsv")),
-    Reader("parquet", "Parquet", (".parquet", ".pq")),
-    Reader("workbook", "xlsx", (".xlsx", ".xlsm", ".xls", ".ods")),
-)
+READERS = {  # by `input_format`
+    "spmf": Reader("spmf", "SPMF"),
+    "csv": Reader("separated", "CSV, TSV", (".csv", ".tsv")),
+    "jsonl": Reader("json_lines", "JSON Lines", (".jsonl", ".ndjson")),
+    "parquet": Reader("parquet", "Parquet", (".parquet", ".pq")),
+    "xlsx": Reader("workbook", "Excel", (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")),
+    "lines": Reader("lines", "one sequence a line (--input-format lines)"),
+}
+*_OTHERS, _LAST = (reader.label for reader in READERS.values())
+KNOWN_FORMATS = f"{', '.join(_OTHERS)} or {_LAST}"
 
 
-def reader_by_ending(source: Source) -> Reader:
-    return next((reader for reader in READERS if source.ending in reader.endings), SEPARATED)
+def reader_by_ending(source: Source) -> Reader | None:
+    if source.path.is_dir():
+        return READERS["parquet"]
+    return next((reader for reader in READERS.values() if source.ending in reader.endings), None)

@@ -1,6 +1,7 @@
 """Finds a table's header, and the columns that are asked for in it."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 from ..model.errors import InputError
 from ..model.pattern import printable
@@ -26,13 +27,22 @@ def list_columns(header: Iterable[Hashable]) -> str:
     return f"The columns are: {printable(', '.join(str(name) for name in header if str(name).strip())):.2000}."
 
 
-def columns_to_load(header: Sequence[Hashable], names: list[Hashable]) -> list[int]:
-    """The positions to load. If a name is missing, all of them, so that the error can list them."""
-    places = [find_column(list(header), name) for name in names]
-    found = {place for place in places if place is not None}
-    unknown = [name for name, place in zip(names, places, strict=True) if place is None]
-    enough = len(names) > 3 and all(str(name).replace(".", "").isdigit() for name in unknown)
-    return sorted(found) if enough else list(range(len(header)))
+def numbered(count: int) -> list[Hashable]:
+    """The names of columns that have no header."""
+    return list(range(1, count + 1))
+
+
+def has_named_columns(header: Sequence[Hashable], log: Any) -> bool:
+    unknown = [name for name in log.columns if find_column(list(header), name) is None]
+    is_constant = unknown == [log.utility] and str(log.utility).replace(".", "").isdigit()
+    return not log.lacking and (is_constant or not unknown)
+
+
+def columns_to_load(header: Sequence[Hashable], log: Any) -> list[int]:
+    """The positions to load. All of them where they go by position, or an error will have to list them."""
+    if log.no_header or not has_named_columns(header, log):
+        return list(range(len(header)))
+    return sorted({place for name in log.columns if (place := find_column(list(header), name)) is not None})
 
 
 def find_header(rows: list[list[str]], names: list[Hashable]) -> int:

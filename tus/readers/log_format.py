@@ -1,6 +1,6 @@
 """How to read an event log: which column is which, and what the cells mean."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,22 +9,36 @@ from typing import Any, Literal, Self
 from ..model.errors import InputError
 from .header import list_columns
 
+Columns = Hashable | list[Hashable] | None
 Period = Literal["hour", "day", "week", "month"]
+TimeUnit = Literal["s", "ms", "us", "ns"]
 DateOrder = Literal["day", "month", "year"]
 DecimalMark = Literal[".", ","]
+Returns = Literal["net", "keep"]
+InputFormat = Literal["spmf", "csv", "jsonl", "lines", "parquet", "xlsx"]
+
+_LISTS = ("sequence", "time", "item", "fill_down")
+_EXCLUSIVE = (
+    ("utility", "quantity", "give either utility, or quantity and price"),
+    ("utility", "price", "give either utility, or quantity and price"),
+    ("time_unit", "date_format", "give either time_unit or date_format"),
+    ("period", "in_file_order", "period groups rows into itemsets, and in_file_order keeps them apart: give one"),
+)
 
 
 class LogFormat(SimpleNamespace):
-    """Has an attribute for each keyword of `tus.read`, and these two, which a reader learns from the file."""
+    """Has an attribute for each keyword of `tus.read`. Those that may name several columns are lists."""
 
-    from_text = False  # cells have no types, so names that are plain integers become integers
-    commas_likely = False  # separated by semicolons, as where the decimal mark is a comma
+    from_text = False  # a reader sets it where cells have no types, so that plain integers become integers
 
     @classmethod
-    def checked(cls, options: Mapping[str, Any]) -> Self:
-        log = cls(**options)
-        if log.utility is not None and (log.quantity is not None or log.price is not None):
-            raise InputError("give either utility, or quantity and price")
+    def checked(cls, options: Mapping[str, Any], header: Container[Hashable] = ()) -> Self:
+        log = cls(**{**options, **{name: _as_list(options[name], header) for name in _LISTS}})
+        for *names, message in _EXCLUSIVE:
+            if all(options[name] is not None and options[name] is not False for name in names):
+                raise InputError(message)
+        if log.item_separator is not None and not (isinstance(log.item_separator, str) and log.item_separator):
+            raise InputError(f"item_separator must be some text, not {log.item_separator!r}")
         return log
 
     def but(self, **changes: Any) -> Self:
@@ -32,7 +46,8 @@ class LogFormat(SimpleNamespace):
 
     def for_price_table(self) -> Self:
         """Of the log's options, only the decimal mark applies to its price table."""
-        return type(self)(**dict.fromkeys(vars(self))).but(decimal=self.decimal)
+        blank: dict[str, Any] = dict.fromkeys(vars(self)) | {name: [] for name in _LISTS}
+        return type(self)(**blank).but(decimal=self.decimal)
 
     @property
     def price_is_table(self) -> bool:
@@ -41,18 +56,43 @@ class LogFormat(SimpleNamespace):
         return isinstance(self.price, PathLike) or hasattr(self.price, "items")
 
     @property
-    def columns(self) -> list[Hashable]:
-        """The columns named. `utility` may turn out to be a number."""
-        price = None if self.price_is_table else self.price
-        named = (self.sequence, self.time, self.item, self.utility, self.quantity, price)
+    def keys(self) -> list[Hashable]:
+        """The columns that say who, when and what."""
+        return [*self.sequence, *self.time, *self.item]
+
+    @property
+    def amounts(self) -> list[Hashable]:
+        """The columns that hold numbers. `utility` may turn out to be a number itself."""
+        named = (self.utility, self.quantity, None if self.price_is_table else self.price)
         return [name for name in named if name is not None]
 
+    @property
+    def columns(self) -> list[Hashable]:
+        return list(dict.fromkeys([*self.keys, *self.amounts, *self.fill_down]))
+
+    @property
+    def lacking(self) -> list[str]:
+        """The flags without which a table cannot be read."""
+        given = {
+            "--sequence COLUMN": self.sequence,
+            "--time COLUMN (or --in-file-order)": self.time or self.in_file_order,
+            "--item COLUMN": self.item,
+            "--utility COLUMN (or --quantity and --price, or --utility 1 to count)": (
+                self.utility is not None or self.price is not None
+            ),
+        }
+        return [flag for flag, value in given.items() if not value]
+
     def check_complete(self, header: Iterable[Hashable]) -> None:
-        missing = [f"--{name} COLUMN" for name in ("sequence", "time", "item") if getattr(self, name) is None]
-        if self.utility is None and self.price is None:
-            missing.append("--utility COLUMN (or --quantity and --price, or --utility 1 to count)")
-        if missing:
+        if self.lacking:
             raise InputError(
                 f"say which column is which. {list_columns(header)} "
-                f"Add {' '.join(missing)}; in Python, keywords of the same names"
+                f"Add {' '.join(self.lacking)}; in Python, keywords of the same names"
             )
+
+
+def _as_list(names: Any, header: Container[Hashable]) -> list[Hashable]:
+    """A tuple may be one name, in a frame whose columns have levels."""
+    if isinstance(names, str) or not isinstance(names, Iterable) or (isinstance(names, tuple) and names in header):
+        return [] if names is None else [names]
+    return list(dict.fromkeys(names))

@@ -32,6 +32,8 @@ def looks_numeric(column: Column) -> bool:
 
 def read_numbers(column: Column, log: LogFormat) -> Array:
     """One number for each distinct value."""
+    if column.values.empty:
+        return np.empty(0, np.int64)
     typed = pd.api.types.is_any_real_numeric_dtype(column.values) or pd.api.types.is_bool_dtype(column.values)
     if typed or (column.values.dtype == object and all(isinstance(v, Real | Decimal) for v in column.values)):
         numbers = column.values.to_numpy()
@@ -85,7 +87,7 @@ def _decimal_mark(column: Column, text: pd.Series, log: LogFormat) -> str:
         if unreadable.any():
             raise column.fault(unreadable, "is not a number")
         raise column.fault(~max(fits.values(), key=sum), "has another decimal mark than the other rows")
-    doubtful = text.str.contains("[.,]" if log.commas_likely or column.text.str.contains("€").any() else ",")
+    doubtful = text.str.contains("[.,]")
     if len(marks) > 1 and doubtful.any():
         raise column.fault(doubtful, "may hold a decimal mark or a thousands mark: give --decimal . or --decimal ,")
     return marks[0]

@@ -10,7 +10,7 @@ import pandas as pd
 from ..model.amounts import Amounts
 from ..model.errors import InputError
 from .cells import Column, is_blank
-from .formats import Table, reader_by_ending
+from .formats import READERS, Table, reader_by_ending
 from .header import find_column, list_columns, plain
 from .log_format import LogFormat
 from .numbers import read_amounts
@@ -23,8 +23,8 @@ def look_up_prices(items: Column, log: LogFormat) -> Amounts:
     table, table_format = log.price, log.for_price_table()
     with blaming(str(table) if isinstance(table, str | PathLike) else "the price table"):
         if isinstance(table, str | PathLike):
-            table, table_format = _read_table(Source(Path(table), log.encoding), table_format)
-        listed, prices = _item_and_price(_as_frame(table, log.item), log.item)
+            table, table_format, _ = _read_table(Source.of(Path(table), log), table_format)
+        listed, prices = _item_and_price(_as_frame(table, log.item[0]), log.item[0])
         filled = ~(is_blank(listed) | is_blank(prices))
         names = Column.of(_as_printed(listed[filled]))
         units, decimals = read_amounts(Column.of(prices[filled]), table_format)
@@ -38,7 +38,7 @@ def look_up_prices(items: Column, log: LogFormat) -> Amounts:
 
 
 def _read_table(source: Source, log: LogFormat) -> Table:
-    content = reader_by_ending(source).read(source, log)
+    content = (reader_by_ending(source) or READERS["csv"]).read(source, log)
     if not isinstance(content, Table):
         raise InputError("it holds sequences, and not a table")
     return content

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Hashable
 from itertools import islice
 from typing import Any
 
@@ -15,8 +14,10 @@ import pyarrow.csv
 
 from ..model.errors import InputError
 from ..model.limits import MAX_LINE_BYTES
+from ..model.wording import counted
+from .cells import row_fault
 from .formats import Table
-from .header import SAMPLE_ROWS, columns_to_load, find_header
+from .header import SAMPLE_ROWS, columns_to_load, find_header, plain
 from .log_format import LogFormat
 from .source import Source
 from .text import to_pandas
@@ -26,8 +27,7 @@ _SEPARATORS = [",", ";", "\t", "|"]
 
 
 def read(source: Source, log: LogFormat) -> Table:
-    frame, separator = _read_separated(source.text, log.columns)
-    return Table(frame, log.but(from_text=True, commas_likely=separator == ";"))
+    return Table(_read_separated(source.text, log), log.but(from_text=True))
 
 
 def _sniff_separator(sample: str) -> str:
@@ -39,11 +39,15 @@ def _sniff_separator(sample: str) -> str:
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
-def _read_separated(text: bytes, names: list[Hashable]) -> tuple[pd.DataFrame, str]:
+def _read_separated(text: bytes, log: LogFormat) -> pd.DataFrame:
     lines = [line.decode(errors="ignore") for line in text[:_SAMPLE_BYTES].splitlines(True)[:SAMPLE_ROWS]]
-    separator = _sniff_separator("".join(lines))
-    rows = [next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), []) for line in lines]
-    at = find_header(rows, names)
+    separator = _separator_of(lines, log)
+    rows = [_cells(line, separator) for line in lines]
+    if log.no_header:
+        widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator) if any(row))
+        width = max(widths, key=widths.__getitem__, default=1)
+        return _parse_rows(text, separator, width, list(range(width)), first_row=1)
+    at = find_header(rows, log.columns)
     reader = csv.reader(lines[at:], delimiter=separator, skipinitialspace=True)
     header = [name.strip() for name in next(reader)]
     body = text[len("".join(lines[: at + reader.line_num]).encode()) :] or b"\n"
@@ -51,24 +55,39 @@ def _read_separated(text: bytes, names: list[Hashable]) -> tuple[pd.DataFrame, s
     widths = Counter(len(row) for row in islice(reader, SAMPLE_ROWS) if row and not any(row[len(header) :]))
     width = max(widths, key=widths.__getitem__, default=len(header))
     header = header if any(header[width:]) else [*header, *[""] * width][:width]
-    places = sorted({*columns_to_load(header, names), *(place for place, name in enumerate(header) if not name)})
+    places = sorted({*columns_to_load(header, log), *(place for place, name in enumerate(header) if not name)})
     frame = _parse_rows(body, separator, len(header), places, first_row=at + 2)
     for place in places:
-        if place >= len(rows[at]) and (filled := frame.index[frame[str(place)] != ""]).size:
-            raise InputError(f"row {filled[0]} has more cells than the header")
-    return frame.set_axis([header[place] for place in places], axis="columns"), separator
+        if place >= len(rows[at]) and (filled := (frame[str(place)] != "").to_numpy()).any():
+            raise row_fault(frame.index, filled, "it has more cells than the header")
+    return frame.set_axis([header[place] for place in places], axis="columns")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), [])
+
+
+def _separator_of(lines: list[str], log: LogFormat) -> str:
+    """The one that sets most of the named columns apart, since baskets may hold more of another."""
+    names = set(map(plain, log.columns))
+    named = {
+        separator: max(len(names.intersection(map(plain, _cells(line, separator)))) for line in lines)
+        for separator in _SEPARATORS
+    }
+    best = [separator for separator in _SEPARATORS if named[separator] == max(named.values())]
+    return best[0] if len(best) == 1 and not log.no_header else _sniff_separator("".join(lines))
 
 
 def _parse_rows(body: bytes, separator: str, width: int, places: list[int], first_row: int) -> pd.DataFrame:
     columns, odd_rows = [str(place) for place in places], list[Any]()
 
-    def skip_if_blank(row: Any) -> str:
+    def set_aside(row: Any) -> str:
         odd_rows.append(row)
-        return "error" if row.text.strip(f'{separator} \t"') else "skip"
+        return "skip"
 
     def parse(carefully: bool) -> pa.Table:
         """Rows of the wrong width have a number only on one thread."""
-        names, handler = list(map(str, range(width))), skip_if_blank if carefully else None
+        names, handler = list(map(str, range(width))), set_aside if carefully else None
         return pyarrow.csv.read_csv(
             pa.BufferReader(body),
             pyarrow.csv.ReadOptions(use_threads=not carefully, block_size=MAX_LINE_BYTES, column_names=names),
@@ -79,23 +98,21 @@ def _parse_rows(body: bytes, separator: str, width: int, places: list[int], firs
         )
 
     try:
-        try:
-            table = parse(carefully=False)
-        except pa.ArrowInvalid:
-            table = parse(carefully=True)
-    except pa.ArrowInvalid as error:
-        if not odd_rows:
-            raise
-        row = odd_rows[-1]
+        table = parse(carefully=False)
+    except pa.ArrowInvalid:
+        table = parse(carefully=True)
+    if faulty := [row for row in odd_rows if row.text.strip(f'{separator} \t"')]:
+        row = faulty[0]
         raise InputError(
-            f"row {row.number + first_row - 1} has {row.actual_columns} cells where the header has {width}: "
-            f"{row.text[:80]!r}. Is a {separator!r} or a quote inside a cell unquoted?"
-        ) from error
+            f"row {row.number + first_row - 1} has {row.actual_columns} cells where {width} are expected: "
+            f"{row.text[:80]!r}. Is a {separator!r} or a quote inside a cell unquoted? "
+            f"({counted(len(faulty), 'row')} affected)"
+        )
     padded_quotes = f'{separator} "'.encode() in body
     frame = to_pandas(pa.table({name: _trimmed(table[name], padded_quotes) for name in columns}))
     numbers = np.delete(np.arange(len(frame) + len(odd_rows)), [row.number - 1 for row in odd_rows])
     if b'"' in body and len(frame) + len(odd_rows) < (body.count(b"\n") or body.count(b"\r")):
-        _check_quotes(body, separator, first_row)
+        _check_quotes(body, separator, width, first_row)
     return frame.set_axis(numbers + first_row)
 
 
@@ -105,10 +122,22 @@ def _trimmed(cells: pa.ChunkedArray, padded_quotes: bool) -> pa.ChunkedArray:
     return pyarrow.compute.utf8_trim_whitespace(cells)
 
 
-def _check_quotes(body: bytes, separator: str, row: int) -> None:
-    """A cell may span lines, but the quick parser also lets a stray quote swallow the rows after it."""
+def _check_quotes(body: bytes, separator: str, width: int, first_line: int) -> None:
+    """A cell may span lines, but a stray quote also swallows the rows after it, up to the next one."""
+    lines = io.StringIO(body.decode(), newline="").readlines()
+    reader, done = csv.reader(lines, delimiter=separator, strict=True), 0
     try:
-        for _ in csv.reader(io.StringIO(body.decode(), newline=""), delimiter=separator, strict=True):
-            row += 1
+        for _ in reader:
+            if reader.line_num > done + 1 and _are_whole_rows(lines[done : reader.line_num], separator, width):
+                raise InputError(
+                    f"line {first_line + done} opens a quote, so that one cell holds whole rows: "
+                    f"mend or double the quote ({counted(reader.line_num - done, 'row')} affected)"
+                )
+            done = reader.line_num
     except csv.Error as error:
-        raise InputError(f"row {row} opens a quote that is not closed at the end of a cell") from error
+        raise InputError(f"line {first_line + done} opens a quote that is not closed at the end of a cell") from error
+
+
+def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
+    widths = [line.count(separator) + 1 for line in lines if line.strip()]
+    return len(widths) > 1 and min(widths) >= width and 2 * widths.count(width) >= len(widths)

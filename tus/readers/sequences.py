@@ -1,6 +1,8 @@
 """Builds a database from nested Python collections."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,11 +15,16 @@ from ..model.errors import InputError
 def from_sequences(sequences: Iterable[Iterable[Any]]) -> QDatabase:
     codes: dict[Hashable, int] = {}
     itemsets, items, utilities, sequence_start = [], [], [], [0]
-    count = 0
+    count = number_pairs = 0
     for number, sequence in enumerate(sequences, 1):
         if isinstance(sequence, Mapping | str | set) or not isinstance(sequence, Iterable):
             raise InputError(f"sequence {number} must be a list of itemsets, not {sequence!r:.60}")
         for itemset in sequence:
+            if _may_be_a_pair(itemset):
+                if not all(isinstance(each, Integral) for each in itemset):
+                    raise _bare_pair(number, itemset)
+                number_pairs += isinstance(itemset, tuple)
+                last_pair = number, itemset
             pairs = _pairs(itemset)
             for item, utility in pairs:
                 if not is_finite_number(utility):
@@ -30,10 +37,27 @@ def from_sequences(sequences: Iterable[Iterable[Any]]) -> QDatabase:
                 utilities.append(utility)
             count += bool(pairs)
         sequence_start.append(count)
+    if number_pairs == count > 0:
+        raise _bare_pair(*last_pair)
+    for text, uses in Counter(map(str, codes)).items():
+        if uses > 1:
+            raise InputError(f"the items {[item for item in codes if str(item) == text]} print alike: use one of them")
     labels, new_codes = order_items(list(codes))
     amounts = from_numbers(utilities)
     entries = make_entries(np.array(itemsets, int), new_codes[np.array(items, int)], amounts)
     return assemble(entries, np.array(sequence_start), amounts.decimals, labels)
+
+
+def _may_be_a_pair(itemset: Any) -> bool:
+    return isinstance(itemset, tuple | list) and len(itemset) == 2 and is_finite_number(itemset[1])
+
+
+def _bare_pair(sequence: int, pair: Any) -> InputError:
+    first, second = pair
+    return InputError(
+        f"sequence {sequence}: {pair!r:.60} could be an item with its utility, or two items. "
+        f"Write {{{first!r}: {second}}} for the one, or the set {{{first!r}, {second}}} for the other"
+    )
 
 
 def _pairs(itemset: Any) -> list[Any]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Hashable
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..model.amounts import overflow_error
 from ..model.database import QDatabase, assemble, empty_entries, renumber
 from ..model.errors import InputError
 from ..model.limits import MAX_DECIMALS
+from ..model.row_counts import RowCounts
 from ..native import bind
 from . import spmf_kernel as spmf
 from .labels import from_text
@@ -18,10 +20,12 @@ from .log_format import LogFormat
 from .source import Source, line_at
 
 _NAME = re.compile(rb"@ITEM=(\d{1,18})=([^\r\n]*)")
+_FIRST_ITEM = re.compile(rb"(?:^|[\r\n])(?:[ \t]*-1)*[ \t]*\d+(.?)")
 _WORD = re.compile(rb"[^ \t\r\n]{0,40}")
 _CAUSES = {
     spmf.BAD_ITEM: "expected item[utility], -1 or -2, but found {word!r} (an item is a whole number)",
-    spmf.NO_UTILITY: "{word!r} has no utility: write item[utility]",
+    spmf.NO_UTILITY: "{word!r} has no utility, where earlier items have: write item[utility]",
+    spmf.HAS_UTILITY: "{word!r} has a utility, where earlier items have none",
     spmf.BAD_UTILITY: "the utility in {word!r} is not a number in brackets",
     spmf.TOO_LARGE: "{word!r}: " + str(overflow_error()),
     spmf.NO_END: "the sequence does not end with -2; is the file cut short?",
@@ -36,13 +40,16 @@ def read(source: Source, _: LogFormat) -> QDatabase:
 def parse_database(data: bytes) -> QDatabase:
     """`data` must end with a newline."""
     text = np.frombuffer(data, np.uint8)
-    most = int(np.count_nonzero(text == ord("[")))
+    first = _FIRST_ITEM.search(data)
+    is_plain = first is not None and first[1] != b"["
+    most = int(np.count_nonzero(text <= ord(" ") if is_plain else text == ord("[")))
     parsed = spmf.Parsed(
         text=text,
         entries=empty_entries(most),
         items=np.empty(most, np.int64),
         sequence_start=np.empty(len(text) // 3 + 1, np.int32),  # the shortest sequence is "-2\n"
         cursor=np.zeros(1, spmf.CURSOR),
+        is_plain=is_plain,
     )
     parse, cursor = bind(spmf.parse_spmf, parsed), parsed.cursor[0]
     while (status := parse()) == spmf.FINER and cursor["decimals"] <= MAX_DECIMALS:
@@ -53,6 +60,7 @@ def parse_database(data: bytes) -> QDatabase:
     ids, entries["item"] = renumber(parsed.items[: len(entries)])
     del parsed, parse
     db = assemble(entries, sequence_start, int(cursor["decimals"]), ids.tolist())
+    db = replace(db, row_counts=RowCounts(without_utility=len(entries) * is_plain))
     names = _names(data) if b"@" in data else {}
     return db.rename(names) if names else db
 

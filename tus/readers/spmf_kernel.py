@@ -6,7 +6,7 @@ from numpy import int64
 
 from ..native import Array, Record, kernel, record
 
-DONE, FINER, BAD_ITEM, NO_UTILITY, BAD_UTILITY, TOO_LARGE, NO_END, AFTER_END = range(8)
+DONE, FINER, BAD_ITEM, NO_UTILITY, BAD_UTILITY, TOO_LARGE, NO_END, AFTER_END, HAS_UTILITY = range(9)
 CURSOR = record(at=int64, decimals=int64, entries=int64, itemsets=int64, sequences=int64)
 
 _TAB, _NEWLINE, _SPACE, _HASH, _PERCENT, _PLUS, _MINUS, _POINT = b"\t\n #%+-."
@@ -15,13 +15,14 @@ _ROOM_FOR_A_DIGIT = 4 * 10**17
 
 
 class Parsed(NamedTuple):
-    """Sized by the caller from the number of `[`. The text ends with a newline, where every scan stops."""
+    """Sized by the caller. The text ends with a newline, where every scan stops."""
 
     text: Array
     entries: Array
     items: Array
     sequence_start: Array
     cursor: Array
+    is_plain: int  # items have no utilities, and count 1
 
 
 @kernel
@@ -86,9 +87,12 @@ def _sequence(parsed: Parsed, at: int) -> tuple[int, int]:
         at, item = _digits(text, at)
         if at == word or item < 0:
             return (NO_END if text[word] == _NEWLINE or text[word] == _RETURN else BAD_ITEM), word
-        if text[at] != _OPEN:
+        if not parsed.is_plain and text[at] == _OPEN:
+            status, at, utility = _utility(text, at + 1, cursor)
+        elif not parsed.is_plain:
             return NO_UTILITY, word
-        status, at, utility = _utility(text, at + 1, cursor)
+        else:
+            status, utility = DONE if text[at] <= _SPACE else HAS_UTILITY if text[at] == _OPEN else BAD_ITEM, 1
         if status != DONE:
             return status, word
         parsed.items[cursor.entries] = item

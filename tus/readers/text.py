@@ -26,5 +26,9 @@ def to_numbers(text: pd.Series, dtype: type) -> Array:
     return np.asarray(pa.array(text).cast(pa.from_numpy_dtype(dtype)))
 
 
+def from_arrow(text: pa.Array | pa.ChunkedArray) -> pd.Series:
+    return to_pandas(pa.table({"text": text}))["text"]
+
+
 def to_pandas(table: pa.Table, **options: bool) -> pd.DataFrame:
     return table.to_pandas(types_mapper={pa.string(): TEXT, pa.large_string(): TEXT}.get, **options)

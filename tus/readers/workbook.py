@@ -1,19 +1,62 @@
 """Reads a sheet of an Excel or OpenDocument workbook."""
 
-import pandas as pd
+import re
+import warnings
+import zipfile
 
+import pandas as pd
+from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+from ..model.errors import InputError
+from ..model.limits import MAX_LINE_BYTES
+from ..model.wording import nearest
 from .formats import Table
 from .header import SAMPLE_ROWS, columns_to_load, find_header
 from .log_format import LogFormat
 from .source import Source
 
+_CELL_BYTES = 32  # the reader holds every cell up to the furthest, empty or not
+_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d')
+_ROW = re.compile(rb'row r="(\d+)"')
+
 
 def read(source: Source, log: LogFormat) -> Table:
-    grid = pd.read_excel(source.path, log.sheet or 0, header=None, dtype=object, na_filter=False, engine="calamine")
+    _check_size(source)
+    with pd.ExcelFile(source.path, "calamine") as book, warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # between pandas and calamine
+        grid = book.parse(_sheet_of(book, log), header=None, dtype=object, na_filter=False)
     rows = [list(map(str, row)) for row in grid.head(SAMPLE_ROWS).to_numpy()]
-    at = find_header(rows, log.columns)
-    header = [name.strip() for name in rows[at]]
-    places = columns_to_load(header, log.columns)
+    at = -1 if log.no_header else find_header(rows, log.columns)
+    header = [""] * len(grid.columns) if log.no_header else [name.strip() for name in rows[at]]
+    places = columns_to_load(header, log)
     frame = grid.iloc[at + 1 :, places].map(lambda cell: cell.strip() if isinstance(cell, str) else cell)
     frame = frame.set_axis([header[place] for place in places], axis="columns").set_axis(frame.index + 1)
     return Table(frame, log.but(from_text=True))
+
+
+def _sheet_of(book: pd.ExcelFile, log: LogFormat) -> str | int:
+    if isinstance(log.sheet, int) or log.sheet in book.sheet_names:
+        return log.sheet
+    if log.sheet is not None:
+        raise InputError(f"there is no sheet {log.sheet!r}{nearest(log.sheet, book.sheet_names)}")
+    shown = (sheet for sheet in book.book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible)
+    return next((sheet.name for sheet in shown if sheet.typ == SheetTypeEnum.WorkSheet), 0)
+
+
+def _check_size(source: Source) -> None:
+    """Reading each member through also shows whether its stated size is true."""
+    if not zipfile.is_zipfile(source.path):
+        return
+    with zipfile.ZipFile(source.path) as archive:
+        source.check_unpacked(sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            rows, columns = 0, 26
+            with archive.open(member) as stream:
+                while chunk := stream.read(MAX_LINE_BYTES):
+                    rows = max([rows, *map(int, _ROW.findall(chunk))])
+                    columns = max([columns, *map(_column_number, set(_FAR_COLUMN.findall(chunk)))])
+            source.check_unpacked(rows * columns * _CELL_BYTES)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -37,7 +37,8 @@ def _on_one_line(name: str) -> str:
 
 
 def database_text(db: QDatabase) -> Iterator[str]:
-    yield name_lines(db, range(len(db.items)))
+    if names := name_lines(db, range(len(db.items))):
+        yield "@CONVERTED_FROM_TEXT\n" + names  # SPMF shows the names only after this line
     items = np.array([f"{number}[" for number in db.spmf_ids], object)
     starts = db.itemset_start[db.sequence_start]
     for first in range(0, len(db), _SEQUENCES_AT_ONCE):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from ..model.pattern import printable
 from ..model.ranking import Ranking
+from ..model.wording import counted
 from .display import align
 from .explanation import Explanation
 from .rows import HEADER, footnotes, table_rows
@@ -20,8 +21,7 @@ def explanation_text(explanation: Explanation) -> str:
         for place, (time, item, utility) in enumerate(events):
             owner = ("", "") if place else (printable(str(sequence)), share)
             rows.append((*owner, printable(str(time)), utility, printable(str(item))))
-    support = len(explanation.matches)
-    return f"{align(rows)}utility {explanation.utility} in {support:,} sequence{'s' * (support != 1)}\n"
+    return f"{align(rows)}utility {explanation.utility} in {counted(len(explanation.matches), 'sequence')}\n"
 
 
 def figures_text(figures: Mapping[str, int | float]) -> str:

@@ -21,5 +21,5 @@ def codes_of(db: QDatabase, keyword: str, items: Any) -> tuple[set[int], bool]:
     codes = {item: db.code_of(item) for item in each_item(items)}
     for item, code in codes.items():
         if code is None:
-            warnings.warn(f"{keyword}: the database has no item {item!r}", stacklevel=_CALLER_OF_MINE)
+            warnings.warn(f"{keyword}: {db.no_such_item(item)}", stacklevel=_CALLER_OF_MINE)
     return {code for code in codes.values() if code is not None}, None not in codes.values()

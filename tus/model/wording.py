@@ -1,0 +1,16 @@
+"""Phrases that many messages share."""
+
+from collections.abc import Hashable, Iterable
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def nearest(name: Hashable, known: Iterable[Hashable]) -> str:
+    """A clause that names the likeliest thing meant, or nothing."""
+    from difflib import get_close_matches
+
+    by_text = {str(each).casefold()[:200]: each for each in known}
+    found = get_close_matches(str(name).casefold()[:200], by_text, 1, 0.5)
+    return f" (the nearest is {by_text[found[0]]!r})" if found else ""

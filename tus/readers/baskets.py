@@ -1,0 +1,75 @@
+"""Gives each item of a basket its own row. A basket is a list, or text with a separator."""
+
+from collections.abc import Hashable
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute
+
+from ..model.errors import InputError
+from ..native import Array
+from .cells import is_blank, row_fault
+from .log_format import LogFormat
+from .selection import Cells
+from .text import TEXT, from_arrow
+
+_LISTS = (list, set, np.ndarray)
+
+
+def unpack_baskets(cells: Cells, log: LogFormat) -> tuple[Cells, Array]:
+    """Also gives the place of the row that each new one came from."""
+    split = {name: parts for name in log.item if (parts := _split(cells[name], log.item_separator))}
+    places = np.arange(len(cells[log.item[0]]))
+    if not split:
+        return cells, places
+    if len(log.item) > 1:
+        raise InputError("a basket of items must be the only item column")
+    sizes, items = split[log.item[0]]
+    origins = np.repeat(places, sizes)
+    unpacked = {name: column.take(origins) for name, column in cells.items() if name not in split}
+    for name in log.amounts if len(origins) > len(places) or _holds_lists(cells[log.item[0]]) else ():
+        unpacked[name] = _one_for_each_item(cells[name], sizes, log)
+    unpacked[log.item[0]] = items
+    # A separator at the end, or two in a row, mark no item.
+    blank = is_blank(items)
+    kept = ~blank | (np.bincount(origins, ~blank) == 0)[origins]
+    rows = cells[log.item[0]].index[origins]
+    return {name: each.set_axis(rows).rename(cells[name].name)[kept] for name, each in unpacked.items()}, origins[kept]
+
+
+def _holds_lists(cells: pd.Series) -> bool:
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        return bool(pa.types.is_nested(cells.dtype.pyarrow_dtype))
+    return cells.dtype == object and any(issubclass(kind, _LISTS) for kind in set(map(type, cells.to_numpy())))
+
+
+def _split(cells: pd.Series, separator: str | None) -> tuple[Array, pd.Series] | None:
+    """How many parts each cell has, and all the parts. An empty basket has one, which is blank."""
+    if _holds_lists(cells):
+        baskets = [cell if isinstance(cell, _LISTS) else [cell] for cell in cells.tolist()]
+        baskets = [basket.tolist() if isinstance(basket, np.ndarray) else basket for basket in baskets]
+        baskets = [basket if len(basket) else [None] for basket in baskets]
+        return np.array(list(map(len, baskets))), pd.Series(list(chain.from_iterable(baskets)), dtype=object)
+    if separator is None:
+        return None
+    text = cells.astype(TEXT).fillna("").str.strip()
+    parts = pyarrow.compute.split_pattern(pa.array(text), separator)
+    flat = pyarrow.compute.utf8_trim_whitespace(pyarrow.compute.list_flatten(parts))
+    return np.asarray(pyarrow.compute.list_value_length(parts)), from_arrow(flat)
+
+
+def _one_for_each_item(amounts: pd.Series, sizes: Array, log: LogFormat) -> pd.Series:
+    """A basket's total says nothing of what each item earned."""
+    own_sizes, parts = _split(amounts, log.item_separator) or (np.ones(len(sizes), int), amounts)
+    is_one_blank = (own_sizes == 1) & is_blank(parts)[np.cumsum(own_sizes) - 1]
+    if (uneven := (own_sizes != sizes) & ~is_one_blank).any():
+        name: Hashable = amounts.name
+        raise row_fault(
+            amounts.index,
+            uneven,
+            f"column {name!r} does not hold one number for each item of the basket: "
+            "give --utility 1 to count items, or a price table with --price",
+        )
+    return parts.take(np.repeat(np.arange(len(parts)), np.repeat(np.where(is_one_blank, sizes, 1), own_sizes)))
