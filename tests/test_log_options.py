@@ -131,8 +131,6 @@ def test_numbers_that_sort_well_stay_numbers(times):
 
 def test_items_that_print_alike():
     assert events(of([[1, 1, 7, 1], ["1", 2, "7", 2]])) == [(1, 0, 7, 1), (1, 1, 7, 2)]
-    with pytest.raises(tus.InputError, match="print alike"):
-        tus.Database.from_sequences([[{7: 1}, {"7": 2}]])
 
 
 @pytest.mark.parametrize("sequence", [[("a", 5), ("b", 3)], [["a", 5]], [(1, 5), (2, 3)], [(1, 2.5)]])

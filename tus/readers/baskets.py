@@ -1,6 +1,5 @@
 """Gives each item of a basket its own row. A basket is a list, or text with a separator."""
 
-from collections.abc import Hashable
 from itertools import chain
 
 import numpy as np
@@ -13,7 +12,7 @@ from ..native import Array
 from .cells import is_blank, row_fault
 from .log_format import LogFormat
 from .selection import Cells
-from .text import TEXT, from_arrow
+from .text import TEXT, from_arrow, is_list
 
 _LISTS = (list, set, np.ndarray)
 
@@ -41,23 +40,30 @@ def unpack_baskets(cells: Cells, log: LogFormat) -> tuple[Cells, Array]:
 
 def _holds_lists(cells: pd.Series) -> bool:
     if isinstance(cells.dtype, pd.ArrowDtype):
-        return bool(pa.types.is_nested(cells.dtype.pyarrow_dtype))
+        return is_list(cells.dtype.pyarrow_dtype)
     return cells.dtype == object and any(issubclass(kind, _LISTS) for kind in set(map(type, cells.to_numpy())))
 
 
 def _split(cells: pd.Series, separator: str | None) -> tuple[Array, pd.Series] | None:
     """How many parts each cell has, and all the parts. An empty basket has one, which is blank."""
-    if _holds_lists(cells):
-        baskets = [cell if isinstance(cell, _LISTS) else [cell] for cell in cells.tolist()]
-        baskets = [basket.tolist() if isinstance(basket, np.ndarray) else basket for basket in baskets]
-        baskets = [basket if len(basket) else [None] for basket in baskets]
-        return np.array(list(map(len, baskets))), pd.Series(list(chain.from_iterable(baskets)), dtype=object)
-    if separator is None:
-        return None
-    text = cells.astype(TEXT).fillna("").str.strip()
-    parts = pyarrow.compute.split_pattern(pa.array(text), separator)
-    flat = pyarrow.compute.utf8_trim_whitespace(pyarrow.compute.list_flatten(parts))
-    return np.asarray(pyarrow.compute.list_value_length(parts)), from_arrow(flat)
+    if not _holds_lists(cells):
+        if separator is None:
+            return None
+        text = pa.array(cells.astype(TEXT).fillna("").str.strip())
+        sizes, parts = _flattened(pyarrow.compute.split_pattern(text, separator))
+        return sizes, parts.str.strip()
+    if cells.dtype != object:
+        return _flattened(pa.array(cells))
+    baskets = [cell if isinstance(cell, _LISTS) else [cell] for cell in cells.tolist()]
+    baskets = [(basket.tolist() if isinstance(basket, np.ndarray) else basket) or [None] for basket in baskets]
+    return np.array(list(map(len, baskets))), pd.Series(list(chain.from_iterable(baskets)), dtype=object)
+
+
+def _flattened(baskets: pa.Array | pa.ChunkedArray) -> tuple[Array, pd.Series]:
+    sizes = np.asarray(pyarrow.compute.list_value_length(baskets).fill_null(0))
+    is_blank_part = np.repeat(sizes == 0, sizes.clip(1))
+    places = pa.array(np.cumsum(~is_blank_part) - 1, mask=is_blank_part)
+    return sizes.clip(1), from_arrow(pyarrow.compute.list_flatten(baskets).take(places))
 
 
 def _one_for_each_item(amounts: pd.Series, sizes: Array, log: LogFormat) -> pd.Series:
@@ -65,11 +71,10 @@ def _one_for_each_item(amounts: pd.Series, sizes: Array, log: LogFormat) -> pd.S
     own_sizes, parts = _split(amounts, log.item_separator) or (np.ones(len(sizes), int), amounts)
     is_one_blank = (own_sizes == 1) & is_blank(parts)[np.cumsum(own_sizes) - 1]
     if (uneven := (own_sizes != sizes) & ~is_one_blank).any():
-        name: Hashable = amounts.name
         raise row_fault(
             amounts.index,
             uneven,
-            f"column {name!r} does not hold one number for each item of the basket: "
+            f"column {amounts.name!r} does not hold one number for each item of the basket: "
             "give --utility 1 to count items, or a price table with --price",
         )
     return parts.take(np.repeat(np.arange(len(parts)), np.repeat(np.where(is_one_blank, sizes, 1), own_sizes)))

@@ -42,7 +42,7 @@ def parse_as(column: Column, log: LogFormat) -> pd.DatetimeIndex:
 
 def parse_dates(column: Column, log: LogFormat) -> pd.DatetimeIndex:
     """Days and times of day are read apart, since each has far fewer distinct values than the two together."""
-    text = digits_of(column)
+    text = digits_of(column) if column.head().text.str.endswith(".0").any() else column.text
     if text.str.fullmatch(_ISO).all():
         moments = _to_dates(text, "ISO8601").tz_localize(None)
     else:

@@ -5,6 +5,8 @@ Arrow's reader is quicker, but refuses a file in which any field, even an unused
 
 import json
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -16,9 +18,9 @@ from .formats import Table
 from .header import columns_to_load, has_named_columns
 from .log_format import LogFormat
 from .source import Source
+from .text import TEXT
 
-_LINES_AT_ONCE = 2000  # parsed objects take many times the room of their text
-_decode = json.JSONDecoder().decode
+_LINES_AT_ONCE = 500  # so few that the objects are gone before the garbage collector looks at them
 Path = tuple[str, ...]
 
 
@@ -38,25 +40,26 @@ def read(source: Source, log: LogFormat) -> Table:
             column += _values(objects, paths[name])
     if not paths:
         cells = {name: [] for name in log.columns}
-    return Table(pd.DataFrame(cells, numbers + 1, dtype=object), log)
+    frame = pd.DataFrame(cells, numbers + 1, dtype=object)
+    return Table(frame.astype({name: TEXT for name in frame if pd.api.types.infer_dtype(frame[name]) == "string"}), log)
 
 
 def _parse(lines: list[bytes], numbers: list[int]) -> list[dict[str, Any]]:
-    objects = [_object_in(lines[number]) for number in numbers]
-    if None in objects:
-        faults = sum(_object_in(line) is None for line in lines if line.strip())
-        number = numbers[objects.index(None)]
-        text = lines[number][:80].decode(errors="replace")
-        raise InputError(f"line {number + 1} is not a JSON object: {text!r} ({counted(faults, 'line')} affected)")
-    return objects  # type: ignore[return-value]
+    """As one array, which takes a third of the time."""
+    with suppress(ValueError, RecursionError):
+        objects = json.loads(b"[%b]" % b",".join([lines[number] for number in numbers]))
+        if len(objects) == len(numbers) and set(map(type, objects)) == {dict}:
+            return objects
+    faults = [number for number, line in enumerate(lines) if line.strip() and not _is_object(line)] or numbers
+    text = lines[faults[0]][:80].decode(errors="replace")
+    raise InputError(f"line {faults[0] + 1} is not a JSON object: {text!r} ({counted(len(faults), 'line')} affected)")
 
 
-def _object_in(line: bytes) -> dict[str, Any] | None:
+def _is_object(line: bytes) -> bool:
     try:
-        value = _decode(line.decode())
+        return type(json.loads(line)) is dict
     except (ValueError, RecursionError):
-        return None
-    return value if type(value) is dict else None
+        return False
 
 
 def _paths(objects: list[dict[str, Any]]) -> Iterator[Path]:
@@ -73,7 +76,8 @@ def _paths(objects: list[dict[str, Any]]) -> Iterator[Path]:
         yield from ((key, *path) for path in _paths(inner))
 
 
-def _values(values: list[Any], path: Path) -> list[Any]:
-    for key in path:
+def _values(objects: list[dict[str, Any]], path: Path) -> list[Any]:
+    values: list[Any] = list(map(dict.get, objects, repeat(path[0])))
+    for key in path[1:]:
         values = [each.get(key) if type(each) is dict else None for each in values]
     return values

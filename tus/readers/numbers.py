@@ -34,7 +34,7 @@ def read_numbers(column: Column, log: LogFormat) -> Array:
     """One number for each distinct value."""
     if column.values.empty:
         return np.empty(0, np.int64)
-    typed = pd.api.types.is_any_real_numeric_dtype(column.values) or pd.api.types.is_bool_dtype(column.values)
+    typed = pd.api.types.is_any_real_numeric_dtype(column.values) or pd.api.types.is_bool_dtype(column.values.dtype)
     if typed or (column.values.dtype == object and all(isinstance(v, Real | Decimal) for v in column.values)):
         numbers = column.values.to_numpy()
     else:

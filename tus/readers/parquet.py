@@ -33,7 +33,7 @@ def read(source: Source, log: LogFormat) -> Table:
     columns = [schema.names[place] for place in columns_to_load(schema.names, log)]
     source.check_unpacked(sum(_unpacked_size(part.metadata, columns) for part in parts))
     table = _open(source.path, sorted(found.files, key=_by_number), schema).to_table(columns)
-    frame = to_pandas(table, ignore_metadata=True, integer_object_nulls=True)
+    frame = to_pandas(table)
     return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), log)
 
 

@@ -1,6 +1,5 @@
 """Builds a database from nested Python collections."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from numbers import Integral
 from typing import Any
@@ -39,9 +38,6 @@ def from_sequences(sequences: Iterable[Iterable[Any]]) -> QDatabase:
         sequence_start.append(count)
     if number_pairs == count > 0:
         raise _bare_pair(*last_pair)
-    for text, uses in Counter(map(str, codes)).items():
-        if uses > 1:
-            raise InputError(f"the items {[item for item in codes if str(item) == text]} print alike: use one of them")
     labels, new_codes = order_items(list(codes))
     amounts = from_numbers(utilities)
     entries = make_entries(np.array(itemsets, int), new_codes[np.array(items, int)], amounts)

@@ -26,9 +26,20 @@ def to_numbers(text: pd.Series, dtype: type) -> Array:
     return np.asarray(pa.array(text).cast(pa.from_numpy_dtype(dtype)))
 
 
-def from_arrow(text: pa.Array | pa.ChunkedArray) -> pd.Series:
-    return to_pandas(pa.table({"text": text}))["text"]
+def from_arrow(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
+    return to_pandas(pa.table({"cells": cells}))["cells"]
 
 
-def to_pandas(table: pa.Table, **options: bool) -> pd.DataFrame:
-    return table.to_pandas(types_mapper={pa.string(): TEXT, pa.large_string(): TEXT}.get, **options)
+def to_pandas(table: pa.Table) -> pd.DataFrame:
+    """Text and lists stay in Arrow's hands, and a gap leaves integers whole."""
+
+    def dtype_for(kind: pa.DataType) -> Any:
+        if pa.types.is_string(kind) or pa.types.is_large_string(kind):
+            return TEXT
+        return pd.ArrowDtype(kind) if is_list(kind) else None
+
+    return table.to_pandas(types_mapper=dtype_for, ignore_metadata=True, integer_object_nulls=True)
+
+
+def is_list(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind))

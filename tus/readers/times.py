@@ -24,8 +24,12 @@ class Times(NamedTuple):
 
     @classmethod
     def of(cls, codes: Array, times: pd.Index) -> "Times":
-        ranks, moments = pd.factorize(times, sort=True)
-        return cls(ranks[codes], moments)
+        """By sorting, since hashing slows down once a log has millions of distinct times."""
+        order, ranks = times.argsort(), np.empty(len(times), np.intp)
+        ordered = times[order]
+        is_new = np.append(True, ordered[1:] != ordered[:-1])[: len(times)]
+        ranks[order] = np.cumsum(is_new) - 1
+        return cls(ranks[codes], ordered[is_new])
 
     def take(self, kept: Array) -> "Times":
         return Times(self.ranks[kept], self.moments)
@@ -101,7 +105,7 @@ def _interpret(column: Column, log: LogFormat) -> pd.Index:
     if log.time_unit:
         if (far := np.abs(numbers) > _MOST_SECONDS * _PER_SECOND[log.time_unit]).any():
             raise column.fault(far, f"is centuries from 1970 in {log.time_unit}: give a finer --time-unit")
-        return pd.to_datetime(numbers, unit=log.time_unit)
+        return pd.to_datetime(numbers if numbers.dtype.kind in "iu" else numbers.astype(float), unit=log.time_unit)
     refuse_hidden_dates(column, numbers)
     times = pd.Index(numbers)
     if times.dtype.kind == "f" and (repeated := times.duplicated() & (times % 1 != 0)).any():

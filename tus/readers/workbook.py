@@ -11,7 +11,7 @@ from ..model.errors import InputError
 from ..model.limits import MAX_LINE_BYTES
 from ..model.wording import nearest
 from .formats import Table
-from .header import SAMPLE_ROWS, columns_to_load, find_header
+from .header import SAMPLE_ROWS, columns_to_load, find_header, has_named_columns, list_columns
 from .log_format import LogFormat
 from .source import Source
 
@@ -25,9 +25,12 @@ def read(source: Source, log: LogFormat) -> Table:
     with pd.ExcelFile(source.path, "calamine") as book, warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)  # between pandas and calamine
         grid = book.parse(_sheet_of(book, log), header=None, dtype=object, na_filter=False)
+        sheets = book.sheet_names
     rows = [list(map(str, row)) for row in grid.head(SAMPLE_ROWS).to_numpy()]
     at = -1 if log.no_header else find_header(rows, log.columns)
     header = [""] * len(grid.columns) if log.no_header else [name.strip() for name in rows[at]]
+    if log.sheet is None and len(sheets) > 1 and not (log.lacking or log.no_header or has_named_columns(header, log)):
+        raise InputError(f"the first sheet lacks a named column. {list_columns(header)} Choose a --sheet from {sheets}")
     places = columns_to_load(header, log)
     frame = grid.iloc[at + 1 :, places].map(lambda cell: cell.strip() if isinstance(cell, str) else cell)
     frame = frame.set_axis([header[place] for place in places], axis="columns").set_axis(frame.index + 1)
