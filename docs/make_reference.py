@@ -11,6 +11,7 @@ from typing import Any
 import tus
 from tus.generators.quest import generate
 from tus.generators.utilities import Pricing
+from tus.model.findings import Summary
 from tus.model.ranking import Stats
 from tus.model.row_counts import RowCounts
 from tus.model.signatures import entries_of, sections_of
@@ -24,12 +25,25 @@ Made from the signatures and docstrings by `python docs/make_reference.py`. The 
 _BEYOND_ALL = {
     "RowCounts": RowCounts,
     "Stats": Stats,
+    "Summary": Summary,
     "tus.datasets.load": tus.datasets.load,
     "tus.generators.quest.generate": generate,
     "tus.generators.utilities.Pricing": Pricing,
 }
 # For other modules of tus, and so without a leading underscore.
-_INTERNAL = {"assign", "code_of", "itemsets_at", "no_such_item", "spmf_ids", "steps_at"}
+_INTERNAL = {
+    "assign",
+    "code_of",
+    "data_facts",
+    "first_itemsets",
+    "names_of",
+    "profiles",
+    "itemsets_at",
+    "keeping",
+    "no_such_item",
+    "spmf_ids",
+    "steps_at",
+}
 _MODULE_PREFIX = re.compile(r"\b(?:[a-z_]+\.)+(?=[A-Z])")
 
 

@@ -1,7 +1,9 @@
 """The oracle: every pattern's utility by exhaustive enumeration, straight from the definitions."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterator
+from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
@@ -10,8 +12,11 @@ Itemsets = tuple[tuple[Any, ...], ...]
 Row = tuple[Itemsets, Any, int]  # a pattern, its utility and its support
 
 
-def best_matches(sequence: Sequence, max_gap: int | None = None) -> dict[Itemsets, Any]:
-    """The highest utility of each pattern that the sequence holds."""
+def best_matches(
+    sequence: Sequence, max_gap: int | None = None, max_wait: Any = None, within: Any = None, times: Any = None
+) -> dict[Itemsets, Any]:
+    """The highest utility of each pattern that the sequence holds. Without `times`, they count its itemsets."""
+    times = range(len(sequence)) if times is None else times
     choices = [
         [
             (items, sum(itemset[item] for item in items))
@@ -22,24 +27,28 @@ def best_matches(sequence: Sequence, max_gap: int | None = None) -> dict[Itemset
     ]
     best: dict[Itemsets, Any] = {}
 
-    def extend(pattern: Itemsets, utility: Any, last: int) -> None:
+    def extend(pattern: Itemsets, utility: Any, first: int, last: int) -> None:
         for position in range(last + 1, len(sequence)):
             if pattern and max_gap and position - last > max_gap:
+                break
+            if pattern and max_wait is not None and times[position] - times[last] > max_wait:
+                break
+            if pattern and within is not None and times[position] - times[first] > within:
                 break
             for items, gain in choices[position]:
                 longer = (*pattern, items)
                 best[longer] = max(best.get(longer, utility + gain), utility + gain)
-                extend(longer, utility + gain, position)
+                extend(longer, utility + gain, first if pattern else position, position)
 
-    extend((), 0, -1)
+    extend((), 0, -1, -1)
     return best
 
 
-def all_patterns(sequences: list[Sequence], max_gap: int | None = None) -> dict[Itemsets, tuple[Any, int]]:
+def all_patterns(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, tuple[Any, int]]:
     """pattern -> (utility, support)"""
     utilities, supports = Counter[Itemsets](), Counter[Itemsets]()
-    for sequence in sequences:
-        for pattern, utility in best_matches(sequence, max_gap).items():
+    for place, sequence in enumerate(sequences):
+        for pattern, utility in best_matches(sequence, times=times and times[place], **rules).items():
             utilities[pattern] += utility
             supports[pattern] += 1
     return {pattern: (utilities[pattern], supports[pattern]) for pattern in supports}
@@ -54,20 +63,26 @@ def deletions(pattern: Itemsets) -> Iterator[Itemsets]:
 
 def allowed_patterns(
     sequences: list[Sequence],
-    min_support: int = 1,
+    min_support: float = 1,
     min_length: int = 1,
     max_length: int | None = None,
-    max_gap: int | None = None,
+    min_itemsets: int = 1,
+    max_copies: int | None = None,
+    starts_with: Any = None,
+    ends_with: Any = None,
     closed: bool = False,
     include: Collection[Any] = (),
     exclude: Collection[Any] = (),
+    **rules: Any,
 ) -> list[Row]:
     """(pattern, utility, support) for each positive pattern that meets the constraints, in the fixed order."""
-    allowed = {}
-    for pattern, (utility, support) in all_patterns(sequences, max_gap).items():
+    allowed, least = {}, min_support if min_support >= 1 else math.ceil(Fraction(str(min_support)) * len(sequences))
+    for pattern, (utility, support) in all_patterns(sequences, **rules).items():
         items = [item for itemset in pattern for item in itemset]
-        fits = min_length <= len(items) <= (max_length or len(items))
-        if fits and support >= min_support and set(include) <= set(items) and not set(exclude) & set(items):
+        fits = min_length <= len(items) <= (max_length or len(items)) and len(pattern) >= min_itemsets
+        fits &= starts_with in (None, *pattern[0]) and ends_with in (None, *pattern[-1])
+        fits &= max_copies is None or max(map(items.count, items)) <= max_copies
+        if fits and support >= least and set(include) <= set(items) and not set(exclude) & set(items):
             allowed[pattern] = utility, support
     absorbed = {
         (shorter, support) for pattern, (_, support) in allowed.items() if closed for shorter in deletions(pattern)
@@ -77,10 +92,10 @@ def allowed_patterns(
         for pattern, (utility, support) in allowed.items()
         if utility > 0 and (pattern, support) not in absorbed
     ]
-    return sorted(listed, key=_order)
+    return sorted(listed, key=list_order)
 
 
-def _order(row: Row) -> tuple[Any, ...]:
+def list_order(row: Row) -> tuple[Any, ...]:
     steps = [(item, place == 0) for itemset in row[0] for place, item in enumerate(itemset)]
     return -row[1], len(steps), steps
 

@@ -21,10 +21,16 @@ def random_constraints(rng: random.Random, sequences, names):
     items = sorted({item for sequence in sequences for itemset in sequence for item in itemset}) or [0]
     rng.shuffle(items)
     values = {
-        "min_support": rng.randint(2, 3),
+        "min_support": rng.choice([2, 3, 0.5]),
         "min_length": rng.randint(2, 4),
-        "max_length": rng.randint(4 if "min_length" in names else 1, 7),
+        "max_length": rng.randint(4 if {"min_length", "min_itemsets"} & {*names} else 1, 7),
         "max_gap": rng.randint(1, 3),
+        "max_wait": rng.randint(0, 3),
+        "within": rng.randint(0, 4),
+        "min_itemsets": rng.randint(2, 3),
+        "max_copies": rng.randint(1, 2),
+        "starts_with": rng.choice(items[1:] or [-1]),
+        "ends_with": rng.choice(items[1:] or [-1]),
         "closed": True,
         "include": items[1 : rng.randint(2, 3)],
         "exclude": items[:1],

@@ -9,8 +9,9 @@ from cases import TIES, random_constraints, random_database, rows, with_many_tie
 
 import tus
 from tus.search.algorithms import ALGORITHMS, STRATEGIES
-from tus.search.request import CONSTRAINTS
+from tus.search.request import CONSTRAINTS, MATCH_RULES
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1")
 CASES = int(os.environ.get("TUS_ORACLE_CASES", "300"))
 TOP_K = [name for name in ALGORITHMS if name != "uspan"]
 
@@ -94,13 +95,14 @@ def test_the_near_copies_do_trigger_dominance():
 
 def test_scores_and_matches_of_any_pattern():
     for rng in seeded("scores", CASES // 3):
-        sequences, max_gap = random_database(rng), rng.choice([None, 1, 2])
-        db, known = tus.Database.from_sequences(sequences), naive.all_patterns(sequences, max_gap)
+        sequences = random_database(rng)
+        rules = random_constraints(rng, sequences, rng.sample(MATCH_RULES, rng.randint(0, 2)))
+        db, known = tus.Database.from_sequences(sequences), naive.all_patterns(sequences, **rules)
         ungapped = sorted(naive.all_patterns(sequences))
         for pattern in rng.sample(ungapped, min(4, len(ungapped))):
             utility, support = known.get(pattern, (0, 0))
-            assert tus.utility(db, pattern, max_gap=max_gap) == utility
-            events = tus.matches(db, pattern, max_gap=max_gap)
+            assert tus.utility(db, pattern, **rules) == utility
+            events = tus.matches(db, pattern, **rules)
             assert (events["utility"].sum(), events["sequence"].nunique()) == (utility, support)
             for sequence, time, item, value in events.itertuples(index=False):
                 assert sequences[sequence - 1][time - 1][item] == value

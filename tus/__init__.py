@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from . import datasets
     from .database import Database, read
     from .explain import matches, utility
+    from .loading import load
     from .mining import mine
     from .model.pattern import Pattern
     from .result import Result
@@ -20,6 +21,7 @@ __all__ = [
     "Pattern",
     "Result",
     "datasets",
+    "load",
     "matches",
     "mine",
     "read",
@@ -31,6 +33,7 @@ _HOMES = {
     "Database": "database",
     "Pattern": "model.pattern",
     "Result": "result",
+    "load": "loading",
     "matches": "explain",
     "mine": "mining",
     "read": "database",

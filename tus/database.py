@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .model.database import QDatabase
+from .model.shuffling import Shuffle, shuffled
 from .model.signatures import chosen_options, with_args_of
 from .readers.files import read_file
 from .readers.log_format import Columns, DateOrder, DecimalMark, InputFormat, LogFormat, Period, Returns, TimeUnit
@@ -170,6 +171,21 @@ class Database(QDatabase):
 
         log = LogFormat.checked(chosen_options(read, locals()), list(getattr(frame, "columns", ())))
         return as_public(from_frame(frame, log))
+
+    def shuffled(self, what: Shuffle, seed: int = 0) -> "Database":
+        """A baseline made by chance, as `against` makes it. It is one draw, and no test of significance.
+
+        Args:
+            what: "order" shuffles each sequence's itemsets. "items" deals the events, each with its utility, at random
+                over all itemsets; those of one item that meet in an itemset add up. The times stay in place.
+            seed: The same seed gives the same draw.
+
+        Example:
+            >>> import tus
+            >>> tus.datasets.load("paper").shuffled("order", seed=1)
+            <Database: 3 sequences, 45 events, 6 items>
+        """
+        return shuffled(self, what, seed)
 
     def write_spmf(self, path: str | PathLike[str]) -> None:
         """Save in the SPMF utility format. It keeps the names of items, but not those of sequences, nor the times.

@@ -1,53 +1,58 @@
 """Scores any pattern, and shows the events behind it."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .model.amounts import to_number
 from .model.database import QDatabase
+from .model.durations import Duration
 from .model.errors import InputError
 from .model.pattern import Pattern, parse
 from .model.signatures import with_args_of
-from .model.steps import item_of, make_step, opens_itemset
-from .native import Array
-from .search.core.explorer import Explorer
-from .search.core.problem import Goal, prepare
-from .search.core.top_list import TopList
-from .search.core.walk import PROJECT
-from .search.request import question_of
+from .search.request import matching_in
+from .search.tracing import Matches, Tracer
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Matches(NamedTuple):
-    """The best match in each sequence that holds a pattern, the largest share first."""
-
-    sequences: Array
-    shares: Array
-    entries: Array  # a row of entry positions for each sequence
-
-
-def utility(db: QDatabase, pattern: Any, *, max_gap: int | None = None) -> int | float:
+def utility(
+    db: QDatabase,
+    pattern: Any,
+    *,
+    max_gap: int | None = None,
+    max_wait: Duration | None = None,
+    within: Duration | None = None,
+) -> int | float:
     """A pattern's utility, or 0 if no sequence holds it.
 
     Args:
         db: The database.
         pattern: A `Pattern`, its text (`"a -> (b, c)"`) or its itemsets (`["a", ("b", "c")]`).
         max_gap: The largest step in itemsets between elements; 1 is contiguous.
+        max_wait: The longest time between two consecutive elements, given as for `within`.
+        within: The longest time from a match's first itemset to its last: 30d or 2h for dates, or else a number.
+            That is in the unit of the times, or counts itemsets if there are none. A `timedelta` serves for dates too.
 
     Example:
         >>> tus.utility(tus.datasets.load("paper"), "(a, d) -> a")
         71
     """
-    return to_number(find_matches(db, pattern, max_gap).shares.sum(), db.decimals)
+    return to_number(find_matches(db, pattern, locals()).shares.sum(), db.decimals)
 
 
 @with_args_of(utility)
-def matches(db: QDatabase, pattern: Any, *, max_gap: int | None = None) -> "pd.DataFrame":
+def matches(
+    db: QDatabase,
+    pattern: Any,
+    *,
+    max_gap: int | None = None,
+    max_wait: Duration | None = None,
+    within: Duration | None = None,
+) -> "pd.DataFrame":
     """The events of each sequence's best match. Their utilities add up to the pattern's.
 
     Args:
@@ -61,7 +66,7 @@ def matches(db: QDatabase, pattern: Any, *, max_gap: int | None = None) -> "pd.D
     """
     import pandas as pd
 
-    found = find_matches(db, pattern, max_gap)
+    found = find_matches(db, pattern, locals())
     columns = event_columns(db, found)
     columns["utility"] = columns["utility"] / 10**db.decimals if db.decimals else columns["utility"]
     return pd.DataFrame(columns)
@@ -73,7 +78,7 @@ def event_columns(db: QDatabase, found: Matches) -> dict[str, Any]:
     sequences = np.repeat(found.sequences, found.entries.shape[1])
     itemsets = entries["itemset"]
     return {
-        "sequence": sequences + 1 if db.sequence_ids is None else db.sequence_ids[sequences],
+        "sequence": db.names_of(sequences),
         "time": itemsets - db.sequence_start[sequences] + 1 if db.times is None else db.times[itemsets],
         "item": [db.items[code] for code in entries["item"].tolist()],
         "utility": entries["utility"],
@@ -103,35 +108,6 @@ def _read_pattern(db: QDatabase, text: str) -> list[list[str]]:
     return [[text]]
 
 
-def find_matches(db: QDatabase, pattern: Any, max_gap: int | None) -> Matches:
-    elements: list[set[Any]] = [{db.code_of(item) for item in each} for each in itemsets_of(db, pattern)]
-    length = sum(map(len, elements))
-    problem = prepare(question_of(db, {"max_gap": max_gap}), Goal())
-    if length > problem.sizes.longest or any(None in element for element in elements):
-        return Matches(np.empty(0, int), np.empty(0, int), np.empty((0, length), int))
-    path = np.array([make_step(code, code == min(element)) for element in elements for code in sorted(element)])
-    explorer = Explorer(problem, TopList(problem.goal))
-    explorer.open(path, PROJECT)
-    rows, markers = explorer.search.rows[: explorer.search.frames[1]["row_stop"]], explorer.search.markers
-    ends = _best_markers(rows, markers)
-    order = np.argsort(-markers["utility"][ends], kind="stable")
-    itemsets = np.column_stack(list(_read_back(markers, ends[order], len(elements)))[::-1])
-    keys = db.entries["itemset"].astype(np.int64) * len(db.items) + db.entries["item"]
-    wanted = itemsets[:, np.cumsum(opens_itemset(path)) - 1].astype(np.int64) * len(db.items) + item_of(path)
-    return Matches(rows["sequence"][order], markers["utility"][ends[order]], np.searchsorted(keys, wanted))
-
-
-def _best_markers(rows: Array, markers: Array) -> Array:
-    """For each row, the first of its markers with the highest utility."""
-    counts = rows["stop"] - rows["first"]
-    firsts = np.cumsum(counts) - counts
-    owners = np.repeat(np.arange(len(rows)), counts)
-    indexes = np.arange(len(owners)) + (rows["first"] - firsts)[owners]
-    return indexes[np.lexsort((-markers["utility"][indexes], owners))[firsts]]
-
-
-def _read_back(markers: Array, ends: Array, elements: int) -> Iterator[Array]:
-    """The itemsets of the matches that end at these markers, last element first."""
-    for _ in range(elements):
-        yield markers["itemset"][ends]
-        ends = markers["link"][ends]
+def find_matches(db: QDatabase, pattern: Any, rules: Mapping[str, Any]) -> Matches:
+    """The largest share first."""
+    return Tracer(matching_in(db, rules)).of_itemsets(itemsets_of(db, pattern)).largest_first()

@@ -1,28 +1,31 @@
 """`tus.mine`."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable
-from contextlib import closing
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
-from .model.amounts import to_number
+from .diverse import diverse_list
+from .explain import utility
 from .model.checks import seconds_of
 from .model.database import QDatabase
+from .model.durations import Duration, duration_text
 from .model.errors import InputError
-from .model.limits import UNLIMITED
-from .model.ranking import Stats
-from .native import clock
+from .model.measure import Measure
+from .model.ranking import facts_of
+from .model.shuffling import Shuffle, shuffled
+from .model.signatures import with_args_of
 from .result import Result
+from .run.answer import Running, answer
 from .run.cores import threads_of
-from .run.progress import Progress
-from .run.solve import SearchTasks, solve
+from .run.solve import SearchTasks
 from .run.threads import search_on_threads
-from .search.core.problem import Problem
-from .search.core.run import Run
-from .search.request import goal_of, problem_of, question_of
+from .search.against import compared
+from .search.core.named_items import each_item
+from .search.request import CONSTRAINTS, goal_of, matching_in, problem_of, question_of
 
 
+@with_args_of(utility)
 def mine(
     db: QDatabase,
     k: int | None = None,
@@ -30,10 +33,19 @@ def mine(
     min_utility: float | Decimal | str | None = None,
     algorithm: str | Collection[str] = "fast",
     ties: Literal["first", "drop", "keep"] = "first",
-    min_support: int | None = None,
+    against: QDatabase | Shuffle | None = None,
+    seed: int = 0,
+    diverse: bool = False,
+    min_support: int | float | None = None,
     min_length: int | None = None,
     max_length: int | None = None,
+    min_itemsets: int | None = None,
+    max_copies: int | None = None,
     max_gap: int | None = None,
+    max_wait: Duration | None = None,
+    within: Duration | None = None,
+    starts_with: Hashable | None = None,
+    ends_with: Hashable | None = None,
     closed: bool = False,
     include: Iterable[Hashable] | None = None,
     exclude: Iterable[Hashable] | None = None,
@@ -54,10 +66,17 @@ def mine(
             names of the strategies to switch on.
         ties: What to do with a group of equal utilities that would take the count past k. "first" lists as many
             of them as make k, in the order of the result. "drop" lists none, as in the paper, and "keep" all.
-        min_support: The fewest sequences that must hold a pattern.
+        against: Rank by the excess over a baseline: other data, or this data with its order or its items shuffled.
+            Give a `Database`, "order" or "items". A shuffle is one draw, and no test of significance.
+        seed: For that shuffle.
+        diverse: List next the pattern that earns most from the events that earlier patterns have not used.
+        min_support: The fewest sequences that must hold a pattern; below 1, a share of them.
         min_length: The fewest items in a pattern.
         max_length: The most items in a pattern.
-        max_gap: The largest step in itemsets between elements; 1 is contiguous.
+        min_itemsets: The fewest elements in a pattern; 2 asks for real sequences.
+        max_copies: The most times that one item stands in a pattern.
+        starts_with: An item that the first itemset must hold.
+        ends_with: An item that the last itemset must hold.
         closed: Omit a pattern if one more item leaves its support the same.
         include: Items that must all appear.
         exclude: Items that must not appear.
@@ -75,40 +94,54 @@ def mine(
     """
     if not isinstance(db, QDatabase):
         raise InputError(f"mine needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")
-    question, goal = question_of(db, locals()), goal_of(db, k, min_utility, ties)
+    keywords = {name: list(value) if isinstance(value, Iterator) else value for name, value in locals().items()}
+    question, measure = question_of(db, keywords), Measure(db.decimals, "gain" if diverse else "utility")
     workers = threads_of(threads, use_all_cores=algorithm == "fast")
-    return search_for(db, partial(problem_of, question, goal, algorithm), workers, client, time_limit, progress)
+    running = Running(seconds_of(time_limit), workers, _searcher(client), progress)
+    if diverse:
+        _check_diverse(keywords)
+        listed = diverse_list(question, goal_of(db, k, min_utility, ties), algorithm, running)
+        return Result(db, listed, measure, _settings_of(keywords))
+    if against is not None:
+        baseline = against if isinstance(against, QDatabase) else shuffled(db, against, seed)
+        has_durations = within is not None or max_wait is not None
+        question, per_unit = compared(question, matching_in(baseline, keywords), has_durations)
+        measure = Measure(db.decimals, "excess", per_unit)
+    goal = goal_of(db, k, min_utility, ties, measure.per_unit)
+    listed = answer(partial(problem_of, question, goal, algorithm), measure, running)
+    return Result(db, listed, measure, _settings_of(keywords))
 
 
-def search_for(
-    db: QDatabase,
-    make_problem: Callable[[], Problem],
-    workers: int = 1,
-    client: Any = None,
-    time_limit: float | None = None,
-    progress: bool | None = None,
-) -> Result:
-    """`mine`, for a problem of the caller's making."""
-    seconds, started = seconds_of(time_limit), clock()
-    problem = make_problem()
-    goal, indexing = problem.goal, clock() - started
-    run = Run(problem, workers, seconds)
-    with closing(Progress(db.decimals, progress)) as bar:
-        complete = solve(run, _searcher(client), bar.update)
+def _check_diverse(keywords: dict[str, Any]) -> None:
+    causes = {
+        "against": (keywords["against"] is not None, "the baseline has no events that patterns have used"),
+        "closed": (keywords["closed"], "taking events away changes which patterns are closed"),
+        f"ties={keywords['ties']}": (
+            keywords["ties"] != "first",
+            "each choice among equals changes the gains after it",
+        ),
+        "uspan": (keywords["algorithm"] == "uspan", "that runs at a fixed threshold"),
+    }
+    for name, (is_given, cause) in causes.items():
+        if is_given:
+            raise InputError(f"diverse cannot go with {name}: {cause}")
 
-    found, work = run.top.found(), run.work
-    tied = goal.margin and found.cut > goal.cut and len(found.patterns) < goal.rank - 1
-    rises = tuple((moment, to_number(cut - goal.margin, db.decimals)) for moment, cut in run.rises)
-    return Result(
-        db,
-        found.patterns,
-        found.steps,
-        Stats(indexing + run.seconds, work.nodes, work.records, workers, rises, work.candidates),
-        tie=run.top.cut - 1 if tied else None,
-        bound=None if complete else run.missing_bound(),
-        exact_up_to=None if complete else run.exact_up_to(),
-        max_gap=None if problem.rules.max_gap == UNLIMITED else problem.rules.max_gap,
-    )
+
+def _settings_of(keywords: dict[str, Any]) -> dict[str, Any]:
+    """The question, in a form that JSON can hold."""
+    against = keywords["against"]
+    names = ("k", "min_utility", "ties", "against", *["seed"] * isinstance(against, str), "diverse", *CONSTRAINTS)
+    settings = {name: keywords[name] for name in names if keywords[name] is not None and keywords[name] is not False}
+    for name, value in settings.items():
+        if isinstance(value, QDatabase):
+            settings[name] = facts_of(value)
+        elif name in ("include", "exclude"):
+            settings[name] = list(each_item(value))
+        elif name in ("within", "max_wait") and not isinstance(value, int | float):
+            settings[name] = duration_text(value)
+        elif name == "min_support" and value < 1:
+            settings[name] = float(value)
+    return {name: value for name, value in settings.items() if not isinstance(value, list) or value}
 
 
 def _searcher(client: Any) -> SearchTasks:

@@ -1,13 +1,18 @@
 """The answer to one call of `mine`."""
 
 import shutil
+from collections.abc import Iterator
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from . import coverage
 from .explain import matches
+from .model.checks import count_of
 from .model.database import QDatabase
-from .model.ranking import Ranking, Stats
-from .native import Array
+from .model.errors import InputError
+from .model.findings import Profile, Summary
+from .model.ranking import Ranking
+from .search.request import MATCH_RULES
 from .storage import write_text
 from .writers import formats, table
 
@@ -19,16 +24,17 @@ _ROWS_SHOWN = 30
 
 
 class Result(Ranking):
-    """What `tus.mine` returns: a sequence of `Pattern`s by falling utility.
+    """What `tus.mine` returns: a sequence of `Pattern`s by falling utility, or by excess or gain if it has those.
 
     Among equals the shorter comes first, then the one with earlier items.
 
     Attributes:
-        threshold: The lowest utility listed (ξ*), or None if nothing is.
+        threshold: The lowest utility (ξ*), excess or gain listed, or None if nothing is.
         tie: With `ties="drop"`, the utility of a tie that kept the list shorter than k.
         complete: False if the run was stopped early.
         bound: Then, the most that any pattern missing from the list can be worth.
         exact_up_to: Then, the greatest length up to which no pattern is missing, or 0. None for a complete result.
+        settings: The keywords of `tus.mine` that made the question.
         stats: What the run cost, as `Stats`.
 
     Example:
@@ -38,19 +44,46 @@ class Result(Ranking):
         (7, 163, 151, True)
     """
 
-    def __init__(
-        self,
-        db: QDatabase,
-        records: Array,
-        steps: Array,
-        stats: Stats,
-        tie: int | None,
-        bound: int | None,
-        exact_up_to: int | None,
-        max_gap: int | None,
-    ) -> None:
-        super().__init__(db, records, steps, stats, tie, bound, exact_up_to)
-        self.max_gap = max_gap
+    def summary(self, top: int | None = None) -> Summary:
+        """The distinct utility and the sequences that the list covers, as shares of the whole.
+
+        For a diverse list, that utility is the sum of the gains.
+
+        Args:
+            top: Count only so many of the best patterns.
+
+        Example:
+            >>> import tus
+            >>> print(tus.mine(tus.datasets.load("paper"), k=2, max_length=2).summary())
+            The list covers a utility of 123 (36.8% of the whole), counting each event once, in 3 sequences (100.0%).
+        """
+        self._need_data("summary")
+        return coverage.summarise(self, count_of("top", top))
+
+    def profiles(self, top: int) -> Iterator[Profile]:
+        return coverage.profiles(self, top)
+
+    def transform(self, db: QDatabase) -> "pd.DataFrame":
+        """A row for each sequence and a column for each pattern, with its utility there, or 0.
+
+        Matches follow this result's `max_gap`, `max_wait` and `within`.
+
+        Args:
+            db: Any database. Items go by their names.
+
+        Example:
+            >>> import tus
+            >>> result = tus.mine(tus.Database.from_sequences([[{"a": 6}, {"b": 10}], [{"b": 5}]]), k=2)
+            >>> result.transform(tus.Database.from_sequences([[{"b": 3}], [{"a": 1}, {"b": 1}]])).to_dict("list")
+            {'a -> b': [0, 2], 'b': [3, 1]}
+        """
+        if not isinstance(db, QDatabase):
+            raise InputError(f"transform needs a Database, not {type(db).__name__}")
+        return coverage.feature_table(self, db)
+
+    def _need_data(self, method: str) -> None:
+        if not self.has_data:
+            raise InputError(f"{method} needs the data, which a stored result lacks: give tus.load(path, db)")
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each pattern. A partial result also has the columns `partial`, `bound` and `exact_up_to`.
@@ -72,7 +105,7 @@ class Result(Ranking):
 
         Args:
             path: The file, which is replaced only once the new one is whole.
-            format: One that `tus mine --format` takes, such as "csv" or "json". By default as the file's ending says.
+            format: One that `tus mine --format` takes, such as "json" or "html". By default the ending decides.
 
         Example:
             >>> import tus
@@ -85,7 +118,7 @@ class Result(Ranking):
         write_text(path, formats.writer("ranking", formats.format_for(path, format))(self))
 
     def matches(self, pattern: Any) -> "pd.DataFrame":
-        """`tus.matches` under this result's `max_gap`.
+        """`tus.matches` under this result's `max_gap`, `max_wait` and `within`.
 
         Args:
             pattern: A `Pattern`, its text or its itemsets. It need not be listed.
@@ -98,7 +131,8 @@ class Result(Ranking):
             0         1     1    a        6
             1         1     2    b       10
         """
-        return matches(self.db, pattern, max_gap=self.max_gap)
+        self._need_data("matches")
+        return matches(self.db, pattern, **{name: self.settings.get(name) for name in MATCH_RULES})
 
     def plot(self, path: str | PathLike[str] | None = None, top: int = 20) -> "Figure":
         """Draw the best patterns as bars.

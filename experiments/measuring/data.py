@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import pickle
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache
@@ -15,7 +16,7 @@ from hydra.utils import instantiate
 from tus import Database, read
 from tus.model.errors import DatasetUnavailableError, InputError
 from tus.model.wording import nearest
-from tus.storage import write_text
+from tus.storage import atomic_path, write_text
 from tus.writers.spmf_database import database_text
 
 from ..answers import Record
@@ -77,6 +78,10 @@ def write(db: Database, runs: Path) -> Data:
     facts = {"sha256": hashlib.sha256(text.encode()).hexdigest(), "names": fingerprint(names), "bytes": len(text)}
     file, names_file = _files(facts, runs)
     file.parent.mkdir(parents=True, exist_ok=True)
+    if db.times is not None:
+        facts["times"] = db.checksum[:16]
+        with atomic_path(file.with_name(f"{facts['times']}.pickle")) as draft:
+            draft.write_bytes(pickle.dumps(db.times))
     write_text(file, text)
     write_text(names_file, json.dumps(names))
     return Data(file, {**facts, "decimals": db.decimals, **plain.describe()}, items)

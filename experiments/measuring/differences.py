@@ -6,11 +6,12 @@ from pathlib import Path
 
 import tus
 from tus.model.amounts import to_text
+from tus.search.request import MATCH_RULES
 
 from ..answers import Patterns, Record, kept
 from ..fingerprint import fingerprint
 from .data import Data, reopen
-from .questions import describe, question_of
+from .questions import describe, question_of, timed
 from .settings import is_outside
 
 _COMPARED = ("patterns", "digest_unspaced", "digest")
@@ -85,12 +86,12 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Recor
         "repeated": [row for row in surplus if row[1] in well_valued],
         "wrong utility": [row for row in surplus if row[1] in misvalued],
     }
-    db, lines = tus.read(data.file), []
+    db, lines = timed(tus.read(data.file), question, data.facts, data.file), []
     for kind, rows in kinds.items():
         for utility, text in sorted(rows, reverse=True)[:_SHOWN]:
             itemsets = [[int(number) for number in items.split()] for items in text.split("|") if items]
             named = tus.Pattern(tuple(tuple(data.items.get(n, n) for n in items) for items in itemsets), 0, 0)
-            true = tus.utility(db, itemsets, max_gap=question.get("max_gap")) if itemsets else 0
+            true = tus.utility(db, itemsets, **{name: question.get(name) for name in MATCH_RULES}) if itemsets else 0
             claim = "" if kind == "missing" else f"given {_amount(utility, data)}, "
             doubt = " if each number is one item" * (run_together and text not in known)
             lines.append(f"{kind}: {named} ({claim}true utility {_amount(true, data)}{doubt})")

@@ -47,7 +47,7 @@ def measure(config: Record, question: Record, data: Data, folder: Path) -> Recor
 def _start_worker(config: Record, question: Record, data: Data, folder: Path, once: bool) -> tuple[Outcome, Record]:
     items = data.items if "python" in config["algorithm"] else {}
     job, report = folder / worker.JOB_FILE, folder / worker.REPORT_FILE
-    job.write_bytes(pickle.dumps(tuple(worker.Job(config, question, data.file, items, data.facts["decimals"], once))))
+    job.write_bytes(pickle.dumps(tuple(worker.Job(config, question, data.file, items, data.facts, once))))
     seconds = config["time_limit"] + config["repeat_seconds"] + _GRACE_SECONDS
     command = [sys.executable, "-P", "-m", worker.__name__, str(folder)]
     outcome = run_isolated(command, seconds, config["memory_limit"], folder)

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from tus import Database, Result
-from tus.mining import search_for
+from tus.model.checks import seconds_of
+from tus.model.measure import Measure
 from tus.native import Record, kernel
+from tus.run.answer import Running, answer
 from tus.search.core.bounds import spu
 from tus.search.core.problem import Problem, Question, prepare
 from tus.search.core.pruning import prune
@@ -89,4 +91,5 @@ def mine_as_printed(db: Database, k: int, ties: str, time_limit: float | None) -
         sorted_search = sorting.switch_on(pre_insertion.switch_on(prepare(Question(db), goal_of(db, k, None, ties))))
         return sorted_search.plus(AsPrinted(baseline(sorted_search)))
 
-    return search_for(db, problem, time_limit=time_limit)
+    measure = Measure(db.decimals)
+    return Result(db, answer(problem, measure, Running(seconds_of(time_limit))), measure, {"k": k, "ties": ties})

@@ -1,6 +1,9 @@
 """What a run asks of a miner: k or a threshold, the rule for ties, and the constraints."""
 
-from collections.abc import Callable, Iterable
+import pickle
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, get_origin
 
 import tus
@@ -11,6 +14,8 @@ from tus.search.request import CONSTRAINTS
 from ..answers import Record
 
 ITEM_CONSTRAINTS = [name for name in CONSTRAINTS if get_origin(types_of(options_of(tus.mine)[name])[0]) is Iterable]
+ONE_ITEM_CONSTRAINTS = [name for name in CONSTRAINTS if types_of(options_of(tus.mine)[name]) == [Hashable]]
+DURATIONS = ("within", "max_wait")
 
 
 def constraints_of(config: Record) -> Record:
@@ -27,7 +32,15 @@ def question_of(config: Record) -> Record:
 
 
 def with_items(question: Record, translate: Callable[[Any], Any]) -> Record:
+    question = question | {name: translate(question[name]) for name in ONE_ITEM_CONSTRAINTS if name in question}
     return question | {name: list(map(translate, question[name])) for name in ITEM_CONSTRAINTS if name in question}
+
+
+def timed(db: tus.Database, question: Record, facts: Record, file: Path) -> tus.Database:
+    """An SPMF file has no times, so they lie beside it for the questions that need them."""
+    if "times" not in facts or question.keys().isdisjoint(DURATIONS):
+        return db
+    return replace(db, times=pickle.loads(file.with_name(f"{facts['times']}.pickle").read_bytes()))
 
 
 def at_threshold(question: Record, units: int) -> Record:

@@ -19,7 +19,7 @@ from tus.run.cores import threads_of
 from tus.search.algorithms import ALGORITHMS
 
 from ..answers import Record, UnreadableAnswerError, keep, patterns_of, summarise
-from .questions import ITEM_CONSTRAINTS
+from .questions import DURATIONS, ITEM_CONSTRAINTS, ONE_ITEM_CONSTRAINTS, timed
 
 JOB_FILE, REPORT_FILE = "job.pickle", "report.json"
 FAST = {"label": "TUS-Fast", "name": "fast", "without": None, "plus": None}
@@ -31,7 +31,7 @@ class Job(NamedTuple):
     question: Record  # with numbered items, and a threshold in units
     file: Path
     items: dict[int, Hashable]
-    decimals: int
+    facts: Record
     once: bool  # do only what a command-line miner does: start, read, mine and write
 
 
@@ -53,8 +53,11 @@ def warm_up(algorithm: Record = FAST, question: Record | None = None) -> float:
     started = time.perf_counter()
     db = as_public(parse_database(b"1[1] -1 2[1] -1 3[1] -1 4[1] -1 -2\n"))
     question = question or {"k": 1}
-    own_items = {name: [item] for name, item in zip(ITEM_CONSTRAINTS, db.items, strict=False) if name in question}
-    _mine(db, algorithm, question | own_items, 2, None)
+    own_items: Record = {
+        name: [item] for name, item in zip(ITEM_CONSTRAINTS, db.items, strict=False) if name in question
+    }
+    own_items |= {name: 1 for name in ONE_ITEM_CONSTRAINTS if name in question}
+    _mine(db, algorithm, question | own_items | {name: 1 for name in DURATIONS if name in question}, 2, None)
     return time.perf_counter() - started
 
 
@@ -69,7 +72,7 @@ def _measure_ours(job: Job, folder: Path) -> Record:
     while result is None or (result.complete and not job.once and repeats_again(times, config)):
         db = result = None  # or two copies would count in the peak memory
         started = time.perf_counter()
-        db = tus.read(job.file)
+        db = timed(tus.read(job.file), job.question, job.facts, job.file)
         loaded = time.perf_counter()
         result = _mine(db, config["algorithm"], job.question, config["threads"], config["time_limit"])
         times.append(time.perf_counter() - loaded)
@@ -93,7 +96,7 @@ def _measure_ours(job: Job, folder: Path) -> Record:
 def _measure_python(job: Job, folder: Path) -> Record:
     from .python_miner import PythonMiner, load
 
-    miner = PythonMiner(load(job.config["miner"]), job.question, job.items, job.decimals)
+    miner = PythonMiner(load(job.config["miner"]), job.question, job.items, job.facts["decimals"])
     loads, times = [], list[float]()
     while not times or (not job.once and repeats_again(times, job.config)):
         sequences = answer = []  # or two copies would count in the peak memory

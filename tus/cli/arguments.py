@@ -23,7 +23,7 @@ def mine(parser: ArgumentParser) -> None:
         constraints,
         elsewhere={
             **dict.fromkeys(("k", "min_utility"), goal),
-            "ties": parser,
+            **dict.fromkeys(("ties", "against", "seed", "diverse"), parser),
             **dict.fromkeys(("algorithm", "threads", "time_limit"), running),
         },
     )

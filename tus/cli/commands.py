@@ -4,18 +4,23 @@ import shutil
 import sys
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from typing import Any, get_args
 
 from .. import mining
 from ..explain import event_columns, find_matches, itemsets_of
 from ..model.errors import InputError
+from ..model.shuffling import Shuffle
 from ..model.wording import counted
+from ..readers.source import STDIN
 from ..writers import table
 from ..writers.explanation import explanation_of
 from ..writers.formats import writer
 from ..writers.spmf_database import database_text
 from .arguments import MATCH_FLAGS, MINING_FLAGS
-from .files import emit, load, output_format
+from .files import emit, load, output_format, read_noting
+
+# A summary takes a pass over the data for each pattern.
+_SUMMARISED, _SUMMARISED_ON_TERMINAL = 100, 1000
 
 
 def mine(arguments: Namespace) -> bool:
@@ -25,6 +30,10 @@ def mine(arguments: Namespace) -> bool:
 
         picture_format(arguments.plot)
     db = load(arguments)
+    if arguments.against not in (None, *get_args(Shuffle)):
+        if arguments.against == arguments.file == STDIN:
+            raise InputError("standard input can be read only once: give --against a file")
+        options["against"] = read_noting(arguments.against, arguments)
     with _client(arguments.scheduler) as client:
         result = mining.mine(db, client=client, **options)
     on_terminal = sys.stdout.isatty() and not arguments.output
@@ -42,6 +51,9 @@ def mine(arguments: Namespace) -> bool:
         f"{stats.nodes:,} nodes, {stats.records:,} records, {stats.seconds:.3f} s",
         file=sys.stderr,
     )
+    is_watched = sys.stderr.isatty()
+    if len(result) and (is_watched or format == "table"):
+        print(result.summary(_SUMMARISED_ON_TERMINAL if is_watched else _SUMMARISED), file=sys.stderr)
     return result.complete
 
 
@@ -51,7 +63,7 @@ def explain(arguments: Namespace) -> bool:
         for item in itemset:
             if db.code_of(item) is None:
                 raise InputError(db.no_such_item(item))
-    found = find_matches(db, arguments.pattern, **MATCH_FLAGS.values(arguments))
+    found = find_matches(db, arguments.pattern, MATCH_FLAGS.values(arguments))
     emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, db.decimals))])
     return True
 

@@ -47,7 +47,8 @@ def _identity(file: str | int) -> tuple[int, int] | None:
 
 def _check_outputs(arguments: Namespace) -> None:
     """Fail before a long run, and never write over the input."""
-    inputs = {_identity(0 if name == STDIN else name) for name in (arguments.file, arguments.price) if name} - {None}
+    named = (arguments.file, arguments.price, getattr(arguments, "against", None))
+    inputs = {_identity(0 if name == STDIN else name) for name in named if name} - {None}
     outputs = list(filter(None, (arguments.output, getattr(arguments, "plot", None))))
     if len({Path(output).resolve() for output in outputs}) < len(outputs):
         raise InputError("the plot and the output must be two files")

@@ -17,12 +17,21 @@ _METAVARS = {
     "date_format": "CODES",
     "item_separator": "TEXT",
     "missing_values": "TEXT",
+    "against": "order|items|FILE",
+    "within": "TIME",
+    "max_wait": "TIME",
+    "starts_with": "ITEM",
+    "ends_with": "ITEM",
 }
 _SENTENCE_END = re.compile(r"\.(?: (?=[A-Z])|$)")
 
 
 def flag(keyword: str) -> str:
     return ("-" if len(keyword) == 1 else "--") + keyword.replace("_", "-")
+
+
+def number(text: str) -> int | float:
+    return int(text) if text.isdigit() else float(text)
 
 
 class Flags:
@@ -64,8 +73,8 @@ class Flags:
             return {"nargs": "+", "action": "extend", "metavar": _METAVARS.get(name, "ITEM")}
         if list[Hashable] in types:
             return {"action": "append", "metavar": "COLUMN"}
-        if types in ([int], [float]):
-            return {"type": types[0], "metavar": _METAVARS.get(name, "N")}
+        if types in ([int], [float], [int, float]):
+            return {"type": types[0] if len(types) == 1 else number, "metavar": _METAVARS.get(name, "N")}
         return {"metavar": _METAVARS.get(name, "COLUMN" if Hashable in types else "NAME")}
 
     def _help(self, name: str) -> str:

@@ -129,14 +129,14 @@ def _simplified(units: Array, decimals: int) -> Amounts:
     return Amounts(units, decimals)
 
 
-def units_reaching(threshold: Any, decimals: int) -> int:
+def units_reaching(threshold: Any, decimals: int, per_unit: int = 1) -> int:
     """The least positive utility, in units, that is at least `threshold`: a number or its text."""
     with own_decimal_context(ROUND_CEILING):
         try:
             units = min(max(Decimal(str(threshold)), Decimal(0)), Decimal(MAX_TOTAL_UTILITY)).scaleb(decimals)
         except InvalidOperation:
             raise InputError(f"min_utility must be a number, not {threshold!r}") from None
-        return max(1, min(math.ceil(units), MAX_TOTAL_UTILITY))
+        return max(1, min(math.ceil(units * per_unit), MAX_TOTAL_UTILITY))
 
 
 def to_number(units: int, decimals: int) -> int | float:

@@ -99,6 +99,38 @@ class QDatabase:
             raise InputError(f"{item!r:.60} cannot be an item")
         return codes.get(item, codes.get(str(item)))
 
+    @cached_property
+    def checksum(self) -> str:
+        """A SHA-256 of the items, utilities, order and times. The names of the sequences play no part.
+
+        Example:
+            >>> import tus
+            >>> tus.datasets.load("paper").checksum == tus.datasets.load("paper").rename({"a": "z"}).checksum
+            False
+        """
+        import hashlib
+
+        digest = hashlib.sha256(repr((self.decimals, len(self), [str(item) for item in self.items])).encode())
+        digest.update(self.sequence_start.astype("<i4").data)
+        digest.update(self.entries.view(np.uint8).data)
+        if self.times is not None and self.times.dtype.kind in "mM":
+            digest.update(self.times.as_unit("us").asi8.tobytes())
+        elif self.times is not None and self.times.dtype.kind in "iuf":
+            digest.update(self.times.to_numpy(float).tobytes())
+        return digest.hexdigest()
+
+    def names_of(self, sequences: Array) -> Any:
+        return sequences + 1 if self.sequence_ids is None else self.sequence_ids[sequences]
+
+    def first_itemsets(self) -> Array:
+        """For each itemset, the first of its sequence."""
+        return np.repeat(self.sequence_start[:-1], np.diff(self.sequence_start))
+
+    def keeping(self, kept: Array) -> Self:
+        """Only the entries marked. An emptied itemset stays, since it still counts in gaps."""
+        entries = self.entries.compress(kept)
+        return replace(self, entries=entries, itemset_start=starts_of(entries["itemset"], len(self.itemset_start) - 1))
+
     def no_such_item(self, item: Hashable) -> str:
         return f"the database has no item {item!r}{nearest(item, self.items)}"
 

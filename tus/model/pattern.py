@@ -23,6 +23,9 @@ class Pattern:
         itemsets: Its elements in order, each a tuple of items.
         utility: The sum, over the sequences that hold it, of its best match in each.
         support: How many sequences hold it.
+        baseline: With `against`, its utility in the baseline, scaled to as many sequences as were mined.
+        excess: With `against`, its utility less that.
+        gain: With `diverse`, what it earns from the events that earlier patterns have not used.
 
     Example:
         >>> import tus
@@ -33,6 +36,12 @@ class Pattern:
     itemsets: Itemsets
     utility: int | float
     support: int
+    baseline: int | float | None = None
+    excess: int | float | None = None
+    gain: int | float | None = None
+
+    def __repr__(self) -> str:
+        return f"Pattern({', '.join(f'{name}={value!r}' for name, value in vars(self).items() if value is not None)})"
 
     @property
     def length(self) -> int:

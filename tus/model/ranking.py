@@ -1,16 +1,20 @@
 """Mined patterns in the order in which they are listed, with what is known of the list."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 
-from ..native import Array
-from .amounts import to_number, to_text
+from ..native import Array, record
+from .amounts import to_number
 from .database import QDatabase
+from .durations import kind_of_times
+from .findings import Profile, Summary
+from .measure import Measure
 from .pattern import Itemsets, Pattern
 from .steps import item_of, opens_itemset
 from .wording import counted
@@ -37,29 +41,69 @@ class Stats:
     candidates: int
 
 
+# `score` is what the list is ranked by, and `first` is where the pattern starts among the steps.
+RECORD = record(score=np.int64, utility=np.int64, support=np.int64, length=np.int64, first=np.int64)
+
+
+class Listed(NamedTuple):
+    """`tie` and `bound` are scores."""
+
+    records: Array
+    steps: Array
+    stats: Stats
+    tie: int | None = None
+    bound: int | None = None
+    exact_up_to: int | None = None
+
+    def steps_at(self, index: int) -> Array:
+        first = self.records["first"][index]
+        return self.steps[first : first + self.records["length"][index]]
+
+
+def make_records(*columns: Any) -> Array:
+    records = np.empty(len(columns[0]), RECORD)
+    for name, column in zip(RECORD.names or (), columns, strict=True):
+        records[name] = column
+    return records
+
+
+def listed_of(rows: list[tuple[Array, int, int, int]], stats: Stats) -> Listed:
+    """From each pattern's steps, score, utility and support."""
+    steps, *figures = zip(*rows, strict=True) if rows else [()] * 4
+    lengths = np.array(list(map(len, steps)), int)
+    records = make_records(*figures, lengths, np.cumsum(lengths) - lengths)
+    return Listed(records, np.concatenate([np.empty(0, np.int32), *steps]).astype(np.int32), stats)
+
+
 class Ranking(Sequence[Pattern]):
-    """`records` has the fields utility, support, length and first, where a pattern starts in `steps`.
-
-    They may come in any order. `tie` and `bound` are in units, like the utilities.
-    """
-
     def __init__(
         self,
         db: QDatabase,
-        records: Array,
-        steps: Array,
-        stats: Stats,
-        tie: int | None,
-        bound: int | None,
-        exact_up_to: int | None,
+        listed: Listed,
+        measure: Measure,
+        settings: dict[str, Any],
+        stored_facts: dict[str, Any] | None = None,
     ) -> None:
-        self.db, self.stats = db, stats
-        self.records, self._steps = _in_order(records, steps), steps
-        self._marks = {"threshold": self.records["utility"][-1] if len(self) else None, "tie": tie, "bound": bound}
+        """With `stored_facts`, the list comes from a file, and `db` has the items alone."""
+        self.db, self.measure, self.settings = db, measure, settings
+        self.records, self.stats, self.steps_at = listed.records, listed.stats, listed.steps_at
+        self.has_data, self._stored_facts = stored_facts is None, stored_facts
+        threshold = self.records["score"].min() if len(self) else None
+        self._marks = {"threshold": threshold, "tie": listed.tie, "bound": listed.bound}
         self.threshold, self.tie, self.bound = (
-            None if units is None else to_number(units, db.decimals) for units in self._marks.values()
+            None if score is None else measure.number(score) for score in self._marks.values()
         )
-        self.complete, self.exact_up_to = bound is None, exact_up_to
+        self.complete, self.exact_up_to = listed.bound is None, listed.exact_up_to
+
+    @abstractmethod
+    def summary(self, top: int | None = None) -> Summary: ...
+
+    @abstractmethod
+    def profiles(self, top: int) -> Iterator[Profile]: ...
+
+    @cached_property
+    def data_facts(self) -> dict[str, Any]:
+        return facts_of(self.db) if self._stored_facts is None else self._stored_facts
 
     def __len__(self) -> int:
         return len(self.records)
@@ -71,15 +115,13 @@ class Ranking(Sequence[Pattern]):
     def __getitem__(self, index: int | slice) -> Pattern | list[Pattern]:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
-        record = self.records[index]
-        return Pattern(self.itemsets_at(index), to_number(record["utility"], self.db.decimals), int(record["support"]))
+        score, utility, support, _, _ = self.records[index].item()
+        extras = self.measure.extra_scores(utility, score) if self.measure.extras else {}
+        figures = {name: self.measure.number(extra) for name, extra in extras.items()}
+        return Pattern(self.itemsets_at(index), to_number(utility, self.db.decimals), support, **figures)
 
     def __iter__(self) -> Iterator[Pattern]:
         return map(self.__getitem__, range(len(self)))
-
-    def steps_at(self, index: int) -> Array:
-        first = self.records["first"][index]
-        return self._steps[first : first + self.records["length"][index]]
 
     def itemsets_at(self, index: int) -> Itemsets:
         steps = self.steps_at(index)
@@ -112,7 +154,7 @@ class Ranking(Sequence[Pattern]):
             '1234567890123456.78'
         """
         units = self._marks[mark]
-        return None if units is None else to_text(units, self.db.decimals)
+        return None if units is None else self.measure.text(units)
 
     @property
     def notes(self) -> list[str]:
@@ -131,10 +173,19 @@ class Ranking(Sequence[Pattern]):
             )
         if self.tie is not None:
             notes.append(
-                f"Fewer than k patterns: a tie at utility {self.exact('tie')} was dropped. "
+                f"Fewer than k patterns: a tie at {self.measure.name} {self.exact('tie')} was dropped. "
                 'Use --ties keep (ties="keep") to list it.'
             )
         return notes
+
+
+def facts_of(db: QDatabase) -> dict[str, Any]:
+    """What a stored result says of its data."""
+    facts = {"sha256": db.checksum, "sequences": len(db), "events": len(db.entries), "items": len(db.items)}
+    facts |= {"decimals": db.decimals, "times": kind_of_times(db)}
+    if db.times is not None and db.times.dtype.kind == "M" and len(db.times):
+        facts |= {"first": str(db.times.min().date()), "last": str(db.times.max().date())}
+    return facts
 
 
 def _proved_lengths(exact_up_to: int | None) -> str:
@@ -143,8 +194,8 @@ def _proved_lengths(exact_up_to: int | None) -> str:
     return f"No pattern of up to {counted(exact_up_to, 'item')} is missing."
 
 
-def _in_order(records: Array, steps: Array) -> Array:
+def in_order(records: Array, steps: Array) -> Array:
     spelled = steps.astype(">u4").tobytes()  # big-endian, so that bytes compare as the steps do
-    columns = (records[name].tolist() for name in ("utility", "length", "first"))
-    keys = [(-utility, size, spelled[4 * at : 4 * (at + size)]) for utility, size, at in zip(*columns, strict=True)]
+    columns = (records[name].tolist() for name in ("score", "length", "first"))
+    keys = [(-score, size, spelled[4 * at : 4 * (at + size)]) for score, size, at in zip(*columns, strict=True)]
     return records.take(np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp))

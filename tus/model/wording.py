@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: float, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 

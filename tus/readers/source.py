@@ -28,8 +28,8 @@ class Source:
     """A file for a reader, which takes its `text` or, if the format is binary, its `path`."""
 
     path: Path
-    encoding: str | None
-    max_gib: float
+    encoding: str | None = None
+    max_gib: float = MAX_UNPACKED_GIB
 
     @classmethod
     def of(cls, path: Path, log: Any) -> "Source":

@@ -1,6 +1,6 @@
 """Checks the arguments of `mine`, and makes a problem of them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +14,7 @@ from .algorithms import ALGORITHMS, PAPER, STRATEGIES
 from .core.problem import Goal, Problem, Question, prepare
 
 CONSTRAINTS = tuple(sorted(file.stem for file in Path(__file__).with_name("constraints").glob("[!_]*.py")))
+MATCH_RULES = ("max_gap", "max_wait", "within")  # those that say which matches count
 
 
 @cache
@@ -21,25 +22,28 @@ def _module(folder: str, name: str) -> Any:
     return import_module(f"{__package__}.{folder}.{name}")
 
 
-def goal_of(db: QDatabase, k: int | None, min_utility: Any, ties: str) -> Goal:
+def goal_of(db: QDatabase, k: int | None, min_utility: Any, ties: str, per_unit: int = 1) -> Goal:
     check_ties(ties)
     if (k is None) == (min_utility is None):
         raise InputError("give either k or min_utility")
     if k is None:
-        return Goal(cut=units_reaching(min_utility, db.decimals))
+        return Goal(cut=units_reaching(min_utility, db.decimals, per_unit))
     margin = int(ties == "drop")  # Definition 2 asks for more than the utility in place k + 1
     return Goal(rank=count_of("k", k) + margin, margin=margin, breaks_ties=ties == "first")
 
 
-def question_of(db: QDatabase, keywords: dict[str, Any]) -> Question:
+def question_of(db: QDatabase, keywords: Mapping[str, Any]) -> Question:
     """The database under each constraint that has a value among these keywords."""
     given = {name: keywords.get(name) for name in CONSTRAINTS}
-    given |= {name: list(value) for name, value in given.items() if isinstance(value, Iterator)}  # read only once
     question = Question(db)
     for name, value in given.items():
         if value is not None:
             question = _module("constraints", name).constrain(question, value, given)
     return question
+
+
+def matching_in(db: QDatabase, keywords: Mapping[str, Any]) -> Question:
+    return question_of(db, {name: keywords.get(name) for name in MATCH_RULES})
 
 
 def strategies_of(algorithm: str | Collection[str], goal: Goal) -> list[str]:

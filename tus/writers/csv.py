@@ -15,10 +15,12 @@ def ranking_text(ranking: Ranking) -> str:
     partial = {"partial": "true", "bound": ranking.exact("bound"), "exact_up_to": ranking.exact_up_to}
     marks = {} if ranking.complete else partial
     rows = (
-        [rank, spreadsheet_text(pattern), utility, support, length, *marks.values()]
-        for rank, utility, support, length, pattern in table_rows(ranking)
+        [rank, spreadsheet_text(pattern), utility, support, length, *extras, *marks.values()]
+        for rank, utility, *extras, support, length, pattern in table_rows(ranking)
     )
-    return _csv_text([["rank", "pattern", "utility", "support", "length", *marks]]) + _csv_text(rows)
+    return _csv_text(
+        [["rank", "pattern", "utility", "support", "length", *ranking.measure.extras, *marks]]
+    ) + _csv_text(rows)
 
 
 def explanation_text(explanation: Explanation) -> str:

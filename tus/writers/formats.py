@@ -18,6 +18,7 @@ ENDINGS: dict[str, tuple[str, ...]] = {
     "table": (),
     "csv": (".csv",),
     "json": (".json",),
+    "html": (".html", ".htm"),
     "spmf": (".spmf", ".txt"),
 }
 

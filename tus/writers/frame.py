@@ -17,6 +17,7 @@ def to_frame(ranking: Ranking) -> pd.DataFrame:
             "itemsets": pd.Series([pattern.itemsets for pattern in ranking], dtype=object),
         }
     )
+    frame = frame.assign(**{name: [getattr(each, name) for each in ranking] for name in ranking.measure.extras})
     marks = {"bound": ranking.bound, "exact_up_to": ranking.exact_up_to}
     frame.attrs.update(complete=ranking.complete, **marks)
     return frame if ranking.complete else frame.assign(partial=True, **marks)

@@ -12,6 +12,7 @@ from ..model.pattern import printable
 from ..model.ranking import Ranking
 from .explanation import Explanation
 
+FORMAT_VERSION = 1
 _PLACEHOLDER = os.urandom(16).hex()  # random, so that no item has this name
 
 
@@ -23,15 +24,22 @@ class _Verbatim:
 
 
 def ranking_text(ranking: Ranking) -> str:
+    measure = ranking.measure
     patterns = (
         {
             "itemsets": ranking.itemsets_at(index),
-            "utility": _Verbatim(to_text(utility, ranking.db.decimals)),
+            "utility": _Verbatim(to_text(utility, measure.decimals)),
             "support": support,
+            **{name: _Verbatim(measure.text(extra)) for name, extra in measure.extra_scores(utility, score).items()},
         }
-        for index, (utility, support) in enumerate(ranking.records[["utility", "support"]].tolist())
+        for index, (score, utility, support, _, _) in enumerate(ranking.records.tolist())
     )
     return _document(
+        format_version=FORMAT_VERSION,
+        settings=_line(ranking.settings),
+        data=_line(ranking.data_facts),
+        ranked_by=measure.name,
+        **{"excess_denominator": measure.per_unit} if measure.per_unit > 1 else {},
         complete=ranking.complete,
         **{mark: (digits := ranking.exact(mark)) and _Verbatim(digits) for mark in ("threshold", "tie", "bound")},
         exact_up_to=ranking.exact_up_to,

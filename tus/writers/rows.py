@@ -9,7 +9,9 @@ from ..model.pattern import TEXT, Notation
 from ..model.ranking import Ranking
 from ..model.steps import item_of, opens_itemset, step_count
 
-HEADER = ("rank", "utility", "support", "length", "pattern")
+
+def header_of(ranking: Ranking) -> tuple[str, ...]:
+    return "rank", "utility", *ranking.measure.extras, "support", "length", "pattern"
 
 
 def spelled(ranking: Ranking, notation: Notation = TEXT, limit: int | None = None) -> Iterator[str]:
@@ -30,11 +32,13 @@ def spelled(ranking: Ranking, notation: Notation = TEXT, limit: int | None = Non
 
 
 def table_rows(ranking: Ranking, notation: Notation = TEXT, limit: int | None = None) -> Iterator[list[str]]:
-    """The cells under `HEADER`."""
-    numbers = ranking.records[["utility", "support", "length"]][:limit].tolist()
-    texts = spelled(ranking, notation, limit)
-    for rank, ((utility, support, length), text) in enumerate(zip(numbers, texts, strict=True), 1):
-        yield [str(rank), to_text(utility, ranking.db.decimals), str(support), str(length), text]
+    """The cells under `header_of`."""
+    measure, texts = ranking.measure, spelled(ranking, notation, limit)
+    for rank, ((score, utility, support, length, _), text) in enumerate(
+        zip(ranking.records[:limit].tolist(), texts, strict=True), 1
+    ):
+        extras = map(measure.text, measure.extra_scores(utility, score).values()) if measure.extras else ()
+        yield [str(rank), to_text(utility, measure.decimals), *extras, str(support), str(length), text]
 
 
 def footnotes(ranking: Ranking, limit: int | None) -> list[str]:

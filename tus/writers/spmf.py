@@ -16,6 +16,7 @@ def ranking_text(ranking: Ranking) -> str:
         return str(db.spmf_ids[code])
 
     rows = table_rows(ranking, Notation(number, " ", " -1 "))
-    lines = [f"{pattern} -1 #UTIL: {utility}\n" for _, utility, _, _, pattern in rows]
+    figures = "".join(f" #{name.upper()}: {{}}" for name in ("util", *ranking.measure.extras))
+    lines = [f"{pattern} -1{figures.format(*amounts)}\n" for _, *amounts, _, _, pattern in rows]
     partial = "" if ranking.complete else f"# {ranking.notes[0]}\n"
     return partial + name_lines(db, sorted(used)) + "".join(lines)

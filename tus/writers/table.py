@@ -7,11 +7,11 @@ from ..model.ranking import Ranking
 from ..model.wording import counted
 from .display import align
 from .explanation import Explanation
-from .rows import HEADER, footnotes, table_rows
+from .rows import footnotes, header_of, table_rows
 
 
 def ranking_text(ranking: Ranking, width: int | None = None, limit: int | None = None) -> str:
-    table = align([HEADER, *table_rows(ranking, limit=limit)], width)
+    table = align([header_of(ranking), *table_rows(ranking, limit=limit)], width)
     return table + "".join(f"{note}\n" for note in footnotes(ranking, limit))
 
 

@@ -11,15 +11,18 @@ from numpy import int32, int64
 
 from ...model.steps import item_of
 from ...native import Array, Record, kernel, record
-from ..core.buffers import growing, per_item
+from ..core import hooks
+from ..core.buffers import growing, per_item, per_position
 from ..core.listing import is_listed
-from ..core.markers import NONE
-from ..core.matching import Matcher, find_element, place_elements, start_matching
+from ..core.markers import NONE, is_too_far
+from ..core.matching import Matcher, find_element, place_between, place_elements, start_matching
 from ..core.problem import Question
+from ..core.spelling import spell_insertion
 from ..core.stamps import Stamps, new_stamps
 from ..core.state import Search, has_room, is_out_of_room
 
-WINDOW = record(offset=int64, sequence=int32, earliest=int32, latest=int32)
+# `first` to `stop` are the itemsets that the whole match may use.
+WINDOW = record(offset=int64, sequence=int32, earliest=int32, latest=int32, first=int32, stop=int32)
 PLACE = record(ahead=int32, behind=int32)
 
 
@@ -28,6 +31,7 @@ class Closed(NamedTuple):
     places: Array = growing(PLACE)
     holders: Array = per_item(int32)  # all zero between uses
     seen: Array = per_item(int32)
+    parent: Array = per_position(int32)
     stamps: Stamps = Stamps()
     matcher: Matcher = Matcher()
 
@@ -53,25 +57,25 @@ def _place(places: Array, window: Record, itemset: int) -> Record:
 
 
 @kernel
-def _can_follow(places: Array, window: Record, itemset: int, max_gap: int) -> bool:
+def _can_follow(places: Array, window: Record, itemset: int, earliest: Array) -> bool:
     ahead = _place(places, window, itemset - 1).ahead
-    return ahead != NONE and 0 < itemset - ahead <= max_gap
+    return ahead != NONE and ahead < itemset and not is_too_far(earliest, ahead, itemset)
 
 
 @kernel
-def _can_precede(places: Array, window: Record, itemset: int, max_gap: int) -> bool:
+def _can_precede(places: Array, window: Record, itemset: int, earliest: Array) -> bool:
     behind = _place(places, window, itemset + 1).behind
-    return behind != NONE and 0 < behind - itemset <= max_gap
+    return behind != NONE and itemset < behind and not is_too_far(earliest, itemset, behind)
 
 
 @kernel
 def _fill_windows(closed: Closed, search: Search, base: int, count: int) -> None:
-    windows, places, max_gap = closed.windows, closed.places, search.rules.max_gap
+    windows, places, earliest = closed.windows, closed.places, search.rules.earliest
     for index in range(count):
         window, ahead = windows[base + index], NONE
         for itemset in range(window.earliest, window.latest + 1):
             held = find_element(search.corpus, search.path, closed.matcher.elements[index], itemset)
-            if held[0] != NONE and (index == 0 or _can_follow(places, windows[base + index - 1], itemset, max_gap)):
+            if held[0] != NONE and (index == 0 or _can_follow(places, windows[base + index - 1], itemset, earliest)):
                 ahead = itemset
             place = _place(places, window, itemset)
             place.ahead, place.behind = ahead, held[0]  # `behind` carries "held" to the backward pass
@@ -80,7 +84,7 @@ def _fill_windows(closed: Closed, search: Search, base: int, count: int) -> None
         for itemset in range(window.latest, window.earliest - 1, -1):
             place = _place(places, window, itemset)
             if place.behind != NONE and (
-                index == count - 1 or _can_precede(places, windows[base + index + 1], itemset, max_gap)
+                index == count - 1 or _can_precede(places, windows[base + index + 1], itemset, earliest)
             ):
                 behind = itemset
             place.behind = behind
@@ -88,46 +92,55 @@ def _fill_windows(closed: Closed, search: Search, base: int, count: int) -> None
 
 @kernel
 def _open_windows(closed: Closed, search: Search, length: int) -> int:
-    """Lay out the windows of every sequence that holds the pattern but for a gap limit; return how many."""
-    first, stop = start_matching(closed.matcher, search, length)
-    count = closed.matcher.state[0].elements
-    sequences = top = 0
+    """Lay out the windows of every stretch that holds the pattern but for a gap limit; return how many.
+
+    A stretch is a sequence or, under `within`, each longest part of one that fits the limit.
+    """
+    matcher, starts, latest = closed.matcher, search.corpus.sequence_start, search.rules.latest
+    first, stop = start_matching(matcher, search, length)
+    count, edges = matcher.state[0].elements, search.corpus.itemset_start
+    stretches = top = 0
     for occurrence in range(first, stop):
-        if not place_elements(closed.matcher, search, occurrence):
+        if not place_elements(matcher, search, occurrence):
             continue
-        if not has_room(search, closed.windows, (sequences + 1) * count):
-            break
-        for index in range(count):
-            window, element = closed.windows[sequences * count + index], closed.matcher.elements[index]
-            window.sequence, window.offset = search.corpus.occurrences[occurrence].row, top
-            window.earliest, window.latest = element.earliest, element.latest
-            top += element.latest - element.earliest + 1
-        if not has_room(search, closed.places, top):
-            break
-        _fill_windows(closed, search, sequences * count, count)
-        sequences += 1
+        sequence, end = search.corpus.occurrences[occurrence].row, 0
+        for start in range(starts[sequence], starts[sequence + 1] if len(latest) else starts[sequence] + 1):
+            end_before, end = end, latest[start] + 1 if len(latest) else starts[sequence + 1]
+            if len(latest) and (end == end_before or not place_between(matcher, search, edges[start], edges[end])):
+                continue
+            if not has_room(search, closed.windows, (stretches + 1) * count):
+                return 0
+            for index in range(count):
+                window, element = closed.windows[stretches * count + index], matcher.elements[index]
+                window.sequence, window.offset, window.first, window.stop = sequence, top, start, end
+                window.earliest, window.latest = element.earliest, element.latest
+                top += element.latest - element.earliest + 1
+            if not has_room(search, closed.places, top):
+                return 0
+            _fill_windows(closed, search, stretches * count, count)
+            stretches += 1
     search.state[0].records += top
-    return sequences
+    return stretches
 
 
 @kernel
-def _slot_range(closed: Closed, search: Search, base: int, count: int, index: int, inside: bool) -> tuple[int, int]:
+def _slot_range(closed: Closed, base: int, count: int, index: int, inside: bool) -> tuple[int, int]:
     """The itemsets of one sequence that might hold an item put inside, or just before, an element."""
-    windows, starts = closed.windows, search.corpus.sequence_start
+    windows = closed.windows
     if inside:
         return windows[base + index].earliest, windows[base + index].latest + 1
-    first = starts[windows[base].sequence] if index == 0 else windows[base + index - 1].earliest + 1
-    return first, starts[windows[base].sequence + 1] if index == count else windows[base + index].latest
+    first = windows[base].first if index == 0 else windows[base + index - 1].earliest + 1
+    return first, windows[base].stop if index == count else windows[base + index].latest
 
 
 @kernel
 def _slot_fits(closed: Closed, search: Search, base: int, count: int, index: int, inside: bool, itemset: int) -> bool:
-    windows, places, max_gap = closed.windows, closed.places, search.rules.max_gap
+    windows, places, earliest = closed.windows, closed.places, search.rules.earliest
     if inside:
         place = _place(places, windows[base + index], itemset)
         return place.ahead == itemset and place.behind == itemset
-    return (index == 0 or _can_follow(places, windows[base + index - 1], itemset, max_gap)) and (
-        index == count or _can_precede(places, windows[base + index], itemset, max_gap)
+    return (index == 0 or _can_follow(places, windows[base + index - 1], itemset, earliest)) and (
+        index == count or _can_precede(places, windows[base + index], itemset, earliest)
     )
 
 
@@ -137,15 +150,16 @@ def _slot_keeps_support(
 ) -> bool:
     """Whether some item, put in this slot, is held by exactly `support` sequences."""
     corpus, holders, stamps = search.corpus, closed.holders, closed.stamps.of_item
-    items = most = 0
+    items = most = stamp = 0
     for sequence in range(sequences):
         if most + sequences - sequence < support:
             break
-        stamp = new_stamps(closed.stamps, 1)
+        if sequence == 0 or closed.windows[sequence * count].sequence != closed.windows[sequence * count - 1].sequence:
+            stamp = new_stamps(closed.stamps, 1)
         if inside:
             for step in range(closed.matcher.elements[index].first, closed.matcher.elements[index].stop):
                 stamps[item_of(search.path[step])] = stamp
-        first, stop = _slot_range(closed, search, sequence * count, count, index, inside)
+        first, stop = _slot_range(closed, sequence * count, count, index, inside)
         search.state[0].records += stop - first
         for itemset in range(first, stop):
             if not _slot_fits(closed, search, sequence * count, count, index, inside, itemset):
@@ -159,9 +173,24 @@ def _slot_keeps_support(
                     most = max(most, holders[item])
     found = False
     for place in range(items):
-        found |= holders[closed.seen[place]] == support
+        if not found and holders[closed.seen[place]] == support:
+            found = _is_allowed(closed, search, count, closed.seen[place], index, inside)
         holders[closed.seen[place]] = 0
     return found
+
+
+@kernel
+def _is_allowed(closed: Closed, search: Search, count: int, item: int, index: int, inside: bool) -> bool:
+    """Whether the pattern meets the other constraints with the item in this slot."""
+    elements, length = closed.matcher.elements, closed.matcher.elements[count - 1].stop
+    for step in range(length):
+        closed.parent[step] = search.path[step]
+    first = elements[index].first if index < count else length
+    spell_insertion(search.path, closed.parent, length, item, first, elements[index].stop if inside else first)
+    is_allowed = not hooks.rejects_shape(search, length + 1)
+    for step in range(length):
+        search.path[step] = closed.parent[step]
+    return is_allowed
 
 
 def constrain(question: Question, wanted: bool, _: Any) -> Question:

@@ -4,11 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.errors import InputError
-from ...model.limits import UNLIMITED
 from ...model.steps import item_of
 from ...native import Array, Record, kernel
-from ..core.named_items import codes_of, each_item
+from ..core.named_items import requiring
 from ..core.problem import Question
 from ..core.pruning import keep_markers
 from ..core.stamps import Stamps, new_stamps
@@ -52,10 +50,5 @@ def _lacks_an_item(include: Include, search: Search, length: int, entries: Array
 
 
 def constrain(question: Question, items: Any, keywords: dict[str, Any]) -> Question:
-    db = question.db
-    codes, all_known = codes_of(db, "include", items)
-    for code in codes.intersection(map(db.code_of, each_item(keywords["exclude"]))):
-        raise InputError(f"item {db.items[code]!r} is both included and excluded")
-    if not all_known:
-        return question.limited(min_support=UNLIMITED)  # no sequence holds such a pattern
-    return question.plus(Include(np.array(sorted(codes), np.int32))) if codes else question
+    question, codes = requiring(question, "include", items, keywords)
+    return question.plus(Include(np.array(codes, np.int32))) if codes else question

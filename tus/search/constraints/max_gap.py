@@ -3,8 +3,9 @@
 from typing import Any
 
 from ...model.checks import count_of
+from ...model.durations import by_count
 from ..core.problem import Question
 
 
 def constrain(question: Question, count: int, _: Any) -> Question:
-    return question.limited(max_gap=count_of("max_gap", count))
+    return question.gapped(by_count(question.db, count_of("max_gap", count)))

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from numpy import int32, int64
 
-from ...model.limits import UNLIMITED
 from ...model.steps import I_CONCATENATION, S_CONCATENATION, make_step, opens_itemset
 from ...native import Array, Record, kernel, record
 from . import hooks
@@ -15,9 +14,9 @@ from .heap import PAIR, pop, push
 from .markers import NONE, best_within, set_marker
 from .state import Search, after_pivot, cut_of, entries_of, has_room, marker_end
 
-# Sums over rows for one step. `row_*` hold what the row last seen has added.
+# Sums over rows for one step. `row_*` hold what the sequence last seen has added.
 TALLY = record(utility=int64, bound=int64, spu=int64, row_utility=int64, row_bound=int64, row=int32, support=int32)
-_SWU, _SWU_AND_SPU, _SCORES = range(3)  # what a pass adds up
+_SWU, _SWU_AND_SPU, _SCORES, UTILITIES = range(4)  # what a pass adds up
 
 
 class Tallies(NamedTuple):
@@ -31,7 +30,7 @@ class Tallies(NamedTuple):
 def _tally(
     tallies: Tallies, row: tuple[int, int, int], steps: int, step: int, utility: int, remaining: int, last: bool
 ) -> int:
-    """Count one match of a child; a row adds only its best. Returns the new number of steps seen."""
+    """Count one match of a child; a sequence adds only its best. Returns the new number of steps seen."""
     sums, number, row_swu = row
     tally = tallies.of_step[step]
     tallies.seen[steps] = step
@@ -40,38 +39,44 @@ def _tally(
     later = int(at_pivot) - 1  # a mask, since a branch here cannot be predicted
     tally.row = number
     tally.support += at_pivot
+    if sums >= _SCORES:
+        counted_utility = tally.row_utility & later
+        tally.row_utility = max(utility, counted_utility | (utility & ~later))
+        tally.utility += tally.row_utility - counted_utility
+    if sums == UTILITIES:
+        return steps
     tally.spu += spu(utility, remaining) & ~later
     if sums != _SCORES:
         tally.bound += row_swu & ~later
         return steps
     bound = 0 if last else peu(utility, remaining)  # no descendant goes on from a row's last entry
-    counted_utility, counted_bound = tally.row_utility & later, tally.row_bound & later
-    best = max(utility, counted_utility | (utility & ~later))
-    tally.row_utility, tally.row_bound = best, max(bound, counted_bound)
-    tally.utility += best - counted_utility
+    counted_bound = tally.row_bound & later
+    tally.row_bound = max(bound, counted_bound)
     tally.bound += max(bound - counted_bound, 0)
     return steps
 
 
 @kernel
-def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, number: int, sums: int, steps: int) -> int:
-    about = sums, number, 0 if sums == _SCORES else swu(search.corpus, row.sequence)
+def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, sums: int, steps: int) -> int:
+    about = sums, row.sequence + 1, 0 if sums >= _SCORES else swu(search.corpus, row.sequence)
     entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
     begin, end = after_pivot(search, row), int(row.end)
     room = search.rules.max_length - frame.length - 1
-    if sums != _SWU:
-        find_remaining(tallies.remaining, entries, begin, end, room, search.rules.max_gap)
-    max_gap = search.rules.max_gap if frame.length > 0 else UNLIMITED + 1
+    earliest, is_bounded = search.rules.earliest, _SWU_AND_SPU <= sums <= _SCORES
+    if is_bounded:
+        find_remaining(tallies.remaining, entries, begin, end, room, earliest)
+    is_gapped = frame.length > 0 and len(earliest) > 0
     best = NONE  # the best marker in an earlier itemset
     for marker_index in range(row.first, row.stop):
         marker, stop = markers[marker_index], marker_end(search, row, marker_index)
         index = int(marker.next)
-        if best != NONE and marker.itemset - markers[best].itemset > max_gap:
-            best = best_within(markers, row.first, marker_index, marker.itemset, max_gap)
+        if is_gapped and best != NONE and markers[best].itemset < earliest[marker.itemset]:
+            best = best_within(markers, row.first, marker_index, earliest[marker.itemset])
         while index < stop and entries[index].itemset == marker.itemset:
             item, utility = entries[index].item, entries[index].utility
             index += 1
-            rest, last, step = remaining[index - begin], index == end, make_step(item, I_CONCATENATION)
+            rest = remaining[index - begin] if is_bounded else 0
+            last, step = index == end, make_step(item, I_CONCATENATION)
             steps = _tally(tallies, about, steps, step, marker.utility + utility, rest, last)
             if best != NONE:
                 step = make_step(item, S_CONCATENATION)
@@ -80,13 +85,14 @@ def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, num
             best = marker_index
         while index < stop:
             entry = entries[index]
-            if entry.itemset - markers[best].itemset > max_gap:
-                best = best_within(markers, row.first, marker_index + 1, entry.itemset, max_gap)
+            if is_gapped and markers[best].itemset < earliest[entry.itemset]:
+                best = best_within(markers, row.first, marker_index + 1, earliest[entry.itemset])
                 if best == NONE:
                     break
             index += 1
             step, utility = make_step(entry.item, S_CONCATENATION), markers[best].utility + entry.utility
-            steps = _tally(tallies, about, steps, step, utility, remaining[index - begin], index == end)
+            rest = remaining[index - begin] if is_bounded else 0
+            steps = _tally(tallies, about, steps, step, utility, rest, index == end)
     search.state[0].records += end - begin
     return steps
 
@@ -94,12 +100,10 @@ def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, num
 @kernel
 def _collect(tallies: Tallies, search: Search, frame: Record, steps: int, scored: bool) -> None:
     """Push the children that matter: by priority, then I-concatenations first, then by item."""
-    rules, cut, count = search.rules, cut_of(search), 0
+    cut, count = cut_of(search), 0
     for index in range(steps):
         step = int(tallies.seen[index])
         tally = tallies.of_step[step]
-        if scored and frame.length + 1 == rules.max_length:
-            tally.bound = 0
         if tally.support >= frame.min_support and max(tally.utility, tally.bound) >= cut:
             count = push(tallies.order, count, -hooks.priority(search, tally.spu), opens_itemset(step) << 32 | step)
     if has_room(search, search.children, frame.child_stop + count):
@@ -109,14 +113,19 @@ def _collect(tallies: Tallies, search: Search, frame: Record, steps: int, scored
             child.step, child.support, child.scored, child.offered = step, tally.support, scored, False
             child.utility, child.bound = tally.utility, tally.bound
             frame.child_stop += 1
+    clear_tallies(tallies, steps)
+
+
+@kernel
+def clear_tallies(tallies: Tallies, steps: int) -> None:
     for index in range(steps):
         tally = tallies.of_step[tallies.seen[index]]
         tally.utility = tally.bound = tally.spu = tally.row = tally.support = 0
 
 
 @kernel
-def _find_children(tallies: Tallies, search: Search, frame: Record, sums: int) -> None:
-    """For the root, which has no projection, each sequence in turn stands in as its only row."""
+def tally_children(tallies: Tallies, search: Search, frame: Record, sums: int) -> int:
+    """Returns how many there are. For the root, which has no projection, each sequence in turn is the only row."""
     corpus, steps = search.corpus, 0
     at_root = frame.length == 0
     for index in range(len(corpus.sequence_start) - 1 if at_root else frame.row_stop - frame.first_row):
@@ -125,18 +134,24 @@ def _find_children(tallies: Tallies, search: Search, frame: Record, sums: int) -
             begin, end = sequence_entries(corpus, index)
             row.sequence, row.first, row.stop, row.end = index, 0, 1, end
             set_marker(search.markers[0], 0, NONE, NONE, begin)
-        steps = _tally_row(tallies, search, frame, row, index + 1, sums, steps)
-    search.state[0].candidates += steps if sums == _SCORES else 0
-    _collect(tallies, search, frame, steps, sums == _SCORES)
+        steps = _tally_row(tallies, search, frame, row, sums, steps)
+    return steps
 
 
 @kernel
 def find_candidates(tallies: Tallies, search: Search, frame: Record, with_spu: bool) -> None:
     """Push the children whose SWU reaches the cut."""
-    _find_children(tallies, search, frame, _SWU_AND_SPU if with_spu else _SWU)
+    _collect(tallies, search, frame, tally_children(tallies, search, frame, _SWU_AND_SPU if with_spu else _SWU), False)
+
+
+@kernel
+def has_only_leaves(search: Search, frame: Record) -> bool:
+    return frame.length + 1 == search.rules.max_length
 
 
 @kernel
 def score_children(tallies: Tallies, search: Search, frame: Record) -> None:
     """Push the children whose utility or PEU reaches the cut."""
-    _find_children(tallies, search, frame, _SCORES)
+    steps = tally_children(tallies, search, frame, UTILITIES if has_only_leaves(search, frame) else _SCORES)
+    search.state[0].candidates += steps
+    _collect(tallies, search, frame, steps, True)

@@ -42,6 +42,11 @@ def skips_node(search: Search, frame: Record) -> bool:
 
 
 @hook(FRAME)
+def skips_shrinking(search: Search, frame: Record) -> bool:
+    """Whether pruning the node's projection cannot pay."""
+
+
+@hook(FRAME)
 def shrink_projection(search: Search, frame: Record) -> None:
     """Delete the entries that no descendant in the answer holds."""
 
@@ -79,6 +84,16 @@ def children_found(search: Search, frame: Record) -> None:
 @hook(int)
 def rejects_shape(search: Search, length: int) -> bool:
     """Whether the pattern in `Search.path` is barred by its items alone."""
+
+
+@hook(int)
+def rejects_supersets(search: Search, length: int) -> bool:
+    """Whether that holds too of every pattern that contains it."""
+
+
+@hook(int)
+def discount(search: Search, length: int) -> int:
+    """What to take off the utility of the pattern in `Search.path` before it is ranked. It is never negative."""
 
 
 @hook(int, int)

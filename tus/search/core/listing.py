@@ -10,7 +10,8 @@ from .heap import push, replace_least
 _GOLDEN_RATIO = uint64(0x9E3779B97F4A7C15)
 
 # Serial numbers rise along the list, and tell a pattern again after a move to new buffers.
-LISTED = record(utility=int64, hash=int64, first=int64, serial=int64, length=int32, support=int32)
+# `utility` is what a pattern is ranked by: its true one, less `discount`.
+LISTED = record(utility=int64, discount=int64, hash=int64, first=int64, serial=int64, length=int32, support=int32)
 # `rank` is how many utilities decide the cut (0 fixes it); `margin` is 1 where a tie with the last loses.
 # With `breaks_ties`, only the first `rank` patterns are wanted. The bar holds while the cut is at `bar_utility`.
 LIST_STATE = record(
@@ -118,7 +119,7 @@ def _store(listing: Listing, place: int, steps: Array, first: int) -> None:
 
 
 @kernel
-def insert(listing: Listing, steps: Array, first: int, length: int, utility: int, support: int) -> bool:
+def insert(listing: Listing, steps: Array, first: int, length: int, utility: int, support: int, discount: int) -> bool:
     """List a pattern that reaches the cut. False if there is no room."""
     state = listing.state[0]
     if state.count == len(listing.patterns) or state.used + length > len(listing.steps):
@@ -128,7 +129,7 @@ def insert(listing: Listing, steps: Array, first: int, length: int, utility: int
     if listing.table[place] == 0:
         listed = listing.patterns[state.count]
         listed.utility, listed.support, listed.length = utility, support, length
-        listed.hash, listed.serial = digest, state.serial
+        listed.hash, listed.serial, listed.discount = digest, state.serial, discount
         _store(listing, place, steps, first)
         _raise_cut(listing, utility)
     return True
@@ -149,4 +150,4 @@ def merge_lists(listing: Listing, patterns: Array, steps: Array, moving: int) ->
             listing.patterns[state.count] = other
             _store(listing, _find(listing, other.hash, steps, other.first, other.length), steps, other.first)
         else:
-            insert(listing, steps, other.first, other.length, other.utility, other.support)
+            insert(listing, steps, other.first, other.length, other.utility, other.support, other.discount)

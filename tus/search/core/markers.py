@@ -15,10 +15,16 @@ def set_marker(marker: Record, utility: int, itemset: int, link: int, next_entry
 
 
 @kernel
-def best_within(markers: Array, first: int, stop: int, itemset: int, max_gap: int) -> int:
-    """The best of these markers, all before `itemset`, that is near enough to it."""
+def is_too_far(earliest: Array, earlier: int, later: int) -> bool:
+    """Whether the gap between two itemsets is past the limit. See `Rules`."""
+    return len(earliest) > 0 and earlier < earliest[later]
+
+
+@kernel
+def best_within(markers: Array, first: int, stop: int, earliest: int) -> int:
+    """The best of these markers that lies in this itemset or later."""
     best = NONE
-    while stop > first and itemset - markers[stop - 1].itemset <= max_gap:
+    while stop > first and markers[stop - 1].itemset >= earliest:
         stop -= 1
         if best == NONE or markers[stop].utility >= markers[best].utility:
             best = stop
@@ -27,15 +33,15 @@ def best_within(markers: Array, first: int, stop: int, itemset: int, max_gap: in
 
 @kernel
 def best_before(
-    markers: Array, first: int, stop: int, cursor: int, best: int, itemset: int, max_gap: int
+    markers: Array, first: int, stop: int, cursor: int, best: int, itemset: int, earliest: Array
 ) -> tuple[int, int]:
     """Move the cursor up to `itemset`, keeping the best marker that an item there can follow."""
     while cursor < stop and markers[cursor].itemset < itemset:
         if best == NONE or markers[cursor].utility > markers[best].utility:
             best = cursor
         cursor += 1
-    if best != NONE and itemset - markers[best].itemset > max_gap:
-        best = best_within(markers, first, cursor, itemset, max_gap)
+    if best != NONE and is_too_far(earliest, markers[best].itemset, itemset):
+        best = best_within(markers, first, cursor, earliest[itemset])
     return cursor, best
 
 

@@ -17,7 +17,17 @@ _LONGEST_SIEVE = 32  # times the occurrences sifted
 # An itemset of the pattern: its steps, and the range of itemsets where one sequence can hold it.
 ELEMENT = record(first=int32, stop=int32, earliest=int32, latest=int32)
 # `first` is the first occurrence of the rarest item. `sieve` walks those of the second rarest.
-MATCHING = record(elements=int64, first=int64, sieve=int64, sieve_stop=int64)
+# The window last marked ends at the entry `end`. The next starts at the itemset `next_start`.
+MATCHING = record(
+    elements=int64,
+    first=int64,
+    sieve=int64,
+    sieve_stop=int64,
+    end=int64,
+    next_start=int64,
+    best_start=int64,
+    first_marker=int64,
+)
 
 
 class Matcher(NamedTuple):
@@ -94,12 +104,11 @@ def _seek(corpus: Corpus, path: Array, element: Record, entry: int, end: int, di
 
 @kernel
 def place_elements(matcher: Matcher, search: Search, occurrence: int) -> bool:
-    """Set each element's range in the occurrence's sequence, ignoring any gap limit.
+    """Set each element's range in the occurrence's sequence, ignoring any limit on gaps or time.
 
     False if the sequence does not hold the pattern, or is that of the occurrence before.
     """
-    corpus, path, elements = search.corpus, search.path, matcher.elements
-    count = matcher.state[0].elements
+    corpus = search.corpus
     sequence = corpus.occurrences[occurrence].row
     search.state[0].records += 1
     if occurrence > matcher.state[0].first and corpus.occurrences[occurrence - 1].row == sequence:
@@ -109,6 +118,14 @@ def place_elements(matcher: Matcher, search: Search, occurrence: int) -> bool:
     coming = corpus.occurrences[min(occurrence + LOOK_AHEAD, len(corpus.occurrences) - 1)].entry
     prefetch_entries(corpus.entries, coming - 12, coming + 12)
     begin, end = sequence_entries(corpus, sequence)
+    return place_between(matcher, search, begin, end)
+
+
+@kernel
+def place_between(matcher: Matcher, search: Search, begin: int, end: int) -> bool:
+    """`place_elements`, among these entries."""
+    corpus, path, elements, count = search.corpus, search.path, matcher.elements, matcher.state[0].elements
+    matcher.state[0].end = end
     if end - begin < elements[count - 1].stop:
         return False
     search.state[0].records += end - begin
@@ -126,19 +143,24 @@ def place_elements(matcher: Matcher, search: Search, occurrence: int) -> bool:
 
 
 @kernel
-def mark_matches(matcher: Matcher, search: Search, top: int) -> tuple[int, int]:
-    """Push the markers of each placed element from `top` on, and return the range of the last one's."""
-    corpus, markers, path = search.corpus, search.markers, search.path
+def mark_matches(matcher: Matcher, search: Search, top: int, start: int) -> tuple[int, int]:
+    """Push the markers of each placed element from `top` on, and return the range of the last one's.
+
+    Under `within` these are the matches of one window: those that start first from the itemset `start` on, and all
+    others that must end by the same itemset.
+    """
+    corpus, markers, path, state = search.corpus, search.markers, search.path, matcher.state[0]
     first = stop = top
-    for index in range(matcher.state[0].elements):
+    latest = search.rules.latest
+    last = state.next_start = UNLIMITED
+    for index in range(state.elements):
         element = matcher.elements[index]
-        places = element.latest - element.earliest + 1
-        if not has_room(search, markers, top + places):
+        lowest, highest = max(element.earliest, start), min(element.latest, last)
+        if lowest > highest or not has_room(search, markers, top + highest - lowest + 1):
             return top, top
-        search.state[0].records += places
         cursor, best = first, NONE
         item, alone = item_of(path[element.first]), element.stop - element.first == 1
-        for at in range(corpus.itemset_start[element.earliest], corpus.itemset_start[element.latest + 1]):
+        for at in range(corpus.itemset_start[lowest], corpus.itemset_start[highest + 1]):
             entry = corpus.entries[at]
             if entry.item != item:
                 continue
@@ -147,14 +169,38 @@ def mark_matches(matcher: Matcher, search: Search, top: int) -> tuple[int, int]:
             if after == NONE:
                 continue
             if index > 0:
-                cursor, best = best_before(markers, first, stop, cursor, best, itemset, search.rules.max_gap)
+                cursor, best = best_before(markers, first, stop, cursor, best, itemset, search.rules.earliest)
                 if best == NONE:
                     continue
                 utility += markers[best].utility
+            elif len(latest) > 0:
+                if latest[itemset] > last:
+                    state.next_start = highest = itemset
+                    break
+                last = int(latest[itemset])
+                state.end = corpus.itemset_start[last + 1]
             set_marker(markers[top], utility, itemset, best, after)
             top += 1
+        search.state[0].records += highest - lowest + 1
         first, stop = stop, top
+        if first == stop:
+            break
+        start = markers[first].itemset + 1
     return first, stop
+
+
+@kernel
+def best_match(matcher: Matcher, search: Search) -> tuple[bool, int]:
+    """Whether the placed sequence has a match under the rules, and the best one's utility. Uses the marker stack."""
+    state, is_held, best, start = matcher.state[0], False, 0, 0
+    while start != UNLIMITED:
+        first, stop = mark_matches(matcher, search, 0, start)
+        if first < stop:
+            utility = best_utility(search.markers, first, stop)
+            if not is_held or utility > best:
+                is_held, best, state.best_start, state.first_marker = True, utility, start, first
+        start = state.next_start
+    return is_held, best
 
 
 @kernel
@@ -164,10 +210,8 @@ def evaluate(matcher: Matcher, search: Search, length: int, max_support: int) ->
     utility = support = 0
     for occurrence in range(first, stop):
         if place_elements(matcher, search, occurrence):
-            first_marker, marker_stop = mark_matches(matcher, search, 0)
-            if first_marker < marker_stop:
-                utility += best_utility(search.markers, first_marker, marker_stop)
-                support += 1
+            is_held, best = best_match(matcher, search)
+            utility, support = utility + best, support + is_held
             if support > max_support or is_out_of_room(search):
                 return 0, 0
     return utility, support

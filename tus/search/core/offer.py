@@ -19,9 +19,14 @@ def offer(search: Search, length: int, utility: int, support: int) -> None:
         return
     if support < search.rules.min_support or is_out_of_room(search):
         return
-    if not _has_allowed_shape(search, length) or hooks.rejects(search, length, support) or is_out_of_room(search):
+    if not _has_allowed_shape(search, length):
         return
-    if not insert(search.listing, search.path, 0, length, utility, support):
+    discount = hooks.discount(search, length)
+    if is_out_of_room(search) or not can_enter(search.listing, search.path, 0, length, utility - discount):
+        return
+    if hooks.rejects(search, length, support) or is_out_of_room(search):
+        return
+    if not insert(search.listing, search.path, 0, length, utility - discount, support, discount):
         ask_for_room(search, search.listing.steps, length)
 
 

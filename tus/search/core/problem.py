@@ -9,7 +9,7 @@ import numpy as np
 from ...model.database import QDatabase
 from ...model.errors import InputError
 from ...model.limits import UNLIMITED
-from ...native import bind
+from ...native import Array, bind
 from .buffers import Sizes
 from .corpus import OCCURRENCE, Corpus, index_items
 from .state import Rules
@@ -41,6 +41,13 @@ class Question(NamedTuple):
         if rules["min_length"] > rules["max_length"]:
             raise InputError(f"min_length {rules['min_length']} is above max_length {rules['max_length']}")
         return self._replace(rules=Rules(**rules))
+
+    def gapped(self, earliest: Array) -> "Question":
+        """With this limit too on how far back the element before can lie. One that cannot bind would only slow."""
+        if (earliest == self.db.first_itemsets()).all():
+            return self
+        earliest = np.maximum(earliest, self.rules.earliest) if len(self.rules.earliest) else earliest
+        return self._replace(rules=self.rules._replace(earliest=earliest))
 
     def plus(self, constraint: Any) -> "Question":
         return self._replace(constraints=(*self.constraints, constraint))
@@ -99,6 +106,14 @@ class Problem(NamedTuple):
         return self._replace(planners=(*self.planners, planner))
 
     @property
+    def has_gap_limit(self) -> bool:
+        return len(self.rules.earliest) > 0
+
+    @property
+    def has_windows(self) -> bool:
+        return len(self.rules.latest) > 0
+
+    @property
     def has_losses(self) -> bool:
         return bool(self.corpus.entries["utility"].min(initial=0) < 0)
 
@@ -114,9 +129,6 @@ def prepare(question: Question, goal: Goal) -> Problem:
         sequence_utility=np.empty(len(db), np.int64),
     )
     longest = bind(index_items, corpus)()
-    # A limit that cannot bind is dropped, as the search is quicker without. An itemset may be empty.
-    if rules.max_length >= longest:
+    if rules.max_length >= longest:  # the search is quicker with no limit
         rules = rules._replace(max_length=UNLIMITED)
-    if longest <= rules.max_gap < UNLIMITED and np.diff(db.sequence_start).max(initial=0) <= rules.max_gap:
-        rules = rules._replace(max_gap=UNLIMITED)
     return Problem(corpus, Sizes(len(db.items), longest), rules, goal, question.constraints, Built())

@@ -1,6 +1,7 @@
 """Builds a node's projected database: its rows and their markers. Entries are not copied."""
 
-from ...model.steps import opens_itemset
+from ...model.limits import UNLIMITED
+from ...model.steps import item_of, opens_itemset
 from ...native import Array, Record, kernel, prefetch
 from . import hooks
 from .bounds import swu
@@ -20,8 +21,7 @@ def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, e
 
 
 @kernel
-def _add_sequence(search: Search, frame: Record, sequence: int, first: int, stop: int) -> None:
-    end = sequence_entries(search.corpus, sequence)[1]
+def _add_sequence(search: Search, frame: Record, sequence: int, first: int, stop: int, end: int) -> None:
     _add_row(search.rows, frame, sequence, first, stop, end, swu(search.corpus, sequence))
 
 
@@ -42,18 +42,24 @@ def start_frame(search: Search, parent: Record, length: int) -> Record:
 @kernel
 def _project_item(search: Search, frame: Record, index: int, stop: int) -> None:
     """At the first level, every occurrence of the item is a match."""
-    corpus, markers = search.corpus, search.markers
+    corpus, markers, latest = search.corpus, search.markers, search.rules.latest
     while index < stop:
         sequence, top = corpus.occurrences[index].row, frame.marker_stop
+        end = sequence_entries(corpus, sequence)[1]
         while index < stop and corpus.occurrences[index].row == sequence:
             coming = corpus.occurrences[min(index + 2 * LOOK_AHEAD, stop - 1)]
             prefetch(corpus.entries, coming.entry)
             prefetch(corpus.itemset_start, corpus.sequence_start[coming.row + 1])
             at = corpus.occurrences[index].entry
+            if len(latest) > 0:
+                window_end = int(corpus.itemset_start[latest[corpus.entries[at].itemset] + 1])
+                if top > frame.marker_stop and window_end != end:
+                    break
+                end = window_end
             set_marker(markers[top], corpus.entries[at].utility, corpus.entries[at].itemset, NONE, at + 1)
             top += 1
             index += 1
-        _add_sequence(search, frame, sequence, frame.marker_stop, top)
+        _add_sequence(search, frame, sequence, frame.marker_stop, top, end)
 
 
 @kernel
@@ -68,7 +74,7 @@ def _project_concatenation(search: Search, frame: Record, child: Record) -> None
         while index < child.stop and occurrences[index].row == row_index:
             at = occurrences[index].entry
             itemset, utility = entries[at].itemset, entries[at].utility
-            cursor, best = best_before(markers, row.first, row.stop, cursor, best, itemset, search.rules.max_gap)
+            cursor, best = best_before(markers, row.first, row.stop, cursor, best, itemset, search.rules.earliest)
             if opens_itemset(child.step):
                 if best != NONE:
                     set_marker(markers[top], markers[best].utility + utility, itemset, best, at + 1)
@@ -102,14 +108,18 @@ def project(matcher: Matcher, search: Search, frame: Record, child: Record) -> N
 def project_path(matcher: Matcher, search: Search, frame: Record) -> None:
     """Project the pattern in `Search.path` straight from the database, with no parent."""
     first, stop = start_matching(matcher, search, frame.length)
-    if not _has_room_for(search, frame, stop - first):
+    # A window starts at the first element, which need not be the rarest.
+    starts, item = search.corpus.occurrence_start, item_of(search.path[0])
+    if not _has_room_for(search, frame, starts[item + 1] - starts[item] if len(search.rules.latest) else stop - first):
         return
     if frame.length == 1:
         _project_item(search, frame, first, stop)
         return
     for occurrence in range(first, stop):
-        if place_elements(matcher, search, occurrence):
-            first_marker, marker_stop = mark_matches(matcher, search, frame.marker_stop)
+        start = 0 if place_elements(matcher, search, occurrence) else UNLIMITED
+        while start != UNLIMITED:
+            first_marker, marker_stop = mark_matches(matcher, search, frame.marker_stop, start)
             if is_out_of_room(search):
                 return
-            _add_sequence(search, frame, search.corpus.occurrences[occurrence].row, first_marker, marker_stop)
+            sequence, start = search.corpus.occurrences[occurrence].row, matcher.state[0].next_start
+            _add_sequence(search, frame, sequence, first_marker, marker_stop, matcher.state[0].end)

@@ -6,7 +6,7 @@ where a tie with it loses. It never falls.
 
 from typing import NamedTuple
 
-from numpy import int32, int64
+from numpy import empty, int32, int64
 
 from ...model.database import ENTRY
 from ...model.limits import UNLIMITED
@@ -19,7 +19,7 @@ from .markers import MARKER
 HUGE = 2**62  # above any utility
 
 # A row is a projected sequence: markers `first` to `stop`, and the entries from the pivot to `end`. `bound` is the
-# most that it adds to a descendant in the answer.
+# most that it adds to a descendant in the answer. Under `within`, a sequence has several rows in a run.
 ROW = record(bound=int64, sequence=int32, first=int32, stop=int32, end=int32)
 # Once a child is `scored`, it has its utility, and `bound` limits its descendants. Until then that is its SWU.
 # `first` to `stop` are the occurrences of its ending item.
@@ -54,7 +54,9 @@ class Rules(NamedTuple):
     min_support: int = 1
     min_length: int = 1
     max_length: int = UNLIMITED
-    max_gap: int = UNLIMITED
+    # By itemset, or empty where there is no such limit.
+    earliest: Array = empty(0, int32)  # where the element before one here can lie
+    latest: Array = empty(0, int32)  # where a match that starts here can end
 
 
 class Search(NamedTuple):

@@ -35,6 +35,8 @@ def _shrink(search: Search, frame: Record) -> bool:
     prune(search, frame, HUGE)
     if _is_dead_end(search, frame, True):
         return False
+    if hooks.skips_shrinking(search, frame):
+        return True
     frame.lost_markers = False
     hooks.shrink_projection(search, frame)
     return not _is_dead_end(search, frame, frame.lost_markers != 0)
@@ -54,11 +56,14 @@ def _expand(walk: Walk, search: Search, frame: Record, descend: bool) -> None:
 @kernel
 def _score(search: Search, frame: Record) -> bool:
     """Offer a candidate that has just been projected. True if its descendants are worth searching."""
-    utility = 0
+    utility = support = counted = 0
     for index in range(frame.first_row, frame.row_stop):
-        utility += best_utility(search.markers, search.rows[index].first, search.rows[index].stop)
+        row = search.rows[index]
+        best = best_utility(search.markers, row.first, row.stop)
+        if index > frame.first_row and search.rows[index - 1].sequence == row.sequence:
+            utility, support, best = utility - counted, support - 1, max(best, counted)
+        utility, support, counted = utility + best, support + 1, best
     search.state[0].candidates += 1
-    support = frame.row_stop - frame.first_row
     offer(search, frame.length, utility, support)
     if frame.length >= search.rules.max_length:
         return False

@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 from numpy import int64
 
-from ...model.limits import UNLIMITED
 from ...model.steps import item_of, make_step, opens_itemset
 from ...native import Array, Record, kernel
 from ..core.buffers import per_item, per_position
-from ..core.markers import best_utility
-from ..core.matching import Matcher, mark_matches, place_elements, start_matching
+from ..core.matching import Matcher, best_match, place_elements, start_matching
 from ..core.offer import evaluate_and_offer
 from ..core.state import HUGE, Search, cut_of, is_out_of_room
 
@@ -53,12 +51,11 @@ def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
         if not place_elements(matcher, search, occurrence):
             continue
         most = HUGE
-        if search.rules.max_gap != UNLIMITED:
-            first_marker, marker_stop = mark_matches(matcher, search, 0)
-            if first_marker == marker_stop:
+        if len(search.rules.earliest) > 0 or len(search.rules.latest) > 0:
+            is_held, best = best_match(matcher, search)
+            if not is_held:
                 continue
-            # Here the deletion may break the match instead, and so cost the row's whole share.
-            most = max(best_utility(search.markers, first_marker, marker_stop), 0)
+            most = max(best, 0)  # the deletion may break the match instead, and so cost the row's whole share
         for index in range(matcher.state[0].elements):
             element = matcher.elements[index]
             begin, end = corpus.itemset_start[element.earliest], corpus.itemset_start[element.latest + 1]

@@ -4,8 +4,9 @@ Each descendant then has a twin with that item, the same support and a higher ut
 `recovery` gets back the skipped patterns that belong to the answer.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy import int32, int64
 
 from ...model.limits import UNLIMITED
@@ -28,6 +29,8 @@ CURSOR = record(marker=int32, element=int32)
 class Dominance(NamedTuple):
     witness_above: int  # the utility that the twin's extra item must exceed
     bridging_helps: int  # a twin is better even if more sequences hold it
+    may_precede: int  # the extra item may come before the first element
+    is_barred: Array  # by item: one more copy of it may break a constraint
     widest_skip: Array = fixed(int64)  # the most rows that a skipped node had
     cursors: Array = growing(CURSOR)
     stamps: Stamps = Stamps()
@@ -41,12 +44,12 @@ class Dominance(NamedTuple):
         for first in range(frame.length - 1, -1, -1):  # the newest slot is the likeliest
             if not opens_itemset(search.path[first]):
                 continue
-            for inside in range(2):
+            for inside in range(0 if first > 0 or self.may_precede else 1, 2):
                 shared, started = _slot_is_shared(self, search, frame, back, first, stop, inside == 1, started)
                 if not shared:
                     continue
                 # Under a gap limit, an itemset put between two others can bridge a gap in more sequences.
-                bridges = not inside and first > 0 and search.rules.max_gap != UNLIMITED
+                bridges = not inside and first > 0 and len(search.rules.earliest) > 0
                 if not bridges or (rows == 1 and _is_held_once(self.matcher, search, frame.length)):
                     self.widest_skip[0] = max(self.widest_skip[0], rows)
                     return True
@@ -85,13 +88,19 @@ class Dominance(NamedTuple):
 
 
 @kernel
+def _is_witness(dominance: Dominance, entry: Record) -> bool:
+    return entry.utility > dominance.witness_above and not dominance.is_barred[entry.item]
+
+
+@kernel
 def _slot_entries(search: Search, marker: Record, sequence: int, inside: bool) -> tuple[int, int]:
     """The database's entries inside the marker's itemset, or between it and the element before."""
     corpus = search.corpus
     if inside:
         return corpus.itemset_start[marker.itemset], corpus.itemset_start[marker.itemset + 1]
     if marker.link == NONE:
-        first = max(corpus.sequence_start[sequence], marker.itemset - search.rules.max_gap)
+        earliest = search.rules.earliest
+        first = earliest[marker.itemset] if len(earliest) > 0 else corpus.sequence_start[sequence]
     else:
         first = search.markers[marker.link].itemset + 1
     return corpus.itemset_start[first], corpus.itemset_start[marker.itemset]
@@ -128,7 +137,7 @@ def _slot_is_shared(
                 elif (
                     (stamp == opening or stamps[item] == stamp - 1)
                     and item < ceiling
-                    and entries[index].utility > dominance.witness_above
+                    and _is_witness(dominance, entries[index])
                 ):
                     stamps[item], shared = stamp, True
             if not shared:
@@ -149,7 +158,7 @@ def _first_joiner(dominance: Dominance, search: Search, frame: Record) -> int:
             index = int(marker.next)
             while index < row.end and entries[index].itemset == marker.itemset:
                 entry, index = entries[index], index + 1
-                if (stamp == opening or stamps[entry.item] == stamp - 1) and entry.utility > dominance.witness_above:
+                if (stamp == opening or stamps[entry.item] == stamp - 1) and _is_witness(dominance, entry):
                     stamps[entry.item], joiner = stamp, entry.item if joiner == NONE else joiner
             search.state[0].records += index - marker.next
             if joiner == NONE:
@@ -183,10 +192,21 @@ def _is_held_once(matcher: Matcher, search: Search, length: int) -> bool:
 
 
 def switch_on(problem: Problem) -> Problem:
-    """A constraint must say that it `allows_twins`: that a pattern which meets it still does with one more item."""
-    if not all(hasattr(each, "allows_twins") and each.allows_twins() for each in problem.constraints):
+    """A constraint must say that it `allows_twins`: that a pattern which meets it still does with one more item.
+
+    It may except some with `bars_earlier_twins` and `barred_witnesses`.
+    """
+
+    def answers(question: str, default: Any) -> list[Any]:
+        return [getattr(each, question)() if hasattr(each, question) else default for each in problem.constraints]
+
+    if not all(answers("allows_twins", False)):
         return problem
+    is_barred = np.zeros(problem.sizes.items, np.uint8)
+    for items in answers("barred_witnesses", []):
+        is_barred[items] = True
+    may_precede = not (problem.has_windows or any(answers("bars_earlier_twins", False)))
     if problem.find(Closed) is not None:  # a twin of any worth shows that a pattern is not closed
-        return problem.plus(Dominance(witness_above=-HUGE, bridging_helps=False))
-    bridging_helps = problem.rules.max_gap != UNLIMITED and not problem.has_losses
-    return recovery.switch_on(problem.plus(Dominance(witness_above=0, bridging_helps=bridging_helps)))
+        return problem.plus(Dominance(-HUGE, False, may_precede, is_barred))
+    bridging_helps = problem.has_gap_limit and not problem.has_losses
+    return recovery.switch_on(problem.plus(Dominance(0, bridging_helps, may_precede, is_barred)))

@@ -3,13 +3,18 @@
 from typing import NamedTuple
 
 from ...native import Record, kernel
-from ..core.children import Tallies, score_children
+from ..core.children import Tallies, has_only_leaves, score_children
 from ..core.problem import Problem
 from ..core.state import Search
 
 
 class OnePass(NamedTuple):
     tallies: Tallies = Tallies()
+
+    @kernel
+    def skips_shrinking(self, search: Search, frame: Record) -> bool:
+        """Scoring leaves costs less than one round of the blacklist."""
+        return has_only_leaves(search, frame)
 
     @kernel
     def find_children(self, search: Search, frame: Record) -> None:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from ...model.limits import UNLIMITED
 from ...native import Record, kernel
 from ..core.problem import Problem
 from ..core.pruning import keep_markers
@@ -20,7 +19,7 @@ class Trimming(NamedTuple):
     def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
         """A marker goes if using it wastes more than the slack, or if an earlier one serves as well."""
         entries, markers = entries_of(search, frame), search.markers
-        earlier_serves = search.rules.max_gap == UNLIMITED
+        earlier_serves = len(search.rules.earliest) == 0
         for row_index in range(frame.first_row, frame.row_stop):
             row = search.rows[row_index]
             if row.stop - row.first == 1 and slack >= 0:  # a lone marker wastes nothing

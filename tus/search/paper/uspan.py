@@ -33,20 +33,23 @@ class USpan(NamedTuple):
     @kernel
     def bound_of(self, search: Search, frame: Record) -> int:
         rules, entries, total = search.rules, entries_of(search, frame), 0
+        counted = 0
         stored, limited = remaining_of(self, frame), self.tallies.remaining
-        is_limited = rules.max_length != UNLIMITED or rules.max_gap != UNLIMITED
+        is_limited = rules.max_length != UNLIMITED or len(rules.earliest) > 0
         for row_index in range(frame.first_row, frame.row_stop):
             row = search.rows[row_index]
-            begin, row_peu = after_pivot(search, row), 0
+            if row_index > frame.first_row and search.rows[row_index - 1].sequence != row.sequence:
+                counted = 0
+            begin, row_peu = after_pivot(search, row), counted
             if is_limited:
-                find_remaining(limited, entries, begin, row.end, rules.max_length - frame.length, rules.max_gap)
+                find_remaining(limited, entries, begin, row.end, rules.max_length - frame.length, rules.earliest)
                 search.state[0].records += row.end - begin
             for index in range(row.first, row.stop):
                 marker = search.markers[index]
                 if marker.next < row.end:
                     remaining = limited.utility[marker.next - begin] if is_limited else stored[marker.next]
                     row_peu = max(row_peu, peu(marker.utility, remaining))
-            total += row_peu
+            total, counted = total + row_peu - counted, row_peu
         return total
 
 

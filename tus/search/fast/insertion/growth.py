@@ -6,14 +6,16 @@ import numpy as np
 from numpy import int32, int64
 
 from ....model.limits import UNLIMITED
-from ....model.steps import I_CONCATENATION, S_CONCATENATION, item_of, make_step, opens_itemset
+from ....model.steps import item_of, opens_itemset
 from ....native import Array, kernel, prefetch, record
 from ....native.lanes import LANES, add_lanes, larger, load_lanes, smaller
+from ...core import hooks
 from ...core.buffers import fixed, growing, per_item, per_position
 from ...core.corpus import sequence_entries
 from ...core.matching import Matcher
 from ...core.offer import evaluate_and_offer, offer
 from ...core.problem import Problem
+from ...core.spelling import spell_insertion
 from ...core.state import HUGE, Search, cut_of, has_room, is_out_of_room
 from .shelves import Shelves, lane_type, largest_sum, shelve
 from .slots import ROW_WIDTH, Slots, clear_elements, note_element, pass_backward, pass_forward, slots_for
@@ -28,7 +30,7 @@ _LOOK_AHEAD = 2  # sequences
 class Growth(NamedTuple):
     shelves: Shelves
     slots: Slots
-    scores_are_true: int  # no loss and no gap limit makes them upper bounds
+    scores_are_true: int  # no loss, and no limit on gaps or time, makes them upper bounds
     node: Array = fixed(NODE)
     parent: Array = per_position(int32)
     element_start: Array = per_position(int32)
@@ -219,7 +221,10 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
         bound = min(utility + _times(room - 1, weight), node.utility + _times(room, min(most, growth.weights[at])))
         if bound < cut_of(search) or support < search.rules.min_support:
             continue
-        if not _spell_child(growth, search.path, item, element, inside == 1):
+        first, stop = growth.element_start[element], growth.element_start[element + inside]
+        if not spell_insertion(search.path, growth.parent, node.length, item, first, stop):
+            continue
+        if hooks.rejects_supersets(search, length):
             continue
         search.state[0].candidates += 1
         if growth.scores_are_true:
@@ -237,23 +242,6 @@ def _times(count: int, weight: int) -> int:
 
 
 @kernel
-def _spell_child(growth: Growth, path: Array, item: int, element: int, inside: bool) -> bool:
-    """False if the element holds the item already."""
-    parent, length = growth.parent, growth.node[0].length
-    place = first = int(growth.element_start[element])
-    while inside and place < growth.element_start[element + 1] and item_of(parent[place]) <= item:
-        place += 1
-    if place > first and item_of(parent[place - 1]) == item:
-        return False
-    for step in range(length):
-        path[step + (step >= place)] = parent[step]
-    path[place] = make_step(item, S_CONCATENATION if place == first else I_CONCATENATION)
-    if inside and place == first:
-        path[place + 1] = make_step(item_of(parent[place]), I_CONCATENATION)
-    return True
-
-
-@kernel
 def _list_child(growth: Growth, search: Search, utility: int, weight: int, bound: int) -> None:
     node = growth.node[0]
     first = node.grown * (node.length + 1)
@@ -267,4 +255,4 @@ def _list_child(growth: Growth, search: Search, utility: int, weight: int, bound
 
 def build(problem: Problem) -> Growth:
     slots = slots_for(lane_type(problem), int(np.diff(problem.corpus.sequence_start).max(initial=0)))
-    return Growth(shelve(problem), slots, problem.rules.max_gap == UNLIMITED and not problem.has_losses)
+    return Growth(shelve(problem), slots, not (problem.has_gap_limit or problem.has_windows or problem.has_losses))

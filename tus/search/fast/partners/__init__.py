@@ -71,4 +71,5 @@ def _offer_alignments(run: Run, rich: np.ndarray) -> None:
 
 
 def switch_on(problem: Problem) -> Problem:
-    return problem.planned_by(Partners)
+    """It counts rows as sequences, which the windows of `within` are not."""
+    return problem if problem.has_windows else problem.planned_by(Partners)

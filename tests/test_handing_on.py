@@ -1,0 +1,120 @@
+"""Stored results, and the report in a browser."""
+
+import json
+import shutil
+from datetime import timedelta
+
+import pandas as pd
+import pytest
+from cases import endless_database
+from conftest import ROOT
+
+import tus
+from tus.writers.display import distinct_labels
+
+HOSTILE = '<img src=http://127.0.0.1:9/x onerror="document.title=1"></script>'
+LOG = pd.DataFrame(
+    [
+        *([who, "2024-01-01", "tea", 2.5] for who in ("ann", "bob", HOSTILE)),
+        ["ann", "2024-01-03", HOSTILE, 10],
+        ["bob", "2024-01-07", HOSTILE, 1],
+        ["bob", "2024-03-01", "j" * 300, 3],
+    ],
+    columns=list("ctiu"),
+)
+DB = tus.Database.from_frame(LOG, sequence="c", time="t", item="i", utility="u")
+OTHER = tus.Database.from_frame(
+    LOG.iloc[[*range(6), 0]].assign(c=range(7)), sequence="c", time="t", item="i", utility="u"
+)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"k": 5, "within": timedelta(days=30), "include": iter(["tea"]), "min_support": 0.5},
+        {"k": 5, "against": OTHER},
+        {"min_utility": 0.5, "against": "items", "seed": 3},
+        {"k": 3, "diverse": True},
+        {"k": 1, "min_length": 9},
+    ],
+)
+def test_a_result_comes_back_whole(tmp_path, options):
+    result = tus.mine(DB, **options)
+    result.write(tmp_path / "top.json")
+    for db in (None, DB):
+        loaded = tus.load(tmp_path / "top.json", db)
+        assert (list(loaded), loaded.threshold, loaded.settings) == (list(result), result.threshold, result.settings)
+        assert loaded.transform(OTHER).equals(result.transform(OTHER)) and repr(loaded) == repr(result)
+        loaded.write(tmp_path / "again.json")
+        assert (tmp_path / "again.json").read_text("utf-8") == (tmp_path / "top.json").read_text("utf-8")
+        loaded.write(tmp_path / "report.html")
+    assert loaded.summary() == result.summary()
+    with pytest.raises(tus.InputError, match="checksums differ"):
+        tus.load(tmp_path / "top.json", OTHER)
+    with pytest.raises(tus.InputError, match="needs the data"):
+        tus.load(tmp_path / "top.json").summary()
+
+
+@pytest.mark.parametrize("file", ["result.json", "partial_result.json"])
+def test_the_unversioned_results_of_release_0_1_0(tmp_path, file):
+    stored = json.loads((ROOT / "tests/release" / file).read_text("utf-8"))
+    tus.load(ROOT / "tests/release" / file).write(tmp_path / "again.json")
+    again = json.loads((tmp_path / "again.json").read_text("utf-8"))
+    assert "format_version" not in stored and again.pop("stats").items() >= stored.pop("stats").items()
+    assert {name: again[name] for name in stored} == stored
+    assert tus.load(tmp_path / "again.json").exact_up_to == (None if stored["complete"] else 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("[1]", "not a JSON result"), ("{", "damaged"), ('{"format_version": 9}', "later release")]
+)
+def test_a_file_that_is_no_result(tmp_path, text, cause):
+    (tmp_path / "top.json").write_text(text)
+    with pytest.raises(tus.InputError, match=f"top.json: .*{cause}"):
+        tus.load(tmp_path / "top.json")
+
+
+def test_long_patterns_get_distinct_labels():
+    result = tus.mine(tus.Database.from_sequences([[{n: 1 if 150 < n < 170 else 9} for n in range(300)]]), 20)
+    labels = [label.get_text() for label in result.plot().axes[0].get_yticklabels()]
+    assert len(set(labels)) == 20 and "#" not in "".join(labels)
+    assert len(set(distinct_labels(["a" * n + "b" + "a" * (400 - n) for n in (100, 200, 300)], 40))) == 3
+
+
+def test_a_report_of_very_long_patterns_stays_small(tmp_path):
+    db = tus.Database.from_sequences([[{f"a rather long name {n}": 1 + n} for n in range(1500)]])
+    tus.mine(db, 100).write(tmp_path / "report.html")
+    assert (tmp_path / "report.html").stat().st_size < 500_000
+
+
+def test_a_partial_report_says_so(tmp_path):
+    tus.mine(tus.Database.from_sequences(endless_database()), 3, time_limit=0.05).write(tmp_path / "report.html")
+    assert "Incomplete." in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_report_in_a_browser(tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    result = tus.mine(DB, 10, within="90d")
+    result.write(file := tmp_path / "report.html")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, requests, errors = browser.new_page(viewport={"width": 360, "height": 700}), [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: errors.append(message.text))
+        page.goto(file.as_uri())
+
+        def shown():
+            return page.locator("tbody tr:visible .name").all_inner_texts()
+
+        assert shown() == list(map(str, result)) and page.locator("img").count() == 0
+        assert all(words in page.inner_text("body") for words in ("Complete.", "at most 90 days", "3 sequences"))
+        page.locator("summary").first.click()
+        assert all(words in page.locator("details").first.inner_text() for words in ("4 days", "ann: 12.5"))
+        page.get_by_role("button", name="support").click()
+        assert shown()[0] == "tea"
+        page.get_by_role("searchbox").fill("TEA jj")
+        assert len(shown()) == 2
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert (requests, errors) == ([file.as_uri()], [])

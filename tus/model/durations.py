@@ -1,0 +1,97 @@
+"""Turns a duration into how far back each itemset can reach."""
+
+import math
+import re
+from datetime import timedelta
+from fractions import Fraction
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ..native import Array
+from .database import QDatabase
+from .errors import InputError
+
+Duration = str | float | timedelta
+_SECONDS = {"ms": Fraction(1, 1000), "s|sec|second": 1, "min|minute": 60, "h|hr|hour": 3600, "d|day": 86400}
+_SECONDS["w|week"] = 7 * 86400
+_DURATION = re.compile(r"\s*(\d+\.?\d*(?:e[+-]?\d\d?)?|\.\d+)\s*([a-z]*)\s*", re.IGNORECASE)
+_FLOAT_DIGITS = 15
+
+
+def duration_text(duration: Any) -> str:
+    """As it could be typed."""
+    if not isinstance(duration, timedelta | np.timedelta64):
+        return str(duration)
+    nanoseconds = duration.value if hasattr(duration, "value") else None  # pandas has finer ones than Python
+    if nanoseconds is None:
+        nanoseconds = int(np.timedelta64(duration, "us").astype(np.int64)) * 1000
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60), ("s", 1)):
+        if nanoseconds % (size * 10**9) == 0:
+            return f"{nanoseconds // (size * 10**9)}{unit}"
+    return f"{nanoseconds}e-9s"
+
+
+def kind_of_times(db: QDatabase) -> str:
+    if db.times is None:
+        return "none"
+    is_number = db.times.dtype.kind in "iuf" or (
+        db.times.dtype == object and db.times.inferred_type in ("decimal", "integer")
+    )
+    return "dates" if db.times.dtype.kind in "mM" else "numbers" if is_number else "labels"
+
+
+def earliest_itemsets(db: QDatabase, keyword: str, duration: Any) -> Array:
+    """For each itemset, the first of its sequence that lies at most `duration` before it."""
+    amount, is_seconds = _read(keyword, duration)
+    kind = kind_of_times(db)
+    if len(db.itemset_start) == 1:
+        return np.empty(0, np.int32)
+    if kind == "labels":
+        raise InputError(f"{keyword} needs times that are dates or numbers, and these only have an order")
+    if is_seconds != (kind == "dates"):
+        wanted = {"dates": "a unit, as in 30d or 2h", "numbers": "a plain number, in their unit"}
+        wanted["none"] = "a plain number, which counts itemsets"
+        said = "there are no times" if kind == "none" else f"the times are {kind}"
+        raise InputError(f"{keyword} is {duration_text(duration)}, but {said}: give {wanted[kind]}")
+    if kind == "none":
+        return by_count(db, math.floor(amount))
+    ticks, per_unit = ticks_of(db)
+    moments, ranks = np.unique(ticks, return_inverse=True)
+    elapsed = (moments - moments[0]).view(np.uint64)
+    span = np.uint64(min(math.floor(amount * per_unit), int(elapsed[-1])))
+    earliest_ranks = np.searchsorted(elapsed, elapsed - np.minimum(elapsed, span))
+    offsets = np.repeat(np.arange(len(db)) * len(moments), np.diff(db.sequence_start))
+    return np.searchsorted(offsets + ranks, offsets + earliest_ranks[ranks]).astype(np.int32)
+
+
+def by_count(db: QDatabase, itemsets: int) -> Array:
+    firsts = db.first_itemsets()
+    return np.maximum(np.arange(len(firsts), dtype=np.int32) - min(itemsets, len(firsts)), firsts)
+
+
+def ticks_of(db: QDatabase) -> tuple[Array, Fraction]:
+    """The times as integers, and how many make a second or a unit. So 0.3 is exactly 0.2 after 0.1."""
+    if db.times.dtype.kind in "mM":
+        return db.times.asi8, Fraction(1000 ** ("s", "ms", "us", "ns").index(db.times.unit))
+    if db.times.dtype.kind == "i":
+        return db.times.to_numpy(np.int64), Fraction(1)
+    times = db.times.to_numpy().astype(str).astype(float) if db.times.dtype == np.float32 else db.times.to_numpy(float)
+    digits = _FLOAT_DIGITS - len(str(int(np.abs(times).max(initial=0))))
+    return np.rint(times * 10.0**digits).astype(np.int64), Fraction(10) ** digits
+
+
+def _read(keyword: str, duration: Any) -> tuple[Fraction, bool]:
+    """Its amount, and whether that is in seconds."""
+    is_known = isinstance(duration, str | Real | timedelta | np.timedelta64) or hasattr(duration, "as_tuple")
+    if is_known and (parts := _DURATION.fullmatch(duration_text(duration))):
+        if not parts[2]:
+            return Fraction(parts[1]), False
+        for names, seconds in _SECONDS.items():
+            if re.fullmatch(f"(?:{names})s?", parts[2], re.IGNORECASE):
+                return Fraction(parts[1]) * seconds, True  # type: ignore[operator]
+    raise InputError(
+        f"{keyword} must be a number that is not negative, with a unit (ms, s, min, h, d or w) "
+        f"where times are dates, not {duration!r}"
+    )

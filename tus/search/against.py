@@ -1,0 +1,97 @@
+"""`against`: a pattern enters the list at its utility less its utility in a baseline.
+
+That excess is at most the utility, so every bound still holds. Both databases are scaled to make it a whole number.
+"""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..model.amounts import check_total
+from ..model.database import QDatabase, assemble
+from ..model.durations import kind_of_times
+from ..model.errors import InputError
+from ..native import Array, kernel, record
+from .core.buffers import fixed
+from .core.children import UTILITIES, Tallies, clear_tallies, tally_children
+from .core.matching import Matcher
+from .core.problem import Goal, Question, prepare
+from .core.projection import project_path
+from .core.state import Search, is_out_of_room
+
+# The tallies are those of the children of the first `length - 1` steps in the baseline's path, or of none at 0.
+KNOWN = record(length=np.int64, steps=np.int64)
+
+
+class Against(NamedTuple):
+    baseline: Search
+    known: Array = fixed(KNOWN)
+    tallies: Tallies = Tallies()
+    matcher: Matcher = Matcher()
+
+    @kernel
+    def discount(self, search: Search, length: int) -> int:
+        """Siblings are offered together, and one pass over the baseline serves them all."""
+        is_known = self.known[0].length == length
+        for index in range(length - 1):
+            is_known &= self.baseline.path[index] == search.path[index]
+            self.baseline.path[index] = search.path[index]
+        if not is_known:
+            _tally_siblings(self, search, length)
+        return self.tallies.of_step[search.path[length - 1]].utility
+
+
+@kernel
+def _tally_siblings(against: Against, search: Search, length: int) -> None:
+    baseline, known, own, theirs = against.baseline, against.known[0], search.state[0], against.baseline.state[0]
+    clear_tallies(against.tallies, known.steps)
+    known.length = known.steps = theirs.records = theirs.full_buffer = 0
+    frame = baseline.frames[1]
+    frame.length, frame.in_corpus, frame.row_stop, frame.marker_stop = length - 1, True, 0, 0
+    if length > 1:
+        project_path(against.matcher, baseline, frame)
+    if is_out_of_room(baseline):
+        own.full_buffer, own.needed = theirs.full_buffer, theirs.needed
+        return
+    known.length, known.steps = length, tally_children(against.tallies, baseline, frame, UTILITIES)
+    own.records += theirs.records
+
+
+def compared(question: Question, other: Question, has_durations: bool) -> tuple[Question, int]:
+    """`other` has the same rules for matches. Also returns how many units of excess make one of utility."""
+    db, baseline = question.db, _in_codes_of(question.db, other.db)
+    if not len(baseline):
+        raise InputError("against: the baseline has no sequences")
+    if has_durations and kind_of_times(db) != kind_of_times(baseline):
+        raise InputError("against cannot go with within or max_wait unless both databases have times of one kind")
+    if baseline.entries["utility"].min(initial=0) < 0:
+        raise InputError(
+            "against cannot be exact with negative utilities in the baseline, since they would raise the excess "
+            "without bound: net the returns, or exclude those items"
+        )
+    own, theirs = len(baseline) * 10**baseline.decimals, max(len(db), 1) * 10**db.decimals
+    own, theirs = own // math.gcd(own, theirs), theirs // math.gcd(own, theirs)
+    problem = prepare(other._replace(db=_scaled(baseline, theirs)), Goal())
+    unused: Any = 0
+    against = Against(Search(problem.corpus, problem.rules, listing=unused, features=unused))
+    return question._replace(db=_scaled(db, own)).plus(against), own
+
+
+def _in_codes_of(db: QDatabase, other: QDatabase) -> QDatabase:
+    """Less the items that no pattern of `db` can hold."""
+    codes = np.array([-1 if (code := db.code_of(item)) is None else code for item in other.items], np.int32)
+    is_held = np.append(np.bincount(db.entries["item"], minlength=len(db.items)) > 0, False)
+    entries = other.entries[is_held[codes][other.entries["item"]]]
+    entries["item"] = codes[entries["item"]]
+    return replace(assemble(entries, other.sequence_start, other.decimals, db.items), times=other.times)
+
+
+def _scaled(db: QDatabase, factor: int) -> QDatabase:
+    if factor == 1:
+        return db
+    check_total(np.append(db.entries["utility"], 1) * float(factor), 0)
+    entries = db.entries.copy()
+    entries["utility"] *= factor
+    return replace(db, entries=entries)

@@ -1,0 +1,49 @@
+"""`min_itemsets`: drops the projected sequences that have too few itemsets left."""
+
+from typing import Any, NamedTuple
+
+from ...model.checks import count_of
+from ...model.errors import InputError
+from ...model.steps import opens_itemset
+from ...native import Array, Record, kernel
+from ..core.problem import Question
+from ..core.pruning import keep_markers
+from ..core.state import Search, after_pivot, entries_of
+
+
+class MinItemsets(NamedTuple):
+    least: int
+
+    def allows_twins(self) -> bool:
+        return True
+
+    @kernel
+    def rejects_shape(self, search: Search, length: int) -> bool:
+        return _elements(search.path, length) < self.least
+
+    @kernel
+    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+        lacking, entries = self.least - _elements(search.path, frame.length), entries_of(search, frame)
+        room = search.rules.max_length - frame.length
+        for index in range(frame.first_row, frame.row_stop if lacking > 0 else 0):
+            row = search.rows[index]
+            if row.first < row.stop and (
+                min(row.end - after_pivot(search, row), room) < lacking
+                or entries[row.end - 1].itemset - search.markers[row.first].itemset < lacking
+            ):
+                keep_markers(frame, row, row.first)
+
+
+@kernel
+def _elements(path: Array, length: int) -> int:
+    count = 0
+    for index in range(length):
+        count += opens_itemset(path[index])
+    return count
+
+
+def constrain(question: Question, count: int, _: Any) -> Question:
+    count = count_of("min_itemsets", count)
+    if count > question.rules.max_length:
+        raise InputError(f"min_itemsets {count} is above max_length {question.rules.max_length}")
+    return question.limited(min_length=count).plus(MinItemsets(count))

@@ -1,0 +1,76 @@
+"""`starts_with`: until the first element holds the item, a pattern grows only towards it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.steps import item_of, opens_itemset
+from ...native import Array, Record, kernel
+from ..core.named_items import requiring
+from ..core.problem import Question
+from ..core.pruning import keep_markers
+from ..core.state import Search, entries_of
+
+
+class StartsWith(NamedTuple):
+    item: int
+
+    def allows_twins(self) -> bool:
+        return True
+
+    def bars_earlier_twins(self) -> bool:
+        return True
+
+    @kernel
+    def rejects_shape(self, search: Search, length: int) -> bool:
+        return not _starts_with(search.path, length, self.item)
+
+    @kernel
+    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+        if _starts_with(search.path, frame.length, self.item):
+            return
+        entries, markers = entries_of(search, frame), search.markers
+        for row_index in range(frame.first_row, frame.row_stop):
+            row = search.rows[row_index]
+            kept = int(row.first)
+            for index in range(row.first, row.stop):
+                at, itemset = int(markers[index].next), markers[index].itemset
+                while at < row.end and entries[at].itemset == itemset and entries[at].item < self.item:
+                    at += 1
+                if at < row.end and entries[at].itemset == itemset and entries[at].item == self.item:
+                    markers[kept] = markers[index]
+                    kept += 1
+            keep_markers(frame, row, kept)
+
+    @kernel
+    def children_found(self, search: Search, frame: Record) -> None:
+        if _starts_with(search.path, frame.length, self.item):
+            return
+        stop, frame.child_stop = frame.child_stop, frame.next_child
+        for index in range(frame.next_child, stop):
+            step = search.children[index].step
+            search.children[frame.child_stop] = search.children[index]
+            frame.child_stop += item_of(step) <= self.item and (frame.length == 0 or not opens_itemset(step))
+
+
+@kernel
+def _starts_with(path: Array, length: int, item: int) -> bool:
+    for index in range(length):
+        if index > 0 and opens_itemset(path[index]):
+            break
+        if item_of(path[index]) == item:
+            return True
+    return False
+
+
+def constrain(question: Question, item: Any, keywords: dict[str, Any]) -> Question:
+    """Nothing before a sequence's first such item can be in a match."""
+    question, codes = requiring(question, "starts_with", [item], keywords)
+    if not codes:
+        return question
+    db, itemsets = question.db, question.db.entries["itemset"]
+    last_seen = np.full(len(db.itemset_start) - 1, -1)
+    held = itemsets[db.entries["item"] == codes[0]]
+    last_seen[held] = held
+    is_reached = np.maximum.accumulate(last_seen) >= db.first_itemsets()
+    return question._replace(db=db.keeping(is_reached[itemsets])).plus(StartsWith(codes[0]))
