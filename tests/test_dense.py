@@ -6,6 +6,7 @@ import naive
 import pytest
 from cases import random_constraints, random_database, rows
 from test_oracle import CASES, check, seeded
+from test_questions import check_against
 
 import tus
 from tus.experiments.cluster_speedup import SimulatedCluster
@@ -60,6 +61,11 @@ def test_both_sharing_the_time_with_the_walk(force, tiny_slices, threads):
         force(rng.choice([0.3, 3, 30]))
         sequences = random_database(rng)
         check(rng, sequences, ["fast"], threads, **some_constraints(rng, sequences))
+
+
+def test_against_a_baseline():
+    for rng in seeded("dense against", CASES // 2):
+        check_against(rng, 1, [{"insertion"}, "fast"])
 
 
 def test_on_a_cluster(force, monkeypatch):

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+from copy import copy
 from datetime import date
 
 import numpy as np
@@ -14,7 +15,6 @@ from hypothesis import strategies as st
 
 import tus
 from tus.model.pattern import parse
-from tus.result import Result
 from tus.storage import write_text
 from tus.writers import table
 from tus.writers.display import cell_width
@@ -90,7 +90,9 @@ def test_every_output_marks_a_partial_result():
     ("length", "words"), [(0, "any length may be missing"), (1, "up to 1 item is"), (6, "up to 6 items is missing")]
 )
 def test_every_output_says_up_to_which_length_it_is_exact(small, length, words):
-    result = Result(small.db, small.records, small._steps, small.stats, None, 2000, length, None)
+    result = copy(small)
+    result._marks = small._marks | {"bound": 2000}
+    result.complete, result.bound, result.exact_up_to = False, 2000, length
     for text in (repr(result), result._repr_html_(), WRITERS["spmf"](result), result.plot().get_suptitle()):
         assert words in text.replace("\n", " ")
     assert WRITERS["spmf"](result).splitlines()[1:] == WRITERS["spmf"](small).splitlines()

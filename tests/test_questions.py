@@ -66,30 +66,30 @@ def test_durations(clock):
             assert tus.utility(db, pattern, **durations, **rules_in(others)) == pattern.utility
 
 
+def check_against(rng, threads, algorithms):
+    sequences = random_database(rng, signed=(is_signed := rng.random() < 0.3))
+    db, constraints = tus.Database.from_sequences(sequences), some_constraints(rng, sequences)
+    against, seed = None if is_signed else rng.choice(["order", "items", None]), rng.randrange(3)
+    other = db.shuffled(against, seed) if against else tus.Database.from_sequences(random_database(rng, signed=False))
+    elsewhere = naive.all_patterns(sequences_of(other), **rules_in(constraints))
+    ranked, utilities = [], {}
+    for pattern, utility, support in naive.allowed_patterns(sequences, **constraints):
+        excess = utility - Fraction(elsewhere.get(pattern, [0])[0] * len(db), len(other))
+        ranked += [(pattern, excess, support)] * (excess > 0)
+        utilities[pattern] = utility
+    goal = rng.choice([{"k": rng.choice([1, 3, 20]), "ties": rng.choice(TIES)}, {"min_utility": rng.randint(1, 99)}])
+    options = {"algorithm": rng.choice(algorithms), "threads": threads, **goal, **constraints}
+    result = tus.mine(db, against=against or other, seed=seed, **options)
+    assert [(each.itemsets, each.utility, each.baseline, each.excess, each.support) for each in result] == [
+        (pattern, utilities[pattern], float(utilities[pattern] - excess), float(excess), support)
+        for pattern, excess, support in naive.top(sorted(ranked, key=naive.list_order), **goal)
+    ]
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 def test_against(tiny_slices, threads):
     for rng in seeded(f"against {threads}", CASES // threads):
-        sequences = random_database(rng, signed=(is_signed := rng.random() < 0.3))
-        db, constraints = tus.Database.from_sequences(sequences), some_constraints(rng, sequences)
-        against, seed = None if is_signed else rng.choice(["order", "items", None]), rng.randrange(3)
-        other = (
-            db.shuffled(against, seed) if against else tus.Database.from_sequences(random_database(rng, signed=False))
-        )
-        elsewhere = naive.all_patterns(sequences_of(other), **rules_in(constraints))
-        ranked, utilities = [], {}
-        for pattern, utility, support in naive.allowed_patterns(sequences, **constraints):
-            excess = utility - Fraction(elsewhere.get(pattern, [0])[0] * len(db), len(other))
-            ranked += [(pattern, excess, support)] * (excess > 0)
-            utilities[pattern] = utility
-        goal = rng.choice(
-            [{"k": rng.choice([1, 3, 20]), "ties": rng.choice(TIES)}, {"min_utility": rng.randint(1, 99)}]
-        )
-        options = {"algorithm": some_algorithm(rng), "threads": threads, **goal, **constraints}
-        result = tus.mine(db, against=against or other, seed=seed, **options)
-        assert [(each.itemsets, each.utility, each.baseline, each.excess, each.support) for each in result] == [
-            (pattern, utilities[pattern], float(utilities[pattern] - excess), float(excess), support)
-            for pattern, excess, support in naive.top(sorted(ranked, key=naive.list_order), **goal)
-        ]
+        check_against(rng, threads, [some_algorithm(rng)])
 
 
 def test_against_data_with_other_decimals_and_items():

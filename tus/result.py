@@ -55,7 +55,7 @@ class Result(Ranking):
         Example:
             >>> import tus
             >>> print(tus.mine(tus.datasets.load("paper"), k=2, max_length=2).summary())
-            The list covers a utility of 123 (36.8% of the whole), counting each event once, in 3 sequences (100.0%).
+            The list covers a utility of 120 (35.9% of the whole), counting each event once, in 3 sequences (100.0%).
         """
         self._need_data("summary")
         return coverage.summarise(self, count_of("top", top))

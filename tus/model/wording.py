@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 
 
 def counted(count: float, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def nearest(name: Hashable, known: Iterable[Hashable]) -> str:

@@ -6,6 +6,8 @@ from .listing import can_enter, insert, is_listed
 from .matching import Matcher, evaluate
 from .state import Search, ask_for_room, is_out_of_room
 
+UNKNOWN = -1
+
 
 @kernel
 def _has_allowed_shape(search: Search, length: int) -> bool:
@@ -15,13 +17,19 @@ def _has_allowed_shape(search: Search, length: int) -> bool:
 @kernel
 def offer(search: Search, length: int, utility: int, support: int) -> None:
     """Offer the pattern in `Search.path`."""
+    offer_discounted(search, length, utility, support, UNKNOWN)
+
+
+@kernel
+def offer_discounted(search: Search, length: int, utility: int, support: int, discount: int) -> None:
     if not can_enter(search.listing, search.path, 0, length, utility):
         return
     if support < search.rules.min_support or is_out_of_room(search):
         return
     if not _has_allowed_shape(search, length):
         return
-    discount = hooks.discount(search, length)
+    if discount == UNKNOWN:
+        discount = hooks.discount(search, length)
     if is_out_of_room(search) or not can_enter(search.listing, search.path, 0, length, utility - discount):
         return
     if hooks.rejects(search, length, support) or is_out_of_room(search):

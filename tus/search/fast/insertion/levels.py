@@ -14,7 +14,7 @@ class Levels:
     def __init__(self, run: Run) -> None:
         self._lock, self._pace = threading.Lock(), Pace(run)
         self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
-        self._frontier = Frontier(1) if lane_type(run.problem) else None
+        self._frontier = Frontier(1) if lane_type(run.problem.corpus) else None
         self._proved = self._batches_out = self._grown = 0
         self._spent = self._spent_before_level = 0
         self._level_costs: list[int] = []

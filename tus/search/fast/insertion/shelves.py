@@ -11,7 +11,6 @@ from numpy import int32, int64
 from ....native import Array, bind, kernel, record
 from ...core.corpus import Corpus, sequence_entries
 from ...core.heap import PAIR, pop, push
-from ...core.problem import Problem
 
 # The cells of one item in one sequence, largest first.
 GROUP = record(rank=int32, stop=int32)
@@ -20,6 +19,7 @@ _HEADROOM = 16  # sums of three lanes, of which any may stand for "no match", mu
 
 
 class Shelves(NamedTuple):
+    corpus: Corpus
     cells: Array
     groups: Array  # a sequence's start where its entries do in the corpus
     group_stop: Array  # by sequence
@@ -30,25 +30,31 @@ class Shelves(NamedTuple):
     own_utility: Array  # by rank: the utility of the item as a pattern
 
 
-def lane_type(problem: Problem) -> Any:
+def lane_type(corpus: Corpus) -> Any:
     """The narrowest that holds a sequence's utility, or None."""
-    richest = problem.corpus.sequence_utility.max(initial=0)
+    richest = corpus.sequence_utility.max(initial=0)
     return next((kind for kind in (int32, int64) if richest < np.iinfo(kind).max // _HEADROOM), None)
 
 
-def shelve(problem: Problem) -> Shelves:
-    corpus, items = problem.corpus, problem.sizes.items
+def shelve(corpus: Corpus, like: Shelves | None = None) -> Shelves:
+    """`like` gives the order of the items."""
+    items, starts = len(corpus.occurrence_start) - 2, corpus.itemset_start[corpus.sequence_start]
     shelves = Shelves(
-        cells=np.empty(len(corpus.entries), record(itemset=int32, utility=lane_type(problem))),
+        corpus,
+        cells=np.empty(len(corpus.entries), record(itemset=int32, utility=lane_type(corpus))),
         groups=np.empty(len(corpus.entries), GROUP),
-        group_stop=np.empty(len(corpus.sequence_utility), int32),
+        group_stop=starts[:-1].copy(),
         holders=np.empty(len(corpus.entries), HOLDER),
         holder_start=np.zeros(items + 1, int32),
         item_of_rank=np.empty(items, int32),
         rank_of_item=np.empty(items, int32),
         own_utility=np.zeros(items, int64),
     )
-    bind(_fill, shelves, corpus, np.empty(max(items, problem.sizes.longest), PAIR))()
+    if like is not None:
+        shelves = shelves._replace(
+            item_of_rank=like.item_of_rank, rank_of_item=like.rank_of_item, own_utility=like.own_utility
+        )
+    bind(_fill, shelves, corpus, np.empty(np.diff(starts).max(initial=items), PAIR))(like is None)
     return shelves
 
 
@@ -59,7 +65,6 @@ def _rank_items(shelves: Shelves, corpus: Corpus, heap: Array) -> None:
         best[item].value = -1
     for sequence in range(len(shelves.group_stop)):
         begin, end = sequence_entries(corpus, sequence)
-        shelves.group_stop[sequence] = begin
         for index in range(begin, end):
             entry = corpus.entries[index]
             counted = best[entry.item].key if best[entry.item].value == sequence else 0
@@ -74,8 +79,9 @@ def _rank_items(shelves: Shelves, corpus: Corpus, heap: Array) -> None:
 
 
 @kernel
-def _fill(shelves: Shelves, corpus: Corpus, heap: Array) -> None:
-    _rank_items(shelves, corpus, heap)
+def _fill(shelves: Shelves, corpus: Corpus, heap: Array, needs_ranks: int) -> None:
+    if needs_ranks:
+        _rank_items(shelves, corpus, heap)
     count = 0
     for rank in range(len(shelves.item_of_rank)):
         item = shelves.item_of_rank[rank]

@@ -5,14 +5,15 @@ has a row of its tables for each itemset. A negative value means that no match p
 """
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ....native import Array, kernel
 from ....native.lanes import LANES, larger, load_lanes, shift_down, shift_up, smaller, store_lanes
 from ...core.buffers import fixed, growing
-from .shelves import Shelves
+from ...core.corpus import Corpus
+from .shelves import Shelves, lane_type
 
 ROW_WIDTH = 2 * LANES  # the gaps, then the insides
 
@@ -27,7 +28,8 @@ class Slots(NamedTuple):
     held_utility: Array
 
 
-def slots_for(lane: Any, itemsets: int) -> Slots:
+def slots_for(corpus: Corpus) -> Slots:
+    lane, itemsets = lane_type(corpus), int(np.diff(corpus.sequence_start).max(initial=0))
     table, by_itemset = growing(lane), partial(fixed, size=itemsets + 1)
     return Slots(np.iinfo(lane).min // 4, table, table, table, table, by_itemset(np.int32), by_itemset(lane))
 

@@ -1,0 +1,180 @@
+"""Scores every item in every slot of one pattern, over one database."""
+
+from typing import NamedTuple
+
+from numpy import int32, int64
+
+from ....model.steps import item_of, opens_itemset
+from ....native import Array, kernel, prefetch, record
+from ....native.lanes import LANES, add_lanes, larger, load_lanes, smaller
+from ...core.buffers import fixed, growing, per_item, per_position
+from ...core.corpus import sequence_entries
+from ...core.state import Search, has_room, is_out_of_room
+from .shelves import Shelves, largest_sum
+from .slots import ROW_WIDTH, Slots, clear_elements, note_element, pass_backward, pass_forward
+
+# The parent; the longest pattern sought; and how many items are scored.
+NODE = record(length=int64, elements=int64, utility=int64, weight=int64, level=int64, ranks=int64)
+_LOOK_AHEAD = 2  # sequences
+
+
+class Scores(NamedTuple):
+    shelves: Shelves
+    slots: Slots
+    node: Array = fixed(NODE)
+    parent: Array = per_position(int32)
+    element_start: Array = per_position(int32)
+    holders: Array = per_position(int32)  # for each step, a cursor in its item's holders
+    holder_stop: Array = per_position(int32)
+    step_weights: Array = per_position(int64)
+    copies: Array = per_item(int32)  # by rank, in the parent
+    item_weights: Array = per_item(int64)  # by rank: the most that all copies earn in a child
+    # By rank and slot: the child's utility and support, and the most that its new item earns.
+    utilities: Array = growing(int64)
+    supports: Array = growing(int32)
+    weights: Array = growing(int64)
+
+
+@kernel
+def score_insertions(scores: Scores, search: Search, parent: Array, length: int, scored: int) -> None:
+    """For the `scored` items of most utility."""
+    node, ranks = scores.node[0], scores.shelves.rank_of_item
+    for step in range(node.length):
+        scores.copies[ranks[item_of(scores.parent[step])]] = 0
+    node.length, node.ranks, node.elements = length, scored, 0
+    for step in range(length):
+        scores.parent[step], scores.element_start[node.elements], scores.step_weights[step] = parent[step], step, 0
+        node.elements += opens_itemset(parent[step])
+        scores.copies[ranks[item_of(parent[step])]] += 1
+    scores.element_start[node.elements] = length
+    if _clear_scores(scores, search) and scored > 0:
+        _score_sequences(scores, search)
+
+
+@kernel
+def scores_width(scores: Scores) -> int:
+    return (scores.node[0].elements // LANES + 1) * ROW_WIDTH
+
+
+@kernel
+def _clear_scores(scores: Scores, search: Search) -> bool:
+    node = scores.node[0]
+    for rank in range(node.ranks):
+        scores.item_weights[rank] = 0
+    size = node.ranks * scores_width(scores)
+    if not (
+        has_room(search, scores.utilities, size)
+        and has_room(search, scores.supports, size)
+        and has_room(search, scores.weights, size)
+    ):
+        return False
+    for index in range(size):
+        scores.utilities[index] = scores.supports[index] = scores.weights[index] = 0
+    search.state[0].records += size >> 2
+    return True
+
+
+@kernel
+def _score_sequences(scores: Scores, search: Search) -> None:
+    """Visit the sequences that hold all of the parent's items."""
+    shelves, length, sequence = scores.shelves, scores.node[0].length, 0
+    for step in range(length):
+        rank = shelves.rank_of_item[item_of(scores.parent[step])]
+        scores.holders[step], scores.holder_stop[step] = shelves.holder_start[rank], shelves.holder_start[rank + 1]
+    while not is_out_of_room(search):
+        sequence = _next_holder(scores, search, sequence)
+        if sequence == len(shelves.group_stop):
+            return
+        if _fill_slots(scores, search, sequence):
+            _score_items(scores, search, sequence)
+        sequence += 1
+
+
+@kernel
+def _next_holder(scores: Scores, search: Search, sequence: int) -> int:
+    """Move every step's cursor to the first sequence, from this one on, that they all have."""
+    holders, length, agreed, step = scores.shelves.holders, scores.node[0].length, 0, 0
+    while agreed < length:
+        cursor, stop = int(scores.holders[step]), scores.holder_stop[step]
+        while cursor < stop and holders[cursor].sequence < sequence:
+            cursor += 1
+        search.state[0].records += 1 + (cursor - scores.holders[step] >> 2)
+        if cursor == stop:
+            return len(scores.shelves.group_stop)
+        coming = holders[min(cursor + _LOOK_AHEAD, stop - 1)]
+        prefetch(scores.shelves.cells, coming.first)
+        prefetch(scores.shelves.cells, coming.stop - 1)
+        scores.holders[step] = cursor
+        agreed = agreed + 1 if holders[cursor].sequence == sequence else 1
+        sequence, step = holders[cursor].sequence, step + 1 if step + 1 < length else 0
+    return sequence
+
+
+@kernel
+def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
+    """False if the sequence does not hold the parent."""
+    slots, node = scores.slots, scores.node[0]
+    rows = scores.shelves.corpus.sequence_start[sequence + 1] - scores.shelves.corpus.sequence_start[sequence]
+    if rows == 0:
+        return False
+    blocks = node.elements // LANES + 1
+    size = blocks * (rows + 1) * LANES
+    if not (
+        has_room(search, slots.around, 2 * size)
+        and has_room(search, slots.before, size)
+        and has_room(search, slots.element_utility, size)
+        and has_room(search, slots.after, rows + LANES)
+    ):
+        return False
+    search.state[0].records += blocks * rows
+    begin = sequence_entries(scores.shelves.corpus, sequence)[0]
+    for line in range(16):  # these arrive during the passes
+        prefetch(scores.shelves.cells, begin + 8 * line)
+        prefetch(scores.shelves.groups, begin + 2 * line)
+    clear_elements(slots, blocks, rows)
+    for element in range(node.elements):
+        first, stop = scores.element_start[element], scores.element_start[element + 1]
+        note_element(slots, scores.shelves, scores.holders, first, stop, element, rows)
+    if not pass_forward(slots, node.elements, rows):
+        return False
+    pass_backward(slots, node.elements, rows)
+    for step in range(node.length):
+        holder = scores.shelves.holders[scores.holders[step]]
+        copies = scores.copies[scores.shelves.rank_of_item[item_of(scores.parent[step])]]
+        scores.step_weights[step] += largest_sum(scores.shelves.cells, holder.first, holder.stop, copies)
+    return True
+
+
+@kernel
+def _score_items(scores: Scores, search: Search, sequence: int) -> None:
+    """An item's best place for each slot is a maximum over its cells, with a lane for each slot."""
+    shelves, around, none = scores.shelves, scores.slots.around, scores.slots.no_match
+    rows = scores.shelves.corpus.sequence_start[sequence + 1] - scores.shelves.corpus.sequence_start[sequence]
+    ranks, width, cells = scores.node[0].ranks, scores_width(scores), 0
+    nothing = smaller(load_lanes(around, 0), none)
+    stop = sequence_entries(scores.shelves.corpus, sequence)[0]
+    for place in range(stop, shelves.group_stop[sequence]):
+        rank, first, stop = int(shelves.groups[place].rank), stop, int(shelves.groups[place].stop)
+        if rank >= ranks:
+            break
+        prefetch(shelves.cells, stop + 96)
+        scores.item_weights[rank] += largest_sum(shelves.cells, first, stop, scores.copies[rank] + 1)
+        for lane in range(0, width, ROW_WIDTH):
+            in_gap = inside = alone_in_gap = alone_inside = nothing
+            for index in range(first, stop):
+                at, utility = lane * rows + shelves.cells[index].itemset * ROW_WIDTH, shelves.cells[index].utility
+                gaps, insides = load_lanes(around, at), load_lanes(around, at + LANES)
+                in_gap, inside = larger(in_gap, gaps + utility), larger(inside, insides + utility)
+                alone_in_gap = larger(alone_in_gap, smaller(gaps, 0) + utility)
+                alone_inside = larger(alone_inside, smaller(insides, 0) + utility)
+            _add_scores(scores, rank * width + lane, in_gap, alone_in_gap)
+            _add_scores(scores, rank * width + lane + LANES, inside, alone_inside)
+        cells += stop - first + 4
+    search.state[0].records += cells * (width // ROW_WIDTH) >> 1
+
+
+@kernel
+def _add_scores(scores: Scores, at: int, utility: Array, alone: Array) -> None:
+    add_lanes(scores.utilities, at, larger(utility, 0))
+    add_lanes(scores.supports, at, smaller(larger(utility + 1, 0), 1))
+    add_lanes(scores.weights, at, larger(alone, 0))
