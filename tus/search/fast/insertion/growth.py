@@ -16,7 +16,7 @@ from ...core.offer import UNKNOWN, evaluate_and_offer, offer_discounted
 from ...core.problem import Problem
 from ...core.spelling import spell_insertion
 from ...core.state import HUGE, Search, cut_of, has_room, is_out_of_room
-from .scores import Scores, score_insertions, scores_width
+from .scores import HOPELESS, Scores, score_insertions, scores_width
 from .shelves import lane_type, shelve
 from .slots import ROW_WIDTH, slots_for
 
@@ -40,9 +40,10 @@ class Growth(NamedTuple):
         """Grow the pattern in `parent`. Returns how many children are in `grown`."""
         own, node, records = self.own, self.own.node[0], search.state[0].records
         node.weight, node.utility, node.level, self.listed[0] = weight, utility, level, 0
-        score_insertions(own, search, self.parent, length, _ranks_worth_inserting(own, search, length))
+        least = cut_of(search) // level * (length + 1)  # a child's lightest position weighs at most its mean
+        score_insertions(own, search, self.parent, length, _ranks_worth_inserting(own, search, length), least)
         if self.has_baseline and not is_out_of_room(search):
-            score_insertions(self.baseline, search, self.parent, length, _ranks_that_reach_the_cut(own, search))
+            score_insertions(self.baseline, search, self.parent, length, _ranks_that_reach_the_cut(own, search), 0)
         for step in range(length):
             copies = own.copies[own.shelves.rank_of_item[item_of(self.parent[step])]]
             node.weight = min(node.weight, own.step_weights[step] // copies)
@@ -78,7 +79,7 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
     node, item = own.node[0], own.shelves.item_of_rank[rank]
     room, length = node.level - node.length, node.length + 1
     most = min(node.weight, own.item_weights[rank] // (own.copies[rank] + 1))
-    if node.utility + _times(room, most) < cut_of(search):
+    if own.item_weights[rank] == HOPELESS or node.utility + _times(room, most) < cut_of(search):
         return
     for slot in range(2 * node.elements + 1):
         element, inside = slot >> 1, slot & 1

@@ -10,11 +10,12 @@ from ....native.lanes import LANES, add_lanes, larger, load_lanes, smaller
 from ...core.buffers import fixed, growing, per_item, per_position
 from ...core.corpus import sequence_entries
 from ...core.state import Search, has_room, is_out_of_room
-from .shelves import Shelves, largest_sum
+from .shelves import PARTS, Shelves, largest_sum, part_of
 from .slots import ROW_WIDTH, Slots, clear_elements, note_element, pass_backward, pass_forward
 
-# The parent; the longest pattern sought; and how many items are scored.
-NODE = record(length=int64, elements=int64, utility=int64, weight=int64, level=int64, ranks=int64)
+# The parent; the longest pattern sought; how many items are scored; the parent's utility in the sequences to come.
+NODE = record(length=int64, elements=int64, utility=int64, weight=int64, level=int64, ranks=int64, unseen=int64)
+HOPELESS = -1
 _LOOK_AHEAD = 2  # sequences
 
 
@@ -28,7 +29,7 @@ class Scores(NamedTuple):
     holder_stop: Array = per_position(int32)
     step_weights: Array = per_position(int64)
     copies: Array = per_item(int32)  # by rank, in the parent
-    item_weights: Array = per_item(int64)  # by rank: the most that all copies earn in a child
+    item_weights: Array = per_item(int64)  # by rank: the most that all copies earn in a child, or HOPELESS
     # By rank and slot: the child's utility and support, and the most that its new item earns.
     utilities: Array = growing(int64)
     supports: Array = growing(int32)
@@ -36,8 +37,8 @@ class Scores(NamedTuple):
 
 
 @kernel
-def score_insertions(scores: Scores, search: Search, parent: Array, length: int, scored: int) -> None:
-    """For the `scored` items of most utility."""
+def score_insertions(scores: Scores, search: Search, parent: Array, length: int, scored: int, least: int) -> None:
+    """For the `scored` items of most utility, but giving up on each once no child of it can be worth `least`."""
     node, ranks = scores.node[0], scores.shelves.rank_of_item
     for step in range(node.length):
         scores.copies[ranks[item_of(scores.parent[step])]] = 0
@@ -48,7 +49,8 @@ def score_insertions(scores: Scores, search: Search, parent: Array, length: int,
         scores.copies[ranks[item_of(parent[step])]] += 1
     scores.element_start[node.elements] = length
     if _clear_scores(scores, search) and scored > 0:
-        _score_sequences(scores, search)
+        node.unseen = node.utility
+        _score_sequences(scores, search, least)
 
 
 @kernel
@@ -75,19 +77,40 @@ def _clear_scores(scores: Scores, search: Search) -> bool:
 
 
 @kernel
-def _score_sequences(scores: Scores, search: Search) -> None:
+def _score_sequences(scores: Scores, search: Search, least: int) -> None:
     """Visit the sequences that hold all of the parent's items."""
     shelves, length, sequence = scores.shelves, scores.node[0].length, 0
     for step in range(length):
         rank = shelves.rank_of_item[item_of(scores.parent[step])]
         scores.holders[step], scores.holder_stop[step] = shelves.holder_start[rank], shelves.holder_start[rank + 1]
-    while not is_out_of_room(search):
+    node, state, part = scores.node[0], search.state[0], 0
+    checked_at = state.records
+    while node.ranks > 0 and not is_out_of_room(search):
         sequence = _next_holder(scores, search, sequence)
         if sequence == len(shelves.group_stop):
             return
+        if least > 0 and part_of(shelves, sequence) > part and state.records - checked_at >= node.ranks:
+            part, checked_at = part_of(shelves, sequence), state.records
+            _give_up_items(scores, least - node.unseen, part)
         if _fill_slots(scores, search, sequence):
             _score_items(scores, search, sequence)
         sequence += 1
+
+
+@kernel
+def _give_up_items(scores: Scores, least: int, part: int) -> None:
+    """In the sequences to come, a child earns at most what its parent and its item do apart."""
+    width, stop = scores_width(scores), 0
+    for rank in range(scores.node[0].ranks):
+        if scores.item_weights[rank] != HOPELESS:
+            best = 0
+            for at in range(rank * width, (rank + 1) * width):
+                best = max(best, scores.utilities[at])
+            if best + scores.shelves.utility_from[rank * PARTS + part] < least:
+                scores.item_weights[rank] = HOPELESS
+            else:
+                stop = rank + 1
+    scores.node[0].ranks = stop
 
 
 @kernel
@@ -135,8 +158,10 @@ def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
     for element in range(node.elements):
         first, stop = scores.element_start[element], scores.element_start[element + 1]
         note_element(slots, scores.shelves, scores.holders, first, stop, element, rows)
-    if not pass_forward(slots, node.elements, rows):
+    utility = pass_forward(slots, node.elements, rows)
+    if utility < 0:
         return False
+    node.unseen -= utility
     pass_backward(slots, node.elements, rows)
     for step in range(node.length):
         holder = scores.shelves.holders[scores.holders[step]]
@@ -157,6 +182,8 @@ def _score_items(scores: Scores, search: Search, sequence: int) -> None:
         rank, first, stop = int(shelves.groups[place].rank), stop, int(shelves.groups[place].stop)
         if rank >= ranks:
             break
+        if scores.item_weights[rank] == HOPELESS:
+            continue
         prefetch(shelves.cells, stop + 96)
         scores.item_weights[rank] += largest_sum(shelves.cells, first, stop, scores.copies[rank] + 1)
         for lane in range(0, width, ROW_WIDTH):

@@ -15,6 +15,7 @@ from ...core.heap import PAIR, pop, push
 # The cells of one item in one sequence, largest first.
 GROUP = record(rank=int32, stop=int32)
 HOLDER = record(sequence=int32, first=int32, stop=int32)
+PARTS = 16  # of the sequences
 _HEADROOM = 16  # sums of three lanes, of which any may stand for "no match", must not overflow
 
 
@@ -28,6 +29,7 @@ class Shelves(NamedTuple):
     item_of_rank: Array
     rank_of_item: Array
     own_utility: Array  # by rank: the utility of the item as a pattern
+    utility_from: Array  # by rank and part: the same, in the sequences of that part and later
 
 
 def lane_type(corpus: Corpus) -> Any:
@@ -49,6 +51,7 @@ def shelve(corpus: Corpus, like: Shelves | None = None) -> Shelves:
         item_of_rank=np.empty(items, int32),
         rank_of_item=np.empty(items, int32),
         own_utility=np.zeros(items, int64),
+        utility_from=np.zeros(items * PARTS, int64),
     )
     if like is not None:
         shelves = shelves._replace(
@@ -56,6 +59,11 @@ def shelve(corpus: Corpus, like: Shelves | None = None) -> Shelves:
         )
     bind(_fill, shelves, corpus, np.empty(np.diff(starts).max(initial=items), PAIR))(like is None)
     return shelves
+
+
+@kernel
+def part_of(shelves: Shelves, sequence: int) -> int:
+    return int(sequence) * PARTS // len(shelves.group_stop)
 
 
 @kernel
@@ -101,6 +109,9 @@ def _fill(shelves: Shelves, corpus: Corpus, heap: Array, needs_ranks: int) -> No
             for taken in range(size):
                 shelves.cells[first + taken].utility = -heap[0].key
                 shelves.cells[first + taken].itemset = pop(heap, size - taken)
+            shelves.utility_from[rank * PARTS + part_of(shelves, sequence)] += shelves.cells[first].utility
+        for part in range(PARTS - 1, 0, -1):
+            shelves.utility_from[rank * PARTS + part - 1] += shelves.utility_from[rank * PARTS + part]
         shelves.holder_start[rank + 1] = count
 
 

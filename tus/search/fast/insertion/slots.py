@@ -63,8 +63,8 @@ def note_element(slots: Slots, shelves: Shelves, holders: Array, first: int, sto
 
 
 @kernel
-def pass_forward(slots: Slots, elements: int, rows: int) -> bool:
-    """Whether the sequence holds the pattern. `before` has one more row than the other tables."""
+def pass_forward(slots: Slots, elements: int, rows: int) -> int:
+    """The pattern's utility in the sequence, which is negative if it is not held. `before` has one more row."""
     utility, before, none = slots.element_utility, slots.before, slots.no_match
     for block in range(elements // LANES + 1):
         own, base = block * rows * LANES, block * (rows + 1) * LANES
@@ -77,7 +77,7 @@ def pass_forward(slots: Slots, elements: int, rows: int) -> bool:
                 carried = before[base - (rows + 1) * LANES + last] + utility[own - rows * LANES + last]
             best = larger(best, shift_up(best + load_lanes(utility, own + row * LANES), carried))
         store_lanes(before, base + rows * LANES, best)
-    return before[(elements // LANES * (rows + 1) + rows) * LANES + elements % LANES] >= 0
+    return before[(elements // LANES * (rows + 1) + rows) * LANES + elements % LANES]
 
 
 @kernel
