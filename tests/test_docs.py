@@ -17,12 +17,14 @@ def test_examples(page, tmp_path):
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     blocks, printed = BLOCK.findall((ROOT / "docs" / page).read_text()), None
     assert blocks
+    variables = ""  # a reader's shell keeps them from block to block
     for language, text in blocks:
         if language == "text":
             assert printed == text
         else:
-            command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
+            command = ["sh", "-ec", variables + text] if language == "sh" else [sys.executable, "-c", text]
             printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+            variables += "".join(re.findall(r'^\w+="[^"]*"\n', text, re.MULTILINE))
 
 
 @pytest.mark.parametrize(

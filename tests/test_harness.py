@@ -180,3 +180,19 @@ def test_records_of_a_later_format_are_refused(tmp_path):
     records.save(tmp_path / "new.json", [{"format": 2}])
     with pytest.raises(tus.InputError, match="later release"):
         records.load(tmp_path / "new.json")
+
+
+def test_a_duration_goes_by_the_times_of_the_log(config, tmp_path, monkeypatch):
+    (tmp_path / "log.csv").write_text("c,t,i\n1,2024-01-01,a\n1,2024-01-05,b\n1,2024-01-06,c\n")
+    monkeypatch.setenv("TUS_FILE", str(tmp_path / "log.csv"))
+    log = [
+        "dataset=file",
+        "dataset.sequence=c",
+        "dataset.time=t",
+        "dataset.item=i",
+        "dataset.utility=1",
+        "k=1",
+        "ties=first",
+    ]
+    asked = (["within=2d"], ["within=9d"], ["max_wait=2d", "starts_with=a"])
+    assert [runner.obtain(config(*log, *limits))["threshold"] for limits in asked] == [2, 3, 1]

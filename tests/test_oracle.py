@@ -17,8 +17,9 @@ TOP_K = [name for name in ALGORITHMS if name != "uspan"]
 
 
 @pytest.fixture(autouse=True)
-def pair_short_rows(monkeypatch):
+def short_rows_count_as_long(monkeypatch):
     monkeypatch.setattr("tus.search.fast.pairing.SHORTEST_PAIRED", 1)
+    monkeypatch.setattr("tus.search.core.problem.LONG_SEQUENCE", 4)  # so that about half the cases count as long
 
 
 def seeded(name, count=CASES):

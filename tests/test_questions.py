@@ -112,6 +112,14 @@ def test_a_shuffle_keeps_what_it_should():
     assert totals[0] == totals[1] and list(map(len, dealt)) == list(map(len, ordered))
 
 
+@pytest.mark.parametrize("what", ["order", "items"])
+def test_a_shuffle_does_not_depend_on_the_order_of_the_rows(what):
+    log = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (60, 4)), columns=list("ctiu"))
+    dbs = (tus.Database.from_frame(each, sequence="c", time="t", item="i", utility="u") for each in (log, log[::-1]))
+    first, second = (list(tus.mine(db, 5, max_length=2, against=what)) for db in dbs)
+    assert first == second
+
+
 def test_diverse():
     """Which of two equal matches is used is left open, so each step takes the events that `matches` names."""
     for rng in seeded("diverse", CASES // 2):

@@ -7,6 +7,7 @@ from numpy import int32
 from ...native import Array, kernel, prefetch, record
 
 LOOK_AHEAD = 8  # rows; far enough for a prefetch to arrive in time
+LONG_SEQUENCE = 64  # entries, on average
 OCCURRENCE = record(row=int32, entry=int32)
 
 
@@ -19,6 +20,7 @@ class Corpus(NamedTuple):
     occurrences: Array
     occurrence_start: Array  # item -> occurrence
     sequence_utility: Array  # of its positive entries
+    has_long_sequences: int
 
 
 @kernel

@@ -14,8 +14,9 @@ from .state import Search, has_room, is_out_of_room
 
 _LONGEST_SIEVE = 32  # times the occurrences sifted
 
-# An itemset of the pattern: its steps, and the range of itemsets where one sequence can hold it.
-ELEMENT = record(first=int32, stop=int32, earliest=int32, latest=int32)
+# An itemset of the pattern: its steps, and the range of itemsets where one sequence can hold it. `cursor` walks
+# the occurrences of its first item, unless it is NONE: reading a short sequence through is quicker.
+ELEMENT = record(first=int32, stop=int32, earliest=int32, latest=int32, cursor=int32)
 # `first` is the first occurrence of the rarest item. `sieve` walks those of the second rarest.
 # The window last marked ends at the entry `end`. The next starts at the itemset `next_start`.
 MATCHING = record(
@@ -64,6 +65,12 @@ def start_matching(matcher: Matcher, search: Search, length: int) -> tuple[int, 
     sifts = second_stop - second < min(_LONGEST_SIEVE * (stop - first), UNLIMITED)
     state.sieve, state.sieve_stop = (second, second_stop) if sifts else (first, stop)
     state.elements, state.first = _split_elements(search.path, length, matcher.elements), first
+    for index in range(state.elements):
+        item = item_of(search.path[matcher.elements[index].first])
+        is_indexed = search.corpus.has_long_sequences != 0 and starts[item + 1] - starts[item] <= _LONGEST_SIEVE * (
+            stop - first
+        )
+        matcher.elements[index].cursor = starts[item] if is_indexed else NONE
     return first, stop
 
 
@@ -143,6 +150,17 @@ def place_between(matcher: Matcher, search: Search, begin: int, end: int) -> boo
 
 
 @kernel
+def _occurrence_from(corpus: Corpus, item: int, near: int, entry: int) -> int:
+    """The item's first occurrence at or after this entry."""
+    place = int(near)
+    while place > corpus.occurrence_start[item] and corpus.occurrences[place - 1].entry >= entry:
+        place -= 1
+    while place < corpus.occurrence_start[item + 1] and corpus.occurrences[place].entry < entry:
+        place += 1
+    return place
+
+
+@kernel
 def mark_matches(matcher: Matcher, search: Search, top: int, start: int) -> tuple[int, int]:
     """Push the markers of each placed element from `top` on, and return the range of the last one's.
 
@@ -160,7 +178,13 @@ def mark_matches(matcher: Matcher, search: Search, top: int, start: int) -> tupl
             return top, top
         cursor, best = first, NONE
         item, alone = item_of(path[element.first]), element.stop - element.first == 1
-        for at in range(corpus.itemset_start[lowest], corpus.itemset_start[highest + 1]):
+        begin, end = int(corpus.itemset_start[lowest]), int(corpus.itemset_start[highest + 1])
+        is_indexed = element.cursor != NONE
+        if is_indexed:
+            element.cursor = begin = _occurrence_from(corpus, item, element.cursor, begin)
+            end = _occurrence_from(corpus, item, begin, end)
+        for place in range(begin, end):
+            at = int(corpus.occurrences[place].entry) if is_indexed else place
             entry = corpus.entries[at]
             if entry.item != item:
                 continue

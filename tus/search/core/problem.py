@@ -11,7 +11,7 @@ from ...model.errors import InputError
 from ...model.limits import UNLIMITED
 from ...native import Array, bind
 from .buffers import Sizes
-from .corpus import OCCURRENCE, Corpus, index_items
+from .corpus import LONG_SEQUENCE, OCCURRENCE, Corpus, index_items
 from .state import Rules
 
 Feature = TypeVar("Feature")
@@ -127,6 +127,7 @@ def prepare(question: Question, goal: Goal) -> Problem:
         occurrences=np.empty(len(db.entries), OCCURRENCE),
         occurrence_start=np.zeros(len(db.items) + 2, np.int32),
         sequence_utility=np.empty(len(db), np.int64),
+        has_long_sequences=len(db.entries) > LONG_SEQUENCE * len(db),
     )
     longest = bind(index_items, corpus)()
     if rules.max_length >= longest:  # the search is quicker with no limit
