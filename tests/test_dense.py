@@ -4,7 +4,7 @@ import random
 
 import naive
 import pytest
-from cases import random_constraints, random_database, rows
+from cases import TIES, random_constraints, random_database, rows, with_many_ties
 from test_oracle import CASES, check, seeded
 from test_questions import check_against
 
@@ -17,6 +17,7 @@ from tus.search.core.run import Run
 from tus.search.fast.insertion.pace import Pace
 from tus.search.request import CONSTRAINTS
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1")
 DENSE = ("insertion", "partners")
 
 
@@ -61,6 +62,20 @@ def test_both_sharing_the_time_with_the_walk(force, tiny_slices, threads):
         force(rng.choice([0.3, 3, 30]))
         sequences = random_database(rng)
         check(rng, sequences, ["fast"], threads, **some_constraints(rng, sequences))
+
+
+@pytest.mark.parametrize("batch", range(2))
+def test_everything_mixed_at_random(force, monkeypatch, batch):
+    for rng in seeded(f"mixed {batch}", CASES // 2):
+        force(rng.choice([0, 0.3, 3, 10**9]))
+        monkeypatch.setattr("tus.search.core.problem.LONG_SEQUENCE", rng.choice([0, 99]))
+        strategies, threads = [name for name in STRATEGIES if rng.random() < 0.7], rng.choice([1, 1, 1, 2])
+        if rng.random() < 0.15:
+            check_against(rng, threads, [strategies])
+            continue
+        sequences = random_database(rng)
+        sequences = with_many_ties(rng, sequences) if rng.random() < 0.2 else sequences
+        check(rng, sequences, [strategies], threads, [rng.choice(TIES)], **some_constraints(rng, sequences, 4))
 
 
 def test_against_a_baseline():
