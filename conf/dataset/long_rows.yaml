@@ -1,7 +1,7 @@
 # A few sequences of thousands of events, with little in common.
 defaults: [ds2, _self_]
 label: Four long rows
-C: 2000
+C: 6000
 T: 1
 I: 1
 D: 4

@@ -22,6 +22,9 @@ _CONSTRAINED: dict[str, dict[str, Any]] = {
     "min_support": {"min_support": 5, "min_length": 3},
     "closed": {"closed": True},
     "include": {"include": [7], "exclude": [9]},
+    "within": {"within": 3, "max_wait": 2},
+    "shape": {"min_itemsets": 2, "max_copies": 1},
+    "against": {"against": "order", "max_length": 3},
 }
 
 
@@ -36,6 +39,7 @@ def count() -> dict[str, Record]:
     runs["fast long rows"] = workloads.long_rows(), {"k": 100}
     runs["fast groceries"] = workloads.groceries(), {"k": 100, "max_length": 5}
     runs["fast wholesalers"] = workloads.wholesalers(), {"k": 10, "min_support": 2}
+    runs["fast diverse"] = baskets, {"k": 10, "diverse": True, "ties": "first"}
     shared: dict[str, Any] = {"threads": 1, "time_limit": _TIME_LIMIT, "ties": workloads.TIES}
     results = {name: tus.mine(db, **shared | options) for name, (db, options) in runs.items()}
     return {

@@ -1,5 +1,6 @@
 """The benchmarks. They also run against the base commit, so they use public names only."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -14,6 +15,11 @@ from . import workloads
 VERSION = 2  # raise it when a workload changes, so that the history's plot marks the break
 Benchmark = Callable[[], object]
 _COLUMNS: dict[str, Any] = {name: name for name in ("sequence", "time", "item", "utility")}
+_QUESTIONS: dict[str, dict[str, Any]] = {
+    "within": {"k": workloads.K, "within": 3, "min_itemsets": 2},
+    "against": {"k": 100, "against": "order", "max_length": 3},
+    "diverse": {"k": 10, "diverse": True},
+}
 
 
 def write_inputs(folder: Path) -> None:
@@ -31,6 +37,9 @@ def write_inputs(folder: Path) -> None:
         {"sequence": sequences, "time": days, "item": entries["item"], "utility": entries["utility"] / 4}
     )
     log.head(50_000).to_csv(folder / "log.csv", index=False)
+    log.head(20_000).to_json(folder / "log.jsonl", orient="records", lines=True, date_format="iso")
+    messy = log.head(30_000).assign(quantity=[3, 2, 1, 4, -1] * 6000, sequence=log["sequence"].mask(log.index % 9 == 0))
+    messy.to_csv(folder / "messy.csv", index=False)
     log.to_parquet(folder / "log.parquet")
     log.head(3000).to_excel(folder / "log.xlsx", index=False)
 
@@ -44,6 +53,27 @@ def _mine(algorithm: str) -> Benchmark:
 
 def _read(kind: str) -> Benchmark:
     return partial(tus.read, f"log.{kind}", **({} if kind == "spmf" else _COLUMNS))
+
+
+def _read_messy(_: str) -> Benchmark:
+    options = _COLUMNS | {"utility": None, "quantity": "quantity", "price": "utility", "skip_missing": True}
+    return partial(tus.read, "messy.csv", **options)
+
+
+def _ask(keyword: str) -> Benchmark:
+    return partial(tus.mine, tus.read("baskets.txt"), threads=1, **_QUESTIONS[keyword])
+
+
+def _insertion(_: str) -> Benchmark:
+    return partial(tus.mine, workloads.groceries(), 100, max_length=4, threads=1)
+
+
+def _hand_on(way: str) -> Benchmark:
+    result = tus.mine(tus.read("baskets.txt"), workloads.K, threads=1)
+    if way == "load":
+        result.write("result.json")
+        return partial(tus.load, "result.json")
+    return partial(result.transform, result.db) if way == "transform" else partial(result.write, os.devnull, "html")
 
 
 def _generate(_: str) -> Benchmark:
@@ -65,7 +95,11 @@ def memory_name(benchmark: str) -> str:
 
 _GROUPS = (
     ("Mine", _mine, ("fast", "tus", "naive", "naive_sru", "naive_insert", "naive_sort", "uspan")),
-    ("Read", _read, ("spmf", "csv", "parquet", "xlsx")),
+    ("Read", _read, ("spmf", "csv", "parquet", "xlsx", "jsonl")),
+    ("Read", _read_messy, ("returns",)),
+    ("Ask", _ask, tuple(_QUESTIONS)),
+    ("Dense", _insertion, ("groceries",)),
+    ("Result", _hand_on, ("transform", "report", "load")),
     ("Generate", _generate, ("quest",)),
     ("Command", _command, ("--help", "mine --dataset paper -k 7")),
 )

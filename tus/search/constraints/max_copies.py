@@ -8,20 +8,25 @@ from ...model.checks import count_of
 from ...model.steps import item_of
 from ...native import Array, Record, kernel
 from ..core.buffers import per_item
+from ..core.corpus import Corpus
 from ..core.problem import Question
 from ..core.state import Search
 
 
 class MaxCopies(NamedTuple):
     most: int
-    limited_items: Array  # those that some sequence has more often
     copies: Array = per_item(np.int32)  # all zero between uses
 
     def allows_twins(self) -> bool:
         return True
 
-    def barred_witnesses(self) -> Array:
-        return self.limited_items
+    def barred_witnesses(self, corpus: Corpus) -> Array:
+        """Marks the entries whose sequence has their item more often than allowed."""
+        places = corpus.occurrences["entry"]
+        is_first = np.diff(corpus.occurrences["row"], prepend=-1) | np.diff(corpus.entries["item"][places], prepend=-1)
+        counts, barred = np.diff(np.flatnonzero(is_first), append=len(places)), np.empty(len(places), np.uint8)
+        barred[places] = np.repeat(counts > self.most, counts)
+        return barred
 
     @kernel
     def rejects_shape(self, search: Search, length: int) -> bool:
@@ -60,7 +65,4 @@ def _has_too_many(limit: MaxCopies, path: Array, length: int) -> bool:
 
 
 def constrain(question: Question, count: int, _: Any) -> Question:
-    db, count = question.db, count_of("max_copies", count)
-    pairs = np.sort(db.first_itemsets()[db.entries["itemset"]].astype(np.int64) * len(db.items) + db.entries["item"])
-    limited = np.unique(pairs[count:][pairs[count:] == pairs[: max(len(pairs) - count, 0)]] % max(len(db.items), 1))
-    return question.plus(MaxCopies(count, limited)) if len(limited) else question
+    return question.plus(MaxCopies(count_of("max_copies", count)))

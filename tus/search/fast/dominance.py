@@ -30,7 +30,7 @@ class Dominance(NamedTuple):
     witness_above: int  # the utility that the twin's extra item must exceed
     bridging_helps: int  # a twin is better even if more sequences hold it
     may_precede: int  # the extra item may come before the first element
-    is_barred: Array  # by item: one more copy of it may break a constraint
+    is_barred: Array  # by entry, or empty: one more copy of its item may break a constraint
     widest_skip: Array = fixed(int64)  # the most rows that a skipped node had
     cursors: Array = growing(CURSOR)
     stamps: Stamps = Stamps()
@@ -62,7 +62,7 @@ class Dominance(NamedTuple):
     @kernel
     def children_found(self, search: Search, frame: Record) -> None:
         """If one item can join every marker, a child that passes it over need not even be projected."""
-        if frame.length == 0 or frame.child_stop - frame.next_child < 2:
+        if frame.length == 0 or frame.child_stop - frame.next_child < 2 or len(self.is_barred) > 0:
             return
         joiner = _first_joiner(self, search, frame)
         if joiner == NONE or not _twins_are_allowed(search, frame):
@@ -85,11 +85,6 @@ class Dominance(NamedTuple):
 
     def take_report(self, run: Run, widest_skip: int) -> None:
         recovery.widen(run, widest_skip)
-
-
-@kernel
-def _is_witness(dominance: Dominance, entry: Record) -> bool:
-    return entry.utility > dominance.witness_above and not dominance.is_barred[entry.item]
 
 
 @kernel
@@ -137,7 +132,8 @@ def _slot_is_shared(
                 elif (
                     (stamp == opening or stamps[item] == stamp - 1)
                     and item < ceiling
-                    and _is_witness(dominance, entries[index])
+                    and entries[index].utility > dominance.witness_above
+                    and not (len(dominance.is_barred) > 0 and dominance.is_barred[index])
                 ):
                     stamps[item], shared = stamp, True
             if not shared:
@@ -158,7 +154,7 @@ def _first_joiner(dominance: Dominance, search: Search, frame: Record) -> int:
             index = int(marker.next)
             while index < row.end and entries[index].itemset == marker.itemset:
                 entry, index = entries[index], index + 1
-                if (stamp == opening or stamps[entry.item] == stamp - 1) and _is_witness(dominance, entry):
+                if (stamp == opening or stamps[entry.item] == stamp - 1) and entry.utility > dominance.witness_above:
                     stamps[entry.item], joiner = stamp, entry.item if joiner == NONE else joiner
             search.state[0].records += index - marker.next
             if joiner == NONE:
@@ -197,15 +193,14 @@ def switch_on(problem: Problem) -> Problem:
     It may except some with `bars_earlier_twins` and `barred_witnesses`.
     """
 
-    def answers(question: str, default: Any) -> list[Any]:
-        return [getattr(each, question)() if hasattr(each, question) else default for each in problem.constraints]
+    def answers(question: str, *arguments: Any) -> list[Any]:
+        return [getattr(each, question)(*arguments) for each in problem.constraints if hasattr(each, question)]
 
-    if not all(answers("allows_twins", False)):
+    if sum(answers("allows_twins")) < len(problem.constraints):
         return problem
-    is_barred = np.zeros(problem.sizes.items, np.uint8)
-    for items in answers("barred_witnesses", []):
-        is_barred[items] = True
-    may_precede = not (problem.has_windows or any(answers("bars_earlier_twins", False)))
+    barred = [entries for entries in answers("barred_witnesses", problem.corpus) if entries.any()]
+    is_barred = np.bitwise_or.reduce(barred) if barred else np.empty(0, np.uint8)
+    may_precede = not (problem.has_windows or any(answers("bars_earlier_twins")))
     if problem.find(Closed) is not None:  # a twin of any worth shows that a pattern is not closed
         return problem.plus(Dominance(-HUGE, False, may_precede, is_barred))
     bridging_helps = problem.has_gap_limit and not problem.has_losses
