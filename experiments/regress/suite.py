@@ -56,8 +56,8 @@ def _read(kind: str) -> Benchmark:
 
 
 def _read_messy(_: str) -> Benchmark:
-    options = _COLUMNS | {"utility": None, "quantity": "quantity", "price": "utility", "skip_missing": True}
-    return partial(tus.read, "messy.csv", **options)
+    options: dict[str, Any] = {"utility": None, "quantity": "quantity", "price": "utility", "skip_missing": True}
+    return partial(tus.read, "messy.csv", **_COLUMNS | options)
 
 
 def _ask(keyword: str) -> Benchmark:
@@ -71,8 +71,9 @@ def _insertion(_: str) -> Benchmark:
 def _hand_on(way: str) -> Benchmark:
     result = tus.mine(tus.read("baskets.txt"), workloads.K, threads=1)
     if way == "load":
+        load = partial(tus.load, "result.json")  # first, so that a tree without it writes nothing
         result.write("result.json")
-        return partial(tus.load, "result.json")
+        return load
     return partial(result.transform, result.db) if way == "transform" else partial(result.write, os.devnull, "html")
 
 
