@@ -27,6 +27,13 @@ def test_examples(page, tmp_path):
             variables += "".join(re.findall(r'^\w+="[^"]*"\n', text, re.MULTILINE))
 
 
+def test_the_finding_in_the_readme(cli):
+    (command, table), *_ = re.findall(
+        r"\.venv/bin/tus (.*?)\n```\n\n```text\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL
+    )
+    assert cli(*command.split())[1] == table
+
+
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
 )
