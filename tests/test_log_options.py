@@ -188,6 +188,64 @@ def test_lines_with_a_separator_and_prices(tmp_path):
     assert events(db) == [(1, 0, "home", 1), (1, 1, "my cart", 5), (3, 0, "home", 1)]
 
 
+def test_a_second_sheet_of_data_is_not_lost(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for sheet, columns in (("2023", "cti"), ("notes", "xyz"), ("2024", "cti")):
+            pd.DataFrame([["x", 1, "a"]], columns=list(columns)).to_excel(book, sheet_name=sheet, index=False)
+    with pytest.raises(tus.InputError, match=r"\['2023', '2024'\].*--sheet"):
+        tus.read(tmp_path / "book.xlsx", **NAMES, utility=1)
+
+
+def test_a_number_as_the_missing_value():
+    assert len(of([[-1, 1, "a", 1], [5, 1, "a", 1]], missing_values=-1, skip_missing=True)) == 1
+
+
+@pytest.mark.parametrize("names", [(7.0, "7"), ("tea  ", "tea"), ("a\u00a0b", "a b"), ("e\u0301", "\u00e9")])
+def test_names_that_look_alike_are_one(names):
+    db = of([[name, time, name, 1] for time, name in enumerate(names)])
+    assert [tus.utility(db, [name, name]) for name in names] == [2, 2]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "options"),
+    [
+        ((20240105, 13000), (20240105, 20000), {"date_format": "%Y%m%d %H%M%S"}),
+        ((30112024, "09:00"), (1122024, "09:00"), {"date_format": "%d%m%Y %H:%M"}),
+        ((12, 2023), (1, 2024), {}),
+        ((1530, "2024-01-01"), (930, "2024-01-02"), {}),
+        (("2024-01-05 10:00:00,20", 1), ("2024-01-05 10:05:00,04", 1), {}),
+    ],
+)
+def test_awkward_times(first, second, options):
+    assert (
+        best(of([["x", *second, "b", 1], ["x", *first, "a", 1]], "c d h i u", time=["d", "h"], **options)) == "a -> b"
+    )
+
+
+@pytest.mark.parametrize(
+    "times", [("31122023", "15012024", "00000000"), ("31122023 2330", "01012024 0015"), ("28.01", "02.02")]
+)
+def test_dates_are_not_taken_for_numbers(times):
+    with pytest.raises(tus.InputError, match="date"):
+        of([["x", time, "a", 1] for time in times])
+
+
+def test_returns_among_blanks_and_joined_times():
+    options = {"quantity": "q", "price": "p"}
+    assert not events(of([["x", 1, "a", 9, 10], ["x", 2, "a", -9, None]], "c t i q p", skip_missing=True, **options))
+    rows = [["x", 1, "a", 1, 10], ["x", 2, "a", None, None], ["x", 3, "a", -1, 10]]
+    assert events(of(rows, "c t i q p", blank_utility=0, **options)) == [("x", 0, "a", 0)]
+    rows = [["x", "2024-01-05", hour, "a", *sale] for hour, sale in ((9, (1, 10)), (10, (-1, 10)), (15, (1, 99)))]
+    assert events(of(rows, "c d h i q p", time=["d", "h"], period="day", **options)) == [("x", 0, "a", 99)]
+
+
+def test_other_baskets():
+    assert of([["x", 1, ("a", "b")], ["x", 2, ("c",)]], "c t i", utility=1).items == ["a", "b", "c"]
+    for row, options in ((["a,b", "2,50"], {"item_separator": ","}), ([{"a", "b"}, [1, 2]], {})):
+        with pytest.raises(tus.InputError, match=r"one number for each|no order"):
+            of([["x", 1, *row]], **options)
+
+
 def test_a_hidden_sheet_is_passed_over(tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         for sheet in ("old", "new"):

@@ -56,7 +56,7 @@ def test_a_read_only_file_stays(tmp_path, cli, monkeypatch):
     file.chmod(0o444)
     with pytest.raises(PermissionError, match=r"top\.csv"):
         tus.mine(tus.datasets.load("paper"), 1).write(file)
-    monkeypatch.setattr("tus.mining.mine", lambda *_, **__: pytest.fail("it searched first"))
+    monkeypatch.setattr("tus.mining.answer", lambda *_, **__: pytest.fail("it searched first"))
     for output in (file, tmp_path / "absent" / "top.csv", file / "top.csv"):
         code, _, errors = cli("mine", "--dataset", "paper", "-k", 1, "-o", output)
         assert code == 2 and "cannot write" in errors

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable
 from dataclasses import fields
 from decimal import Decimal
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .model.checks import path_of
 from .model.database import QDatabase
 from .model.shuffling import Shuffle, shuffled
 from .model.signatures import chosen_options, with_args_of
@@ -84,7 +84,7 @@ def read(
         <Database: 2 sequences, 3 events, 2 items>
     """
     log = LogFormat.checked(chosen_options(read, locals()))
-    return as_public(read_file(Path(path).expanduser(), log))
+    return as_public(read_file(path_of(path), log))
 
 
 class Database(QDatabase):

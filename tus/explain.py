@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .model.amounts import to_number
-from .model.database import QDatabase
+from .model.database import QDatabase, check_database
 from .model.durations import Duration
 from .model.errors import InputError
 from .model.pattern import Pattern, parse
@@ -110,4 +110,5 @@ def _read_pattern(db: QDatabase, text: str) -> list[list[str]]:
 
 def find_matches(db: QDatabase, pattern: Any, rules: Mapping[str, Any]) -> Matches:
     """The largest share first."""
+    check_database("a pattern's match", db)
     return Tracer(matching_in(db, rules)).of_itemsets(itemsets_of(db, pattern)).largest_first()

@@ -4,14 +4,14 @@ import json
 from decimal import Decimal
 from fractions import Fraction
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .database import as_public
 from .model.amounts import own_decimal_context
-from .model.database import QDatabase, assemble, empty_entries
+from .model.checks import path_of
+from .model.database import QDatabase, assemble, check_database, empty_entries
 from .model.errors import InputError
 from .model.limits import MAX_DECIMALS
 from .model.measure import Measure
@@ -36,9 +36,9 @@ def load(path: str | PathLike[str], db: QDatabase | None = None) -> Result:
         >>> str(result[0]), result[0].utility, result.settings["max_length"]
         ('c -> b', 87, 2)
     """
-    if db is not None and not isinstance(db, QDatabase):
-        raise InputError(f"db must be a Database, not {type(db).__name__}")
-    source = Source(Path(path).expanduser())
+    if db is not None:
+        check_database("load", db)
+    source = Source(path_of(path))
     with blaming(source.name), own_decimal_context():
         try:
             return _result_of(_upgraded(json.loads(source.text, parse_float=Decimal)), db)
@@ -65,9 +65,14 @@ def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
 def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     facts, patterns = stored["data"], [_plain(pattern["itemsets"]) for pattern in stored["patterns"]]
     if db is not None and facts.get("sha256", db.checksum) != db.checksum:
-        raise InputError("it was mined from other data: the checksums differ. For new data, use result.transform(db)")
+        raise InputError(
+            "the checksums differ: it was mined from other data, or from the same sequences in another order. "
+            "For new data, use result.transform(db)"
+        )
     if not 0 <= facts["decimals"] <= MAX_DECIMALS or not all(pattern and all(pattern) for pattern in patterns):
         raise InputError("it is damaged")
+    if stored["complete"] != (stored["bound"] is None):
+        raise InputError("it is damaged: only a partial result has a bound")
     items = list(dict.fromkeys(item for pattern in patterns for itemset in pattern for item in itemset))
     data = as_public(assemble(empty_entries(0), np.zeros(1), facts["decimals"], items)) if db is None else db
     codes = {item: data.code_of(item) for item in items}

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from .diverse import diverse_list
 from .explain import utility
 from .model.checks import seconds_of
-from .model.database import QDatabase
+from .model.database import QDatabase, check_database
 from .model.durations import Duration, duration_text
 from .model.errors import InputError
 from .model.measure import Measure
@@ -92,8 +92,7 @@ def mine(
         c -> b 87
         c -> a 85
     """
-    if not isinstance(db, QDatabase):
-        raise InputError(f"mine needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")
+    check_database("mine", db)
     keywords = {name: list(value) if isinstance(value, Iterator) else value for name, value in locals().items()}
     question, measure = question_of(db, keywords), Measure(db.decimals, "gain" if diverse else "utility")
     workers = threads_of(threads, use_all_cores=algorithm == "fast")
@@ -129,7 +128,7 @@ def _check_diverse(keywords: dict[str, Any]) -> None:
 
 def _settings_of(keywords: dict[str, Any]) -> dict[str, Any]:
     """The question, in a form that JSON can hold."""
-    against = keywords["against"]
+    against, keywords = keywords["against"], keywords | {name: bool(keywords[name]) for name in ("closed", "diverse")}
     names = ("k", "min_utility", "ties", "against", *["seed"] * isinstance(against, str), "diverse", *CONSTRAINTS)
     settings = {name: keywords[name] for name in names if keywords[name] is not None and keywords[name] is not False}
     for name, value in settings.items():

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from . import coverage
+from .coverage import summarise
 from .explain import matches
+from .features import feature_table
 from .model.checks import count_of
-from .model.database import QDatabase
+from .model.database import QDatabase, check_database
 from .model.errors import InputError
 from .model.findings import Profile, Summary
 from .model.ranking import Ranking
+from .profiles import profiles_of
 from .search.request import MATCH_RULES
 from .storage import write_text
 from .writers import formats, table
@@ -58,10 +60,10 @@ class Result(Ranking):
             The list covers a utility of 120 (35.9% of the whole), counting each event once, in 3 sequences (100.0%).
         """
         self._need_data("summary")
-        return coverage.summarise(self, count_of("top", top))
+        return summarise(self, count_of("top", top))
 
     def profiles(self, top: int) -> Iterator[Profile]:
-        return coverage.profiles(self, top)
+        return profiles_of(self, top)
 
     def transform(self, db: QDatabase) -> "pd.DataFrame":
         """A row for each sequence and a column for each pattern, with its utility there, or 0.
@@ -77,9 +79,8 @@ class Result(Ranking):
             >>> result.transform(tus.Database.from_sequences([[{"b": 3}], [{"a": 1}, {"b": 1}]])).to_dict("list")
             {'a -> b': [0, 2], 'b': [3, 1]}
         """
-        if not isinstance(db, QDatabase):
-            raise InputError(f"transform needs a Database, not {type(db).__name__}")
-        return coverage.feature_table(self, db)
+        check_database("transform", db)
+        return feature_table(self, db)
 
     def _need_data(self, method: str) -> None:
         if not self.has_data:

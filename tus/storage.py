@@ -49,7 +49,7 @@ def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
 
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Fail now as `atomic_path` would later."""
-    target = Path(path)
+    target = Path(path).expanduser()
     with _naming(path):
         if (descriptor := _descriptor_of(target)) is not None:
             os.write(descriptor, b"")
@@ -66,7 +66,7 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 @contextmanager
 def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a path to write to, which replaces `path` only if the block succeeds."""
-    target = Path(path)
+    target = Path(path).expanduser()
     with _naming(path):
         if (descriptor := _descriptor_of(target)) is not None:
             yield from _written_to(descriptor)

@@ -4,20 +4,18 @@ import shutil
 import sys
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, get_args
+from typing import Any
 
 from .. import mining
 from ..explain import event_columns, find_matches, itemsets_of
 from ..model.errors import InputError
-from ..model.shuffling import Shuffle
 from ..model.wording import counted
-from ..readers.source import STDIN
 from ..writers import table
 from ..writers.explanation import explanation_of
 from ..writers.formats import writer
 from ..writers.spmf_database import database_text
 from .arguments import MATCH_FLAGS, MINING_FLAGS
-from .files import emit, load, output_format, read_noting
+from .files import baseline_file, emit, load, output_format, read_noting
 
 # A summary takes a pass over the data for each pattern.
 _SUMMARISED, _SUMMARISED_ON_TERMINAL = 100, 1000
@@ -30,10 +28,8 @@ def mine(arguments: Namespace) -> bool:
 
         picture_format(arguments.plot)
     db = load(arguments)
-    if arguments.against not in (None, *get_args(Shuffle)):
-        if arguments.against == arguments.file == STDIN:
-            raise InputError("standard input can be read only once: give --against a file")
-        options["against"] = read_noting(arguments.against, arguments)
+    if file := baseline_file(arguments):
+        options["against"] = read_noting(file, arguments)
     with _client(arguments.scheduler) as client:
         result = mining.mine(db, client=client, **options)
     on_terminal = sys.stdout.isatty() and not arguments.output

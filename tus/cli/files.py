@@ -7,11 +7,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
+from typing import get_args
 
 from .. import datasets
 from ..database import Database, read
 from ..model.errors import InputError
 from ..model.pattern import printable
+from ..model.shuffling import Shuffle
 from ..readers.source import STDIN
 from ..storage import check_writable, write_text
 from ..writers.formats import DEFAULT_FORMAT, format_for
@@ -24,9 +26,20 @@ def load(arguments: Namespace) -> Database:
         if arguments.names:
             raise InputError("--names goes with --dataset")
         return read_noting(arguments.file, arguments)
-    if given := LOG_FLAGS.given(arguments):
+    if (given := LOG_FLAGS.given(arguments)) and not baseline_file(arguments):
         raise InputError(f"{given[0]} describes a FILE, and does not go with --dataset")
     return datasets.load(arguments.dataset, names=arguments.names)
+
+
+def baseline_file(arguments: Namespace) -> str | None:
+    against = getattr(arguments, "against", None)
+    if against is None or against in get_args(Shuffle):
+        return None
+    if against == arguments.file == STDIN:
+        raise InputError("standard input can be read only once: give --against a file")
+    if against != STDIN and not Path(against).expanduser().exists():
+        raise InputError(f"--against takes order, items or a file, and there is no file {against}")
+    return against
 
 
 def read_noting(file: str, arguments: Namespace) -> Database:
@@ -47,14 +60,15 @@ def _identity(file: str | int) -> tuple[int, int] | None:
 
 def _check_outputs(arguments: Namespace) -> None:
     """Fail before a long run, and never write over the input."""
-    named = (arguments.file, arguments.price, getattr(arguments, "against", None))
+    named = (arguments.file, arguments.price, baseline_file(arguments))
     inputs = {_identity(0 if name == STDIN else name) for name in named if name} - {None}
     outputs = list(filter(None, (arguments.output, getattr(arguments, "plot", None))))
     if len({Path(output).resolve() for output in outputs}) < len(outputs):
         raise InputError("the plot and the output must be two files")
     for output in outputs:
-        if _identity(output) in inputs:
-            raise InputError(f"{output} is an input: write to another file")
+        is_inside = any(Path(name).resolve() in Path(output).resolve().parents for name in named if name)
+        if is_inside or _identity(output) in inputs:
+            raise InputError(f"{output} is an input, or lies in one: write to another file")
         try:
             check_writable(output)
         except OSError as error:

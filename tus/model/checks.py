@@ -2,6 +2,8 @@
 
 import math
 from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from .errors import InputError
@@ -27,3 +29,9 @@ def seconds_of(time_limit: Any) -> float:
     if not isinstance(time_limit, Real) or not float(time_limit) > 0:
         raise InputError(f"time_limit must be a positive number of seconds, not {time_limit!r}")
     return float(time_limit)
+
+
+def path_of(path: Any) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"give the name of a file, not {type(path).__name__}")
+    return Path(path).expanduser()

@@ -13,6 +13,7 @@ from ..native import Array, record
 from .amounts import Amounts, check_total, to_number
 from .errors import InputError
 from .limits import MAX_EVENTS
+from .names import look_of
 from .row_counts import RowCounts
 from .wording import nearest
 
@@ -97,11 +98,12 @@ class QDatabase:
         codes = self._codes
         if not isinstance(item, Hashable):
             raise InputError(f"{item!r:.60} cannot be an item")
-        return codes.get(item, codes.get(str(item)))
+        code = codes.get(item, codes.get(str(item)))
+        return self._codes_by_look.get(look_of(item)) if code is None else code
 
     @cached_property
     def checksum(self) -> str:
-        """A SHA-256 of the items, utilities, order and times. The names of the sequences play no part.
+        """A SHA-256 of the items, utilities and times, with the sequences in their order but without their names.
 
         Example:
             >>> import tus
@@ -133,6 +135,10 @@ class QDatabase:
 
     def no_such_item(self, item: Hashable) -> str:
         return f"the database has no item {item!r}{nearest(item, self.items)}"
+
+    @cached_property
+    def _codes_by_look(self) -> dict[str, int]:
+        return {look_of(item): code for code, item in enumerate(self.items)}
 
     @cached_property
     def _codes(self) -> dict[Hashable, int]:
@@ -191,3 +197,8 @@ def renumber(numbers: Array) -> tuple[Array, Array]:
     used = np.zeros(largest + 1, bool)
     used[numbers] = True
     return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[numbers]
+
+
+def check_database(function: str, db: Any) -> None:
+    if not isinstance(db, QDatabase):
+        raise InputError(f"{function} needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")

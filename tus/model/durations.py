@@ -12,17 +12,21 @@ import numpy as np
 from ..native import Array
 from .database import QDatabase
 from .errors import InputError
+from .wording import counted
 
 Duration = str | float | timedelta
 _SECONDS = {"ms": Fraction(1, 1000), "s|sec|second": 1, "min|minute": 60, "h|hr|hour": 3600, "d|day": 86400}
 _SECONDS["w|week"] = 7 * 86400
 _DURATION = re.compile(r"\s*(\d+\.?\d*(?:e[+-]?\d\d?)?|\.\d+)\s*([a-z]*)\s*", re.IGNORECASE)
+_NOUNS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 _FLOAT_DIGITS = 15
 
 
 def duration_text(duration: Any) -> str:
     """As it could be typed."""
     if not isinstance(duration, timedelta | np.timedelta64):
+        return str(duration)
+    if isinstance(duration, np.timedelta64) and np.datetime_data(duration.dtype)[0] in ("Y", "M"):
         return str(duration)
     nanoseconds = duration.value if hasattr(duration, "value") else None  # pandas has finer ones than Python
     if nanoseconds is None:
@@ -31,6 +35,22 @@ def duration_text(duration: Any) -> str:
         if nanoseconds % (size * 10**9) == 0:
             return f"{nanoseconds // (size * 10**9)}{unit}"
     return f"{nanoseconds}e-9s"
+
+
+def wait_words(amount: float, kind: str, digits: int = 1) -> str:
+    """`amount` is in seconds where times are dates."""
+    if kind == "numbers":
+        return f"{amount:.12g}"
+    noun, size = next((unit for unit in _NOUNS if amount >= unit[1]), _NOUNS[-1]) if kind == "dates" else ("step", 1)
+    amount = round(amount / size, digits if amount >= 1 else 9)
+    return counted(int(amount) if amount % 1 == 0 else amount, noun)
+
+
+def duration_words(duration: Any, kind: str) -> str:
+    amount, is_seconds = _read("a duration", duration)
+    return wait_words(float(amount), "dates" if is_seconds else kind, 4) + " in the unit of the times" * (
+        kind == "numbers"
+    )
 
 
 def kind_of_times(db: QDatabase) -> str:
@@ -49,7 +69,10 @@ def earliest_itemsets(db: QDatabase, keyword: str, duration: Any) -> Array:
     if len(db.itemset_start) == 1:
         return np.empty(0, np.int32)
     if kind == "labels":
-        raise InputError(f"{keyword} needs times that are dates or numbers, and these only have an order")
+        raise InputError(
+            f"{keyword} needs times that are dates or numbers, and these only have an order. "
+            "For joined columns, give --date-format"
+        )
     if is_seconds != (kind == "dates"):
         wanted = {"dates": "a unit, as in 30d or 2h", "numbers": "a plain number, in their unit"}
         wanted["none"] = "a plain number, which counts itemsets"

@@ -14,7 +14,7 @@ from .log_format import LogFormat
 from .selection import Cells
 from .text import TEXT, from_arrow, is_list
 
-_LISTS = (list, set, np.ndarray)
+_LISTS = (list, set, frozenset, tuple, np.ndarray)
 
 
 def unpack_baskets(cells: Cells, log: LogFormat) -> tuple[Cells, Array]:
@@ -29,6 +29,13 @@ def unpack_baskets(cells: Cells, log: LogFormat) -> tuple[Cells, Array]:
     origins = np.repeat(places, sizes)
     unpacked = {name: column.take(origins) for name, column in cells.items() if name not in split}
     for name in log.amounts if len(origins) > len(places) or _holds_lists(cells[log.item[0]]) else ():
+        if any(
+            isinstance(cell, set | frozenset)
+            for each in (name, *log.item)
+            if cells[each].dtype == object
+            for cell in cells[each]
+        ):
+            raise InputError("a set has no order, so its items cannot be paired with amounts: use lists")
         unpacked[name] = _one_for_each_item(cells[name], sizes, log)
     unpacked[log.item[0]] = items
     # A separator at the end, or two in a row, mark no item.
@@ -41,7 +48,10 @@ def unpack_baskets(cells: Cells, log: LogFormat) -> tuple[Cells, Array]:
 def _holds_lists(cells: pd.Series) -> bool:
     if isinstance(cells.dtype, pd.ArrowDtype):
         return is_list(cells.dtype.pyarrow_dtype)
-    return cells.dtype == object and any(issubclass(kind, _LISTS) for kind in set(map(type, cells.to_numpy())))
+    kinds = set(map(type, cells.to_numpy())) if cells.dtype == object else set()
+    if tuple in kinds and len({len(cell) for cell in cells if type(cell) is tuple}) > 1:
+        return True  # tuples of one length are names
+    return any(issubclass(kind, _LISTS) and not issubclass(kind, tuple) for kind in kinds)
 
 
 def _split(cells: pd.Series, separator: str | None) -> tuple[Array, pd.Series] | None:
@@ -68,7 +78,8 @@ def _flattened(baskets: pa.Array | pa.ChunkedArray) -> tuple[Array, pd.Series]:
 
 def _one_for_each_item(amounts: pd.Series, sizes: Array, log: LogFormat) -> pd.Series:
     """A basket's total says nothing of what each item earned."""
-    own_sizes, parts = _split(amounts, log.item_separator) or (np.ones(len(sizes), int), amounts)
+    is_a_mark = log.item_separator in (",", ".") and log.decimal in (None, log.item_separator)
+    own_sizes, parts = _split(amounts, None if is_a_mark else log.item_separator) or (np.ones(len(sizes), int), amounts)
     is_one_blank = (own_sizes == 1) & is_blank(parts)[np.cumsum(own_sizes) - 1]
     if (uneven := (own_sizes != sizes) & ~is_one_blank).any():
         raise row_fault(

@@ -11,7 +11,7 @@ from ..model.database import renumber
 from ..model.errors import InputError
 from ..model.wording import counted
 from ..native import Array
-from .text import TEXT, as_text, is_ascii
+from .text import TEXT, as_text, looks_of
 
 MISSING = -1
 
@@ -44,10 +44,12 @@ class Column(NamedTuple):
 
     def without(self, spellings: Collection[str]) -> "Column":
         """With the cells that are spelled so as missing."""
-        if isinstance(self.values.dtype, np.dtype) and self.values.dtype != object:
-            return self
+        numbers = [float(text) for text in spellings if text.lstrip("-").replace(".", "", 1).isdecimal()]
         if self.values.dtype == object:
-            found = np.array([isinstance(value, str) and value.strip() in spellings for value in self.values], bool)
+            marks = {*spellings, *numbers}
+            found = np.array([(each.strip() if isinstance(each, str) else each) in marks for each in self.values], bool)
+        elif self.values.dtype.kind in "iufbmM":
+            found = self.values.isin(numbers if self.values.dtype.kind in "iuf" else [])
         else:
             found = self.text.isin(list(spellings)).to_numpy(bool)
         if not found.any():
@@ -66,13 +68,11 @@ class Column(NamedTuple):
         return Column(self.name, codes, self.values[used], self.rows[kept])
 
     def as_names(self, are_text: bool) -> "Column":
-        """Values that look the same become the first: 7 and "7" and, if they are text, kinds of space or accent."""
-        if not are_text and (self.values.dtype != object or self.values.inferred_type == "string"):
+        """Values that look the same become the first."""
+        if not are_text and self.values.dtype.kind in "iufbmM":
             return self
-        text = looks = self.text if are_text else pd.Series(list(map(str, self.values)), dtype=TEXT)
-        if are_text and not is_ascii(text):
-            looks = text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True)
-        names = pd.Index(text) if are_text else self.values
+        looks = looks_of(self.values)
+        names = pd.Index(self.text) if are_text or self.values.inferred_type == "string" else self.values
         return self._recoded(pd.factorize(looks)[0], names[~looks.duplicated().to_numpy()])
 
     def fault(self, faulty: Any, cause: str) -> InputError:
@@ -115,7 +115,7 @@ def joined(columns: list[Column]) -> Column:
 def is_blank(cells: pd.Series) -> Array:
     blank = cells.isna().to_numpy(bool)
     if cells.dtype == object:  # a cell may hold an array, which == would compare element by element
-        return blank | np.array([isinstance(cell, str) and not cell for cell in cells.to_numpy()], bool)
+        return blank | np.array([isinstance(cell, str) and not cell.strip() for cell in cells.to_numpy()], bool)
     if isinstance(cells.dtype, pd.CategoricalDtype) or pd.api.types.is_string_dtype(cells.dtype):
         return blank | (cells == "").to_numpy(bool, na_value=True)
     return blank

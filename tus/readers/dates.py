@@ -27,8 +27,11 @@ def parse_as(column: Column, log: LogFormat) -> pd.DatetimeIndex:
         raise InputError(f"date_format takes the codes of strftime, such as %d/%m/%Y, not {spelling!r}")
     if column.values.inferred_type in ("floating", "mixed-integer-float") and (cut := text.str.contains(r"\.")).any():
         raise column.fault(cut, "is stored as a number, and so has lost any last zero: store the column as text")
-    if re.fullmatch("(%[dmyYHMS])+", spelling):  # a spreadsheet drops the first zero
-        text = text.str.zfill(len(spelling) + 2 * spelling.count("Y"))
+    for place, part in enumerate(spelling.split(" ")):
+        if re.fullmatch("(%[dmyYHMS]){2,}", part):  # a spreadsheet drops the first zeros
+            width, before = len(part) + 2 * part.count("Y"), rf"^((?:\S+ ){{{place}}})"
+            text = text.str.replace(rf"{before}(\d{{1,{width - 1}}})\b", rf"\1 {'0' * width}\2", regex=True)
+            text = text.str.replace(rf"{before} 0*(\d{{{width}}})\b", r"\1\2", regex=True)
     if log.period and spelling.endswith("%z"):
         spelling, text = spelling.removesuffix("%z").rstrip(), text.str.replace(f"{_ZONE}$", "", regex=True)
     try:
@@ -46,6 +49,7 @@ def parse_dates(column: Column, log: LogFormat) -> pd.DatetimeIndex:
     if text.str.fullmatch(_ISO).all():
         moments = _to_dates(text, "ISO8601").tz_localize(None)
     else:
+        text = text.str.replace(r"(:\d\d:\d\d),(\d)", r"\1.\2", regex=True)  # as log files write a fraction
         day_of, days = pd.factorize(text.str.replace(rf"(?:T|,? at |,? |^){_TIME},?", " ", regex=True).str.strip())
         clock_of, clocks = pd.factorize(text.str.replace(rf"^.*?({_TIME}).*$|^.*$", r"\1", regex=True))
         # With a period, a day is the day on the clock where the event took place.

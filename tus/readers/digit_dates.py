@@ -11,7 +11,8 @@ _YEAR, _CLOCK = r"(?:19|20)\d\d", r"(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?"
 _MONTH, _DAY = "(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 _LEADING_MONTH, _LEADING_DAY = f"(?:{_MONTH}|[1-9])", f"(?:{_DAY}|[1-9])"  # a spreadsheet drops the first zero
 YEAR_FIRST = f"{_YEAR}{_MONTH}{_DAY}"
-_PLAINLY_DATES = (YEAR_FIRST, f"{_LEADING_DAY}{_DAY}{_YEAR}", rf"{_LEADING_MONTH}\.{_YEAR}")
+_DAY_FIRST = f"{_LEADING_DAY}{_DAY}{_YEAR}"  # or the month
+_YEAR_FIRST_OR_MONTHS = (YEAR_FIRST, rf"{_LEADING_MONTH}\.{_YEAR}")
 # Each may as well be numbers. Its groups are in the order in which dates sort.
 _PERHAPS_DATES = (
     *(
@@ -20,6 +21,7 @@ _PERHAPS_DATES = (
         for year, clock in ((r"\d\d", ""), (_YEAR, _CLOCK))
     ),
     (rf"({_YEAR})\.([1-9]|[1-4]\d|5[0-3])", (0, 1)),  # a month or a week
+    (rf"({_DAY})\.({_MONTH})", (1, 0)),
 )
 _SAMPLE = 50
 
@@ -35,8 +37,11 @@ def _all_match(column: Column, spelling: str) -> bool:
 
 
 def looks_like_dates(column: Column, log: LogFormat) -> bool:
-    spellings = [*_PLAINLY_DATES, r"\d{5,6}"] if log.date_order else _PLAINLY_DATES
-    return any(_all_match(column, spelling) for spelling in spellings)
+    """A few placeholders, such as 00000000, must not turn dates that start with the day into numbers."""
+    day_first = [_DAY_FIRST, r"\d{5,6}"] if log.date_order else [_DAY_FIRST]
+    sample = digits_of(column.head(_SAMPLE))
+    is_mostly_dates = any(sample.str.fullmatch(spelling).mean() > 0.5 for spelling in day_first)
+    return is_mostly_dates or any(_all_match(column, spelling) for spelling in _YEAR_FIRST_OR_MONTHS)
 
 
 def refuse_hidden_dates(column: Column, numbers: Array) -> None:

@@ -40,7 +40,7 @@ def _database_of(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
     )
     times = read_times([columns[name] for name in log.time], origins, log)
     quantities = None if log.quantity is None else amounts_in(columns[log.quantity], log)
-    if quantities is not None and log.returns == "net" and (quantities.units < 0).any():
+    if quantities is not None and log.nets_returns and (quantities.units < 0).any():
         owners = sequences.codes.astype(np.int64) * len(items.values) + items.codes
         units, kept, netted, unmatched = net_returns(owners, times.ranks, quantities.units)
         quantities = Amounts(units[kept], quantities.decimals)

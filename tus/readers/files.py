@@ -51,7 +51,7 @@ def _reader_for(source: Source, log: LogFormat) -> Reader:
         if _SEPARATOR.search(text, line.start(), line.end() + _SAMPLE_BYTES):
             return READERS["csv"]
         if _SPMF_LINE.match(line[1]):
-            raise InputError("it is in the SPMF format, which has no columns: leave out the options that name them")
+            return READERS["spmf"]
         if by_ending:
             raise InputError("it has one column, or cells that no comma, semicolon, tab or bar sets apart")
     raise InputError(f"tus does not know this format. It reads {KNOWN_FORMATS}")

@@ -34,6 +34,9 @@ class LogFormat(SimpleNamespace):
     @classmethod
     def checked(cls, options: Mapping[str, Any], header: Container[Hashable] = ()) -> Self:
         log = cls(**{**options, **{name: _as_list(options[name], header) for name in _LISTS}})
+        for name in (log.utility, log.quantity, None if log.price_is_table else log.price):
+            if not isinstance(name, Hashable):
+                raise InputError(f"give the name of a column, not a {type(name).__name__}")
         for *names, message in _EXCLUSIVE:
             if all(options[name] is not None and options[name] is not False for name in names):
                 raise InputError(message)
@@ -54,6 +57,10 @@ class LogFormat(SimpleNamespace):
         if isinstance(self.price, str):
             return bool(Path(self.price).suffix) and Path(self.price).is_file()
         return isinstance(self.price, PathLike) or hasattr(self.price, "items")
+
+    @property
+    def nets_returns(self) -> bool:
+        return self.quantity is not None and self.returns != "keep"
 
     @property
     def keys(self) -> list[Hashable]:
@@ -95,4 +102,7 @@ def _as_list(names: Any, header: Container[Hashable]) -> list[Hashable]:
     """A tuple may be one name, in a frame whose columns have levels."""
     if isinstance(names, str) or not isinstance(names, Iterable) or (isinstance(names, tuple) and names in header):
         return [] if names is None else [names]
+    names = list(names)
+    if not all(isinstance(name, Hashable) for name in names):
+        raise InputError("give the name of a column, or a list of names")
     return list(dict.fromkeys(names))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
+from numbers import Real
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..native import Array
 from .cells import MISSING, Column, row_fault
 from .log_format import LogFormat
 from .selection import Cells
+from .worth import amounts_in
 
 _WORDS = ("na", "n/a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "(null)", "none", "nil", "undefined", "(blank)")
 # Not "Na" or "Nan", which are people's names.
@@ -20,7 +22,8 @@ USUAL_SPELLINGS = frozenset(
 
 def columns_of(cells: Cells, log: LogFormat) -> dict[Hashable, Column]:
     """An item is missing only if it is blank."""
-    given = [log.missing_values] if isinstance(log.missing_values, str) else log.missing_values
+    given = log.missing_values
+    given = [given] if isinstance(given, str | Real) else given
     spellings = {"", *(USUAL_SPELLINGS if given is None else map(str, given))}
 
     def column(name: Hashable) -> Column:
@@ -36,6 +39,10 @@ def complete_rows(columns: dict[Hashable, Column], cells: Cells, log: LogFormat)
     needed = {name: lacks[name] for name in (*log.sequence, *log.time)}
     needed[log.item[0]] = np.logical_and.reduce([lacks[name] for name in log.item])
     needed |= {name: lacks[name] for name in log.amounts if log.blank_utility is None}
+    if (
+        log.nets_returns and not log.price_is_table and log.price in needed and needed[log.price].any()
+    ):  # a return goes by its purchase's price
+        needed[log.price] = needed[log.price] & (amounts_in(columns[log.quantity], log).units >= 0)
     for name, missing in needed.items():
         if missing.any() and not log.skip_missing:
             cell = cells[name].iloc[int(missing.argmax())]

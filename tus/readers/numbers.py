@@ -59,7 +59,7 @@ def _tidy(column: Column) -> pd.Series:
     if signs.nunique() > 1:
         raise column.fault(signs.notna() & (signs != signs.dropna().iloc[0]), "is in a second currency")
     text = text.str.replace(f"[ \u00a0\u202f]*{_CURRENCY}[ \u00a0\u202f]*", "", regex=True)
-    text = text.str.replace("[ \u00a0\u202f'\u2019]([0-9]{3})", r"\1", regex=True).str.replace("\u2212", "-")
+    text = text.str.replace("[ \u00a0\u202f'\u2019]([0-9]{3})\\b", r"\1", regex=True).str.replace("\u2212", "-")
     return text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.*)-$", r"-\1", regex=True)
 
 

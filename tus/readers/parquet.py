@@ -14,6 +14,7 @@ from .log_format import LogFormat
 from .source import Source
 from .text import to_pandas
 
+_ROWS_AT_ONCE = 1 << 14
 _CELL_BYTES = 4  # at least, however well it packs
 
 
@@ -32,7 +33,13 @@ def read(source: Source, log: LogFormat) -> Table:
     schema = pa.unify_schemas([found.schema, *(part.physical_schema for part in parts)], promote_options="permissive")
     columns = [schema.names[place] for place in columns_to_load(schema.names, log)]
     source.check_unpacked(sum(_unpacked_size(part.metadata, columns) for part in parts))
-    table = _open(source.path, sorted(found.files, key=_by_number), schema).to_table(columns)
+    # Repeated text unpacks to far more than its stated size, so count that as it comes.
+    dataset = _open(source.path, sorted(found.files, key=_by_number), schema)
+    scanner, batches, size = dataset.scanner(columns, batch_size=_ROWS_AT_ONCE, batch_readahead=2), [], 0
+    for batch in scanner.to_batches():
+        source.check_unpacked(size := size + batch.nbytes)
+        batches.append(batch)
+    table = pa.Table.from_batches(batches, scanner.projected_schema)
     frame = to_pandas(table)
     return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), log)
 

@@ -15,25 +15,26 @@ from .header import find_column, list_columns, plain
 from .log_format import LogFormat
 from .numbers import read_amounts
 from .source import Source, blaming
-from .text import as_text
+from .text import looks_of
 
 
 def look_up_prices(items: Column, log: LogFormat) -> Amounts:
     """The price of each row's item."""
     table, table_format = log.price, log.for_price_table()
-    with blaming(str(table) if isinstance(table, str | PathLike) else "the price table"):
-        if isinstance(table, str | PathLike):
+    is_file = isinstance(table, str | PathLike)
+    with blaming(str(table) if is_file else "the price table"):
+        if is_file:
             table, table_format, _ = _read_table(Source.of(Path(table), log), table_format)
         listed, prices = _item_and_price(_as_frame(table, log.item[0]), log.item[0])
         filled = ~(is_blank(listed) | is_blank(prices))
-        names = Column.of(_as_printed(listed[filled]))
+        names = Column.of(looks_of(listed[filled]).set_axis(listed.index[filled]).rename(listed.name))
         units, decimals = read_amounts(Column.of(prices[filled]), table_format)
         by_item = pd.Series(units).groupby(names.codes)
         if (by_item.nunique() > 1).any():
             raise names.fault(by_item.nunique() > 1, "has more than one price")
-    places = names.values.get_indexer(_as_printed(pd.Series(items.values)))
+    places = names.values.get_indexer(looks_of(items.values))
     if (places < 0).any():
-        raise items.fault(places < 0, "has no price in the price table (a file needs a header row)")
+        raise items.fault(places < 0, "has no price in the price table" + " (a file needs a header row)" * is_file)
     return Amounts(by_item.first().to_numpy(), decimals).take(places[items.codes])
 
 
@@ -42,12 +43,6 @@ def _read_table(source: Source, log: LogFormat) -> Table:
     if not isinstance(content, Table):
         raise InputError("it holds sequences, and not a table")
     return content
-
-
-def _as_printed(items: pd.Series) -> pd.Series:
-    """So that 7, 7.0 and "7" are one item."""
-    text = as_text(items).str.strip()
-    return text.str.removesuffix(".0") if pd.api.types.is_float_dtype(items) else text
 
 
 def _as_frame(table: Any, item: Hashable) -> pd.DataFrame:

@@ -33,7 +33,11 @@ _CAUSES = {
 }
 
 
-def read(source: Source, _: LogFormat) -> QDatabase:
+def read(source: Source, log: LogFormat) -> QDatabase:
+    if log.columns or log.price is not None:
+        raise InputError(
+            "it is in the SPMF format, which has no columns and its own utilities: leave out those options"
+        )
     return parse_database(source.text)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 
+from ..model.names import SPACES, WHOLE_FLOAT
 from ..native import Array
 
 # What pandas 3 calls "str". Before 2.3 it had another name.
@@ -18,8 +19,16 @@ def as_text(values: Any) -> pd.Series:
     return pd.Series(values if values.dtype == TEXT else values.astype(str), dtype=TEXT)
 
 
-def is_ascii(text: pd.Series) -> bool:
+def _is_ascii(text: pd.Series) -> bool:
     return pyarrow.compute.all(pyarrow.compute.string_is_ascii(pa.array(text)), min_count=0).as_py()
+
+
+def looks_of(values: Any) -> pd.Series:
+    """`names.look_of`, for each value."""
+    text = (pd.Series(list(map(str, values)), dtype=TEXT) if values.dtype == object else as_text(values)).str.strip()
+    if not _is_ascii(text):
+        text = text.str.normalize("NFC").str.replace(SPACES, " ", regex=True)
+    return text.str.replace(WHOLE_FLOAT, r"\1", regex=True) if text.str.endswith(".0").any() else text
 
 
 def to_numbers(text: pd.Series, dtype: type) -> Array:

@@ -14,6 +14,7 @@ from .digit_dates import looks_like_dates, refuse_hidden_dates
 from .log_format import LogFormat
 from .numbers import looks_numeric, read_numbers
 
+_DATES, _YEARS, _OTHER = range(3)
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _MOST_SECONDS = 9 * 10**9  # from 1970, either way, that every version of pandas can hold
 
@@ -40,7 +41,7 @@ class Times(NamedTuple):
         if not isinstance(self.moments, pd.DatetimeIndex):
             raise InputError(
                 f"period needs dates, but column {log.time[0]!r} holds values like {self.moments[0]}. "
-                "If they count from 1970, give --time-unit"
+                "Give --date-format or, if they count from 1970, --time-unit"
             )
         unit = {"hour": "h", "day": "D", "week": "D", "month": "M"}[log.period]
         starts = self.moments.tz_localize(None).to_numpy().astype(f"datetime64[{unit}]")
@@ -70,11 +71,23 @@ def _join(columns: list[Column], log: LogFormat) -> Times:
     if len(clocks) == 1 and (clock := _as_clock(clocks[0].values)) is not None and _are_days(day.values):
         ranks, examples = combine(columns)
         return Times.of(ranks, day.values[day.codes[examples]] + clock[clocks[0].codes[examples]])
-    if log.period:
-        return Times.of(columns[0].codes, columns[0].values)
+    if log.period == "hour":
+        raise InputError("period=hour needs one time for each row: give --date-format for the joined columns")
+    columns = sorted(columns, key=_fineness)
+    highest = [each.values.max() for each in columns[1:] if each.values.dtype.kind in "iuf"]
+    if _fineness(columns[0]) == _YEARS and len(highest) == len(columns) - 1 > 1 and 31 >= highest[0] > 12 >= highest[1]:
+        raise InputError(f"give the time columns from coarse to fine: {columns[2].name!r} before {columns[1].name!r}")
     ranked = [Column(each.name, *Times.of(each.codes, each.values), each.rows) for each in columns]
-    (ranks, examples), text = combine(ranked), joined(ranked)
-    return Times(ranks, text.values[text.codes[examples]])
+    (ranks, examples), label = combine(ranked), ranked[0] if log.period else joined(ranked)
+    return Times(ranks, label.values[label.codes[examples]])
+
+
+def _fineness(column: Column) -> int:
+    """Dates and years come first, wherever they were named."""
+    if isinstance(column.values, pd.DatetimeIndex) and _as_clock(column.values) is None:
+        return _DATES
+    is_years = column.values.dtype.kind in "iuf" and column.values.min() >= 1970 and column.values.max() < 2060
+    return _YEARS if is_years else _OTHER
 
 
 def _as_clock(times: pd.Index) -> pd.TimedeltaIndex | None:

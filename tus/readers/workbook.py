@@ -11,7 +11,7 @@ from ..model.errors import InputError
 from ..model.limits import MAX_LINE_BYTES
 from ..model.wording import nearest
 from .formats import Table
-from .header import SAMPLE_ROWS, columns_to_load, find_header, has_named_columns, list_columns
+from .header import SAMPLE_ROWS, columns_to_load, find_header, has_named_columns
 from .log_format import LogFormat
 from .source import Source
 
@@ -24,26 +24,43 @@ def read(source: Source, log: LogFormat) -> Table:
     _check_size(source)
     with pd.ExcelFile(source.path, "calamine") as book, warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)  # between pandas and calamine
-        grid = book.parse(_sheet_of(book, log), header=None, dtype=object, na_filter=False)
-        sheets = book.sheet_names
-    rows = [list(map(str, row)) for row in grid.head(SAMPLE_ROWS).to_numpy()]
-    at = -1 if log.no_header else find_header(rows, log.columns)
-    header = [""] * len(grid.columns) if log.no_header else [name.strip() for name in rows[at]]
-    if log.sheet is None and len(sheets) > 1 and not (log.lacking or log.no_header or has_named_columns(header, log)):
-        raise InputError(f"the first sheet lacks a named column. {list_columns(header)} Choose a --sheet from {sheets}")
+        sheet, *others = _sheets_of(book, log)
+        grid = _grid(book, sheet)
+        at, header = _header_of(grid, log)
+        if others and not (log.lacking or log.no_header):
+            heads = {name: _grid(book, name, SAMPLE_ROWS) for name in others}
+            fitting = [
+                name for name, head in heads.items() if head.size and has_named_columns(_header_of(head, log)[1], log)
+            ]
+            if fitting:
+                sheets = [sheet] * has_named_columns(header, log) + fitting
+                raise InputError(f"the named columns are in the sheets {sheets}: choose one with --sheet")
     places = columns_to_load(header, log)
     frame = grid.iloc[at + 1 :, places].map(lambda cell: cell.strip() if isinstance(cell, str) else cell)
     frame = frame.set_axis([header[place] for place in places], axis="columns").set_axis(frame.index + 1)
     return Table(frame, log.but(from_text=True))
 
 
-def _sheet_of(book: pd.ExcelFile, log: LogFormat) -> str | int:
+def _grid(book: pd.ExcelFile, sheet: str | int, rows: int | None = None) -> pd.DataFrame:
+    return book.parse(sheet, header=None, dtype=object, na_filter=False, nrows=rows)
+
+
+def _header_of(grid: pd.DataFrame, log: LogFormat) -> tuple[int, list[str]]:
+    if log.no_header:
+        return -1, [""] * len(grid.columns)
+    rows = [list(map(str, row)) for row in grid.head(SAMPLE_ROWS).to_numpy()]
+    at = find_header(rows, log.columns)
+    return at, [name.strip() for name in rows[at]]
+
+
+def _sheets_of(book: pd.ExcelFile, log: LogFormat) -> list[str | int]:
+    """The one asked for, or else all that are visible."""
     if isinstance(log.sheet, int) or log.sheet in book.sheet_names:
-        return log.sheet
+        return [log.sheet]
     if log.sheet is not None:
         raise InputError(f"there is no sheet {log.sheet!r}{nearest(log.sheet, book.sheet_names)}")
     shown = (sheet for sheet in book.book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible)
-    return next((sheet.name for sheet in shown if sheet.typ == SheetTypeEnum.WorkSheet), 0)
+    return [sheet.name for sheet in shown if sheet.typ == SheetTypeEnum.WorkSheet] or [0]
 
 
 def _check_size(source: Source) -> None:

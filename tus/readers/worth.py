@@ -16,10 +16,10 @@ from .selection import number_in
 
 
 def amounts_in(column: Column, log: LogFormat) -> Amounts:
-    """A missing one is 1, which `utilities_of` replaces."""
+    """A missing one is 0, which `utilities_of` replaces."""
     present = column.codes != MISSING
     amounts = read_amounts(column.take(present), log)
-    return amounts if present.all() else amounts.spread(present, Decimal(1))
+    return amounts if present.all() else amounts.spread(present, Decimal(0))
 
 
 def blank_amounts(columns: dict[Hashable, Column], log: LogFormat) -> Array:

@@ -4,15 +4,16 @@ That excess is at most the utility, so every bound still holds. Both databases a
 """
 
 import math
+import warnings
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.amounts import check_total
 from ..model.database import QDatabase, assemble
 from ..model.durations import kind_of_times
 from ..model.errors import InputError
+from ..model.limits import MAX_TOTAL_UTILITY
 from ..native import Array, kernel, record
 from .core.buffers import fixed
 from .core.children import UTILITIES, Tallies, clear_tallies, tally_children
@@ -68,6 +69,8 @@ def compared(question: Question, other: Question, has_durations: bool) -> tuple[
     db, baseline = question.db, _in_codes_of(question.db, other.db)
     if not len(baseline):
         raise InputError("against: the baseline has no sequences")
+    if len(db.entries) and not len(baseline.entries):
+        warnings.warn("against: the baseline has none of the items", stacklevel=3)
     if has_durations and kind_of_times(db) != kind_of_times(baseline):
         raise InputError("against cannot go with within or max_wait unless both databases have times of one kind")
     if baseline.entries["utility"].min(initial=0) < 0:
@@ -95,7 +98,11 @@ def _in_codes_of(db: QDatabase, other: QDatabase) -> QDatabase:
 def _scaled(db: QDatabase, factor: int) -> QDatabase:
     if factor == 1:
         return db
-    check_total(np.append(db.entries["utility"], 1) * float(factor), 0)
+    if (np.abs(db.entries["utility"]).sum(dtype=float) + 1) * factor >= MAX_TOTAL_UTILITY:
+        raise InputError(
+            f"against counts in parts of {factor:,} of the finest decimal place, to compare two sizes exactly, "
+            "and these utilities would then overflow: round them, for instance to cents"
+        )
     entries = db.entries.copy()
     entries["utility"] *= factor
     return replace(db, entries=entries)

@@ -32,6 +32,8 @@ def writers_of(subject: Subject) -> dict[str, Callable[[Any], str]]:
 def writer(subject: Subject, format: str) -> Callable[[Any], str]:
     """Where the format cannot hold the subject, as with figures in a .txt file, it is written as a table."""
     writers = writers_of(subject)
+    if format == "html" and format not in writers:
+        raise InputError("only tus mine writes a page: end the file in .csv, .json or .txt")
     return writers.get(format, writers[DEFAULT_FORMAT])
 
 

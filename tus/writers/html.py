@@ -78,7 +78,7 @@ def _introduction(ranking: Ranking) -> str:
     if not ranking.complete:
         state = "<strong>Incomplete.</strong> The search was stopped early, so better patterns may be missing."
     data = []
-    if "sequences" in facts:
+    if facts.keys() >= {"sequences", "events", "items"}:
         span = f", from {facts['first']} to {facts['last']}" if "first" in facts else ""
         sizes = f"{counted(facts['sequences'], 'sequence')} with {counted(facts['events'], 'event')}"
         data.append(f"The data has {sizes} and {counted(facts['items'], 'different item')}{span}.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..model.durations import duration_words
 from ..model.pattern import spell_item
 from ..model.ranking import Ranking
 from ..model.wording import counted
@@ -11,7 +12,6 @@ _BASELINES = {
     "order": "the same data with each sequence's steps shuffled",
     "items": "the same events dealt at random over all steps",
 }
-_TIME_UNITS = {"d": "day", "h": "hour", "w": "week", "min": "minute", "s": "second"}
 
 
 def _items(items: list[Any]) -> str:
@@ -43,7 +43,7 @@ def headline(ranking: Ranking) -> str:
     subject = f"Which {settings['k']:,} patterns" if settings.get("k", 1) > 1 else "Which patterns"
     how_much = f"at least {settings['min_utility']}" if "min_utility" in settings else "the most"
     if ranking.measure.name == "excess":
-        against = settings["against"]
+        against = settings.get("against")
         baseline = (
             _BASELINES[against] if isinstance(against, str) else "the data compared with, scaled to the same size"
         )
@@ -56,12 +56,9 @@ def conditions(ranking: Ranking) -> list[str]:
     """What every listed pattern meets."""
     settings = ranking.settings
     said = [say(settings[name]) for name, say in _CONDITIONS.items() if name in settings]
-    for name in (name for name in _DURATIONS if name in settings):
-        text = str(settings[name])
-        amount = text.rstrip("abcdefghijklmnopqrstuvwxyz")
-        if noun := _TIME_UNITS.get(text[len(amount) :]):
-            text = f"{amount} {noun}{'s' * (amount != '1')}"
-        elif amount == text:
-            text += " steps" if ranking.data_facts.get("times") == "none" else " in the unit of the time column"
-        said.append(f"{_DURATIONS[name]} there are at most {text}.")
-    return said
+    kind = ranking.data_facts.get("times", "numbers")
+    return said + [
+        f"{span} there are at most {duration_words(settings[name], kind)}."
+        for name, span in _DURATIONS.items()
+        if name in settings
+    ]
