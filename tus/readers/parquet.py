@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 import pyarrow.dataset
+import pyarrow.parquet
 
 from ..model.errors import InputError
 from .formats import Table
@@ -14,7 +15,7 @@ from .log_format import LogFormat
 from .source import Source
 from .text import to_pandas
 
-_ROWS_AT_ONCE = 1 << 14
+_SAMPLE_ROWS = 256
 _CELL_BYTES = 4  # at least, however well it packs
 
 
@@ -32,14 +33,8 @@ def read(source: Source, log: LogFormat) -> Table:
     parts = list(found.get_fragments())
     schema = pa.unify_schemas([found.schema, *(part.physical_schema for part in parts)], promote_options="permissive")
     columns = [schema.names[place] for place in columns_to_load(schema.names, log)]
-    source.check_unpacked(sum(_unpacked_size(part.metadata, columns) for part in parts))
-    # Repeated text unpacks to far more than its stated size, so count that as it comes.
-    dataset = _open(source.path, sorted(found.files, key=_by_number), schema)
-    scanner, batches, size = dataset.scanner(columns, batch_size=_ROWS_AT_ONCE, batch_readahead=2), [], 0
-    for batch in scanner.to_batches():
-        source.check_unpacked(size := size + batch.nbytes)
-        batches.append(batch)
-    table = pa.Table.from_batches(batches, scanner.projected_schema)
+    source.check_unpacked(sum(_unpacked_size(source, part.path, columns) for part in parts))
+    table = _open(source.path, sorted(found.files, key=_by_number), schema).to_table(columns)
     frame = to_pandas(table)
     return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), log)
 
@@ -55,11 +50,17 @@ def _by_number(file: str) -> list[str]:
     return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", file)]
 
 
-def _unpacked_size(metadata: "pa.parquet.FileMetaData", columns: list[str]) -> int:
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    chunks = (group.column(place) for group in groups for place in range(group.num_columns))
-    return sum(
-        max(chunk.total_uncompressed_size, _CELL_BYTES * chunk.num_values)
-        for chunk in chunks
-        if chunk.path_in_schema in columns or chunk.path_in_schema.partition(".")[0] in columns
-    )
+def _unpacked_size(source: Source, path: str, columns: list[str]) -> int:
+    """Repeated values unpack to far more than the size that the file states, so a sample counts too."""
+    with pyarrow.parquet.ParquetFile(path) as file:
+        metadata = file.metadata
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        chunks = (group.column(place) for group in groups for place in range(group.num_columns))
+        stated = sum(
+            max(chunk.total_uncompressed_size, _CELL_BYTES * chunk.num_values)
+            for chunk in chunks
+            if chunk.path_in_schema in columns or chunk.path_in_schema.partition(".")[0] in columns
+        )
+        source.check_unpacked(stated)  # before anything is read
+        sample = next(file.iter_batches(_SAMPLE_ROWS, columns=columns), None)
+        return max(stated, sample.nbytes * metadata.num_rows // len(sample) if sample else 0)
