@@ -4,6 +4,7 @@ defaults:
   - dataset: ds2
   - algorithm: fast
   - experiment: null
+  - override hydra/job_logging: stdout  # Hydra's log file would stay empty, and give a traceback on a full disk
 
 k: 100
 min_utility: null   # in place of k, in the data's own units

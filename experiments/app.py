@@ -37,7 +37,7 @@ def main() -> None:
         _job()
     except HydraException as error:
         _exit(BAD_INPUT, f"error: {overrides.explain(error)}")
-    except OmegaConfBaseException as error:
+    except (OmegaConfBaseException, OSError) as error:  # Hydra writes files of its own, outside the job
         _exit(BAD_INPUT, f"error: {error}")
     except KeyboardInterrupt:
         _exit(INTERRUPTED, "stopped; the same command resumes")

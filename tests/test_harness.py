@@ -17,6 +17,7 @@ import tus
 from tus.experiments import records
 from tus.experiments.measuring import plans, runner
 from tus.experiments.measuring.differences import disagreements
+from tus.experiments.measuring.isolation import run_isolated
 from tus.experiments.provenance import detect_concurrent_jobs
 from tus.experiments.reporting import benchmark, reproduction
 
@@ -138,6 +139,23 @@ def test_export_and_bad_input(bench, tmp_path):
     for override in ("dataset.D=0", "k=0", "algorithm=tkcm", "ties=maybe"):
         done = bench(override)
         assert done.returncode == 2 and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("sweep", [[], ["-m"]])
+def test_a_job_folder_that_cannot_be_made_gives_one_line(bench, tmp_path, sweep):
+    (tmp_path / "0").write_text("in the way")
+    done = bench(*sweep, "dataset=paper", "hydra.sweep.dir=.", "hydra.run.dir=0")
+    assert done.returncode == 2 and done.stderr.startswith("tus-bench: error: ") and done.stderr.count("\n") == 1
+
+
+def test_hydra_opens_no_log_file(bench, tmp_path):
+    (tmp_path / "job/app.log").mkdir(parents=True)
+    assert bench("dataset=paper", "export=paper.txt", "hydra.run.dir=job").returncode == 0
+
+
+def test_a_run_that_cannot_have_a_log_is_an_ordinary_error(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        run_isolated(["true"], 5, 100, tmp_path / "absent")
 
 
 def test_missing_data_is_named_and_the_rest_is_drawn(config, tmp_path, monkeypatch):

@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
 
 def run_isolated(command: list[str], seconds: float, megabytes: float, folder: Path) -> Outcome:
     log = folder / LOG_FILE
+    log.touch()  # here, a full disk is an ordinary error; in the supervisor it would be a traceback
     supervisor = [sys.executable, "-P", __file__, str(seconds), str(megabytes), str(log), *command]
     status, elapsed, peak = json.loads(subprocess.run(supervisor, stdout=subprocess.PIPE, check=True).stdout)
     return Outcome(status, elapsed, peak, log.read_text(errors="replace"))
