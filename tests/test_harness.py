@@ -15,7 +15,7 @@ from omegaconf import OmegaConf
 
 import tus
 from tus.experiments import records
-from tus.experiments.measuring import plans, runner
+from tus.experiments.measuring import measure, plans, runner
 from tus.experiments.measuring.differences import disagreements
 from tus.experiments.measuring.isolation import run_isolated
 from tus.experiments.provenance import detect_concurrent_jobs
@@ -156,6 +156,15 @@ def test_hydra_opens_no_log_file(bench, tmp_path):
 def test_a_run_that_cannot_have_a_log_is_an_ordinary_error(tmp_path):
     with pytest.raises(FileNotFoundError):
         run_isolated(["true"], 5, 100, tmp_path / "absent")
+
+
+def test_a_run_that_compiles_every_time_leaves_no_record(config, tmp_path, monkeypatch):
+    (tmp_path / "cache").write_text("in the way")
+    monkeypatch.setattr(measure, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr(measure, "_start_worker", lambda *_, **__: (None, {"status": "ok", "compiled": True}))
+    with pytest.raises(tus.InputError, match="TUS_CACHE_DIR"):
+        runner.obtain(config("dataset=paper"))
+    assert not stored(tmp_path)
 
 
 def test_missing_data_is_named_and_the_rest_is_drawn(config, tmp_path, monkeypatch):

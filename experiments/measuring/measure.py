@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tus.model.errors import InputError
+from tus.storage import cache_dir, check_writable
 
 from ..answers import Record, UnreadableAnswerError, keep, summarise
 from . import command_miner, worker
@@ -67,8 +68,21 @@ def _run_worker(config: Record, question: Record, data: Data, folder: Path) -> R
     _, found = _start_worker(config, question, data, folder, once=False)
     if found.pop("compiled", False):  # this data needed a kernel that the warm-up did not; now it is cached
         _, found = _start_worker(config, question, data, folder, once=False)
-        found.pop("compiled", None)
+        if found.pop("compiled", False):
+            _check_cache()
     return found
+
+
+def _check_cache() -> None:
+    """Otherwise the compiler's time and memory would go into a record, which later sweeps would reuse."""
+    try:
+        (kernels := cache_dir() / "kernels").mkdir(parents=True, exist_ok=True)
+        check_writable(kernels / "probe")
+    except OSError as error:
+        raise InputError(
+            f"cannot cache kernels in {cache_dir()} ({error.strerror}), so compiling would be measured too: "
+            "set TUS_CACHE_DIR to a writable folder"
+        ) from error
 
 
 def _time_whole_process(config: Record, question: Record, data: Data) -> Record:
