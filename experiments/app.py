@@ -86,6 +86,10 @@ def _run_experiment(config: Record) -> None:
     from .reporting.tables import progress_line
 
     out = Path(config["out"])
+    try:  # now, and not after hours of runs
+        publish = get_method(config["report"])
+    except (ImportError, ValueError) as error:
+        raise InputError(f"there is no report {config['report']}: see those in conf/experiment/") from error
     if not config["redraw"]:
         made, planned = [], list(expand(config))
         whole_process = config["whole_process"] or any("command" in run["algorithm"] for _, run in planned)
@@ -98,7 +102,7 @@ def _run_experiment(config: Record) -> None:
     made = records.load(out / RECORDS_FILE)
     if not made:
         raise InputError(f"there are no records in {out / RECORDS_FILE}")
-    print(get_method(config["report"])(made, out))
+    print(publish(made, out))
     _conclude(made, out, Path(config["runs"]))
 
 

@@ -167,6 +167,11 @@ def test_a_run_that_compiles_every_time_leaves_no_record(config, tmp_path, monke
     assert not stored(tmp_path)
 
 
+def test_an_unknown_report_is_refused_before_any_run(bench, tmp_path):
+    done = bench("experiment=quick", "report=tus.experiments.reproduction.publish")
+    assert done.returncode == 2 and "there is no report" in done.stderr and not stored(tmp_path)
+
+
 def test_missing_data_is_named_and_the_rest_is_drawn(config, tmp_path, monkeypatch):
     monkeypatch.setattr("tus.datasets.find_spec", lambda _: None)
     made = [runner.obtain(config(f"dataset={name}")) for name in ("paper", "journey_january")]
