@@ -126,6 +126,8 @@ def _download(source: Source, target: Path) -> Path:
         if isinstance(error, requests.ConnectionError | requests.Timeout):
             _unreachable_hosts.add(host)
         cause = "it fails its checksum" if "hash" in str(error) else type(error).__name__
+        if isinstance(error, OSError) and not isinstance(error, requests.RequestException):
+            cause = f"it cannot be saved in the cache, which TUS_CACHE_DIR can move: {error.strerror or cause}"
         raise DatasetUnavailableError(cause) from error
 
 

@@ -44,7 +44,7 @@ def mine(arguments: Namespace) -> bool:
     stats = result.stats
     print(
         f"{counted(len(result), 'pattern')}, threshold {result.exact('threshold') or 'none'}, "
-        f"{stats.nodes:,} nodes, {stats.records:,} records, {stats.seconds:.3f} s",
+        f"{counted(stats.nodes, 'node')}, {counted(stats.records, 'record')}, {stats.seconds:.3f} s",
         file=sys.stderr,
     )
     is_watched = sys.stderr.isatty()

@@ -37,7 +37,9 @@ def picture_format(path: str | PathLike[str]) -> str:
 
 def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
     with atomic_path(path) as draft:
-        figure.savefig(draft, format=picture_format(path), dpi=150)
+        format = picture_format(path)
+        # With no date in it, the same figure is the same file.
+        figure.savefig(draft, format=format, dpi=150, **{"metadata": {"CreationDate": None}} if format == "pdf" else {})
 
 
 def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure:
