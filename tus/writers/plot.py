@@ -39,7 +39,7 @@ def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
     with atomic_path(path) as draft:
         format = picture_format(path)
         # With no date in it, the same figure is the same file.
-        figure.savefig(draft, format=format, dpi=150, **{"metadata": {"CreationDate": None}} if format == "pdf" else {})
+        figure.savefig(draft, format=format, dpi=150, metadata={"CreationDate": None} if format == "pdf" else None)
 
 
 def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure:
