@@ -10,7 +10,7 @@ import naive
 import numpy as np
 import pandas as pd
 import pytest
-from cases import TIES, random_constraints, random_database, rows
+from cases import TIES, endless_database, random_constraints, random_database, rows
 from test_oracle import CASES, seeded
 
 import tus
@@ -90,6 +90,16 @@ def check_against(rng, threads, algorithms):
 def test_against(tiny_slices, threads):
     for rng in seeded(f"against {threads}", CASES // threads):
         check_against(rng, threads, [some_algorithm(rng)])
+
+
+def test_against_the_same_data():
+    result = tus.mine(
+        tus.Database.from_sequences(endless_database()),
+        5,
+        against=tus.Database.from_sequences(endless_database()),
+        time_limit=60,
+    )
+    assert result.complete and not len(result)
 
 
 def test_against_data_with_other_decimals_and_items():

@@ -5,12 +5,15 @@ from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
+import numpy as np
+
 from .diverse import diverse_list
 from .explain import utility
 from .model.checks import seconds_of
 from .model.database import QDatabase, check_database
 from .model.durations import Duration, duration_text
 from .model.errors import InputError
+from .model.limits import UNLIMITED
 from .model.measure import Measure
 from .model.ranking import facts_of
 from .model.shuffling import Shuffle, shuffled
@@ -103,6 +106,8 @@ def mine(
         return Result(db, listed, measure, _settings_of(keywords))
     if against is not None:
         baseline = against if isinstance(against, QDatabase) else shuffled(db, against, seed)
+        if np.array_equal(baseline.entries[:100], db.entries[:100]) and baseline.checksum == db.checksum:
+            question = question.limited(min_support=UNLIMITED)  # with no excess anywhere, the cut would never rise
         has_durations = within is not None or max_wait is not None
         question, per_unit = compared(question, matching_in(baseline, keywords), has_durations)
         measure = Measure(db.decimals, "excess", per_unit)

@@ -74,6 +74,9 @@ def is_finite_number(value: Any) -> bool:
 
 def from_numbers(values: Array | Sequence[Any]) -> Amounts:
     """Scale finite numbers. Integers and Decimals are exact, and floats are read as the decimals they show."""
+    if not isinstance(values, np.ndarray) and set(map(type, values)) in ({int}, {float}):
+        plain = np.array(values)  # integers too large for 64 bits come out as floats or objects
+        values = plain if plain.dtype.kind == "i" or type(values[0]) is float else values
     if not isinstance(values, np.ndarray) or values.dtype == object:
         if all(isinstance(value, Integral | Decimal) for value in values):
             return _from_decimals([v if isinstance(v, Decimal) else Decimal(int(v)) for v in values])

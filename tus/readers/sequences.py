@@ -1,5 +1,6 @@
 """Builds a database from nested Python collections."""
 
+from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Mapping
 from numbers import Integral
 from typing import Any
@@ -12,35 +13,45 @@ from ..model.errors import InputError
 
 
 def from_sequences(sequences: Iterable[Iterable[Any]]) -> QDatabase:
-    codes: dict[Hashable, int] = {}
-    itemsets, items, utilities, sequence_start = [], [], [], [0]
-    count = number_pairs = 0
+    items: list[Any] = []
+    utilities: list[Any] = []
+    itemset_start, sequence_start, number_pairs = [0], [0], list[tuple[int, Any]]()
     for number, sequence in enumerate(sequences, 1):
         if isinstance(sequence, Mapping | str | set) or not isinstance(sequence, Iterable):
             raise InputError(f"sequence {number} must be a list of itemsets, not {sequence!r:.60}")
         for itemset in sequence:
-            if _may_be_a_pair(itemset):
-                if not all(isinstance(each, Integral) for each in itemset):
-                    raise _bare_pair(number, itemset)
-                number_pairs += isinstance(itemset, tuple)
-                last_pair = number, itemset
-            pairs = _pairs(itemset)
-            for item, utility in pairs:
-                if not is_finite_number(utility):
-                    raise InputError(f"sequence {number}: the utility of {item!r} is {utility!r}, not a number")
-                try:
-                    items.append(codes.setdefault(item, len(codes)))
-                except TypeError:
-                    raise InputError(f"sequence {number}: {item!r:.60} cannot be an item") from None
-                itemsets.append(count)
-                utilities.append(utility)
-            count += bool(pairs)
-        sequence_start.append(count)
-    if number_pairs == count > 0:
-        raise _bare_pair(*last_pair)
-    labels, new_codes = order_items(list(codes))
+            if type(itemset) is dict:  # the usual form, and by far the quickest
+                items += itemset
+                utilities += itemset.values()
+            else:
+                if _may_be_a_pair(itemset):
+                    if not all(isinstance(each, Integral) for each in itemset):
+                        raise _bare_pair(number, itemset)
+                    number_pairs += [(number, itemset)] * isinstance(itemset, tuple)
+                for item, utility in _pairs(itemset):
+                    items.append(item)
+                    utilities.append(utility)
+            if len(items) > itemset_start[-1]:
+                itemset_start.append(len(items))
+        sequence_start.append(len(itemset_start) - 1)
+    if len(number_pairs) == sequence_start[-1] > 0:
+        raise _bare_pair(*number_pairs[0])
+
+    def sequence_of(place: int) -> int:
+        return bisect_right(sequence_start, bisect_right(itemset_start, place) - 1)
+
+    if not set(map(type, utilities)) <= {int}:
+        for place in (place for place, utility in enumerate(utilities) if not is_finite_number(utility)):
+            cause = f"the utility of {items[place]!r} is {utilities[place]!r}, not a number"
+            raise InputError(f"sequence {sequence_of(place)}: {cause}")
+    try:
+        labels, _ = order_items(list(dict.fromkeys(items)))
+    except TypeError:
+        place = next((place for place, item in enumerate(items) if not isinstance(item, Hashable)), 0)
+        raise InputError(f"sequence {sequence_of(place)}: {items[place]!r:.60} cannot be an item") from None
+    codes = np.fromiter(map({item: code for code, item in enumerate(labels)}.__getitem__, items), np.int32, len(items))
     amounts = from_numbers(utilities)
-    entries = make_entries(np.array(itemsets, int), new_codes[np.array(items, int)], amounts)
+    entries = make_entries(np.repeat(np.arange(sequence_start[-1]), np.diff(itemset_start)), codes, amounts)
     return assemble(entries, np.array(sequence_start), amounts.decimals, labels)
 
 
