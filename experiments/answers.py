@@ -15,7 +15,7 @@ from .fingerprint import fingerprint
 Record = dict[str, Any]
 Patterns = list[tuple[Any, str]]  # each utility in the data's units, with numbered items as in "1 4|2"
 
-SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>-?\d+)", "between_itemsets": " -1"}
+SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>-?\d+)(?: #.*)?", "between_itemsets": " -1"}
 PATTERNS_FILE = "patterns.json"
 
 

@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,9 @@ from tus.cli import main
 ROOT = Path(__file__).parents[1]
 # Whole lists of patterns, which are too large to commit.
 LISTS = Path(os.environ.get("TUS_EXPECTED_DIR", ROOT.parent / "shared" / "expected"))
+
+# A shell starts a background job with Ctrl-C ignored, and the tests that send it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():
