@@ -17,7 +17,7 @@ from tus.search.core.run import Run
 from tus.search.fast.insertion.pace import Pace
 from tus.search.request import CONSTRAINTS
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1")
+pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against")
 DENSE = ("insertion", "partners")
 
 

@@ -18,7 +18,7 @@ import tus.explain
 from tus.search.algorithms import STRATEGIES
 from tus.search.request import CONSTRAINTS, MATCH_RULES
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1")
+pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against")
 
 
 def some_constraints(rng, sequences, without=()):

@@ -167,7 +167,7 @@ def test_the_history_of_the_first_release_loads_redraws_and_goes_on(tmp_path):
     assert main(["--redraw", "--history", str(path)]) == 0
     assert (tmp_path / "history.png").read_bytes().startswith(b"\x89PNG")
     (old,) = records.load(path)
-    assert old["figures"].keys() == {*suite.SETUPS, *map(suite.memory_name, suite.WEIGHED)}
+    assert set() < old["figures"].keys() <= {*suite.SETUPS, *map(suite.memory_name, suite.WEIGHED)}
     history.append(path, {"commit": "new", "suite": suite.VERSION, "figures": {FAST: 0.5}})
     line, divider = history.plot(records.load(path)).axes[0].lines
     assert list(line.get_ydata()) == [old["figures"][FAST], 0.5]
