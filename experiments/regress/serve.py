@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 import time
-import traceback
 from collections.abc import Callable
 
 _PREPARE_SECONDS = 600  # it may have to compile the kernels
@@ -43,7 +42,7 @@ def _weigh(name: str) -> float:
             _prepare(name)
             os._exit(0)
         finally:
-            traceback.print_exc()
+            print(repr(sys.exception()), file=sys.stderr, flush=True)
             os._exit(1)
     _, status, usage = os.wait4(child, 0)
     if status:

@@ -148,7 +148,9 @@ class QDatabase:
 
 def order_items(items: Sequence[Hashable]) -> tuple[list[Hashable], Array]:
     """Sort distinct items, numbers first, and give each one's new code."""
-    keys = [(0, item, "") if isinstance(item, Real) else (1, str(item), type(item).__name__) for item in items]
+    keys: Sequence[Any] = items
+    if set(map(type, items)) not in ({int}, {str}):
+        keys = [(0, item, "") if isinstance(item, Real) else (1, str(item), type(item).__name__) for item in items]
     order = sorted(range(len(items)), key=keys.__getitem__)
     return [items[index] for index in order], np.argsort(order).astype(np.int32)
 

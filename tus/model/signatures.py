@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -40,6 +41,7 @@ def with_args_of(source: Callable[..., Any]) -> Callable[[Function], Function]:
     return complete
 
 
+@cache
 def options_of(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     """The parameters that have a default."""
     parameters = inspect.signature(function).parameters

@@ -69,7 +69,7 @@ class Column(NamedTuple):
 
     def as_names(self, are_text: bool) -> "Column":
         """Values that look the same become the first."""
-        if not are_text and self.values.dtype.kind in "iufbmM":
+        if self.values.dtype.kind in ("iu" if are_text else "iufbmM"):
             return self
         looks = looks_of(self.values)
         names = pd.Index(self.text) if are_text or self.values.inferred_type == "string" else self.values

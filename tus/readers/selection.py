@@ -53,8 +53,10 @@ def select(frame: pd.DataFrame, header: list[Hashable], log: LogFormat) -> Cells
         cells[name] = frame.iloc[:, place].rename(header[place])
     empty, headers = np.arange(len(frame)), np.arange(len(frame) if log.from_text and not log.no_header else 0)
     for column in cells.values():
-        empty = empty[is_blank(_rows_of(column, empty))]
-        headers = headers[(_rows_of(column, headers) == column.name).to_numpy(bool, na_value=False)]
+        if len(empty):
+            empty = empty[is_blank(_rows_of(column, empty))]
+        if len(headers):
+            headers = headers[(_rows_of(column, headers) == column.name).to_numpy(bool, na_value=False)]
     if not (len(empty) or len(headers)):
         return cells
     kept = np.ones(len(frame), bool)

@@ -51,8 +51,11 @@ class Source:
         """The file's ending, less that of its compression."""
         return (Path(self.path.stem) if self.is_packed else self.path).suffix.lower()
 
+    def fits(self, size: int) -> bool:
+        return size <= self.max_gib * 2**30
+
     def check_unpacked(self, size: int) -> None:
-        if size > self.max_gib * 2**30:
+        if not self.fits(size):
             raise InputError(
                 f"it unpacks to more than the limit of {self.max_gib:g} GiB. "
                 "If it is meant to, give --max-unpacked with more GiB"

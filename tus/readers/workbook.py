@@ -16,6 +16,7 @@ from .log_format import LogFormat
 from .source import Source
 
 _CELL_BYTES = 32  # the reader holds every cell up to the furthest, empty or not
+_MOST_COLUMNS = 16384
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d')
 _ROW = re.compile(rb'row r="(\d+)"')
 
@@ -36,7 +37,7 @@ def read(source: Source, log: LogFormat) -> Table:
                 sheets = [sheet] * has_named_columns(header, log) + fitting
                 raise InputError(f"the named columns are in the sheets {sheets}: choose one with --sheet")
     places = columns_to_load(header, log)
-    frame = grid.iloc[at + 1 :, places].map(lambda cell: cell.strip() if isinstance(cell, str) else cell)
+    frame = grid.iloc[at + 1 :, places].infer_objects()
     frame = frame.set_axis([header[place] for place in places], axis="columns").set_axis(frame.index + 1)
     return Table(frame, log.but(from_text=True))
 
@@ -73,8 +74,11 @@ def _check_size(source: Source) -> None:
             rows, columns = 0, 26
             with archive.open(member) as stream:
                 while chunk := stream.read(MAX_LINE_BYTES):
-                    rows = max([rows, *map(int, _ROW.findall(chunk))])
-                    columns = max([columns, *map(_column_number, set(_FAR_COLUMN.findall(chunk)))])
+                    last_row = _ROW.match(chunk, max(chunk.rfind(b'row r="'), 0))
+                    rows = max(rows, int(last_row[1]) if last_row else 0)
+                    # Finding the furthest column takes long, and a short sheet fits at any width.
+                    if len(chunk) == MAX_LINE_BYTES or not source.fits(rows * _MOST_COLUMNS * _CELL_BYTES):
+                        columns = max([columns, *map(_column_number, set(_FAR_COLUMN.findall(chunk)))])
             source.check_unpacked(rows * columns * _CELL_BYTES)
 
 
