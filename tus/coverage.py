@@ -1,7 +1,6 @@
 """How much of the data a list covers."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +10,6 @@ from .model.findings import Summary
 from .model.ranking import Ranking
 from .search.request import matching_in
 from .search.tracing import Matches, Tracer
-
-if TYPE_CHECKING:
-    pass
 
 
 def best_matches(ranking: Ranking, count: int, as_spent: bool = False) -> Iterator[Matches]:

@@ -103,8 +103,9 @@ def _read_pattern(db: QDatabase, text: str) -> list[list[str]]:
     if db.code_of(text) is None:
         return parse(text)
     with suppress(InputError):
-        if all(db.code_of(item) is not None for itemset in parse(text) for item in itemset):
-            return parse(text)
+        itemsets = parse(text)
+        if all(db.code_of(item) is not None for itemset in itemsets for item in itemset):
+            return itemsets
     return [[text]]
 
 

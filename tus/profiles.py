@@ -1,7 +1,6 @@
 """Each listed pattern's main sequences and typical waits, for the report."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,9 +9,6 @@ from .model.durations import kind_of_times, ticks_of, wait_words
 from .model.findings import Profile
 from .model.ranking import Ranking
 from .search.tracing import Matches
-
-if TYPE_CHECKING:
-    pass
 
 _MAIN_SEQUENCES = 5
 

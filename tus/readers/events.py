@@ -25,13 +25,13 @@ from .worth import amounts_in, blank_amounts, same_for_all, utilities_of
 def from_frame(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"from_frame needs a pandas DataFrame, not {type(frame).__name__}")
-    log.check_complete(header_of(frame, log))
-    with own_decimal_context():  # pandas compares and prints the Decimals in a column
-        return _database_of(frame, log)
-
-
-def _database_of(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
     header = header_of(frame, log)
+    log.check_complete(header)
+    with own_decimal_context():  # pandas compares and prints the Decimals in a column
+        return _database_of(frame, header, log)
+
+
+def _database_of(frame: pd.DataFrame, header: list[Hashable], log: LogFormat) -> QDatabase:
     if (constant := constant_utility(header, log)) is not None:
         log = log.but(utility=None)
     columns, origins, counts = _usable_rows(frame, header, log)
