@@ -103,7 +103,7 @@ def diverse_list(question: Question, goal: Goal, algorithm: str | Collection[str
     rows, bound = list[tuple[Array, int, int, int]](), None
     try:
         while len(rows) < (goal.rank or UNLIMITED) and bound is None:
-            if clock() - started > running.seconds:
+            if clock() - started > running.seconds or (rows and chooser.searches[-1].interrupted):
                 raise TimeoutError
             chosen, bound = chooser.next(), chooser.searches[-1].bound
             if chosen is None:

@@ -54,6 +54,7 @@ class Listed(NamedTuple):
     tie: int | None = None
     bound: int | None = None
     exact_up_to: int | None = None
+    interrupted: bool = False  # by Ctrl-C, even if that came too late to cut the search short
 
     def steps_at(self, index: int) -> Array:
         first = self.records["first"][index]

@@ -41,4 +41,5 @@ def answer(make_problem: Callable[[], Problem], measure: Measure, running: Runni
         tie=cut - 1 if tied else None,
         bound=None if complete else run.missing_bound(),
         exact_up_to=None if complete else run.exact_up_to(),
+        interrupted=run.is_interrupted,
     )

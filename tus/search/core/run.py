@@ -27,7 +27,7 @@ class Run:
         ]
         self._errand_runners: dict[Explorer, Explorer] = {}
         self.arrivals: tuple[Builder, ...] = ()  # of the features that every worker is to take on
-        self.is_walking = self.is_proved = self.seems_endless = False
+        self.is_walking = self.is_proved = self.is_interrupted = self.seems_endless = False
         self.remote_work, self.remote_walked = Work(), 0
         self.remote_tasks: list[Task] = []  # in the hands of a cluster
         self.tasks: deque[Task] = deque()
@@ -85,6 +85,10 @@ class Run:
     def declare_proved(self) -> None:
         """The list is complete, whatever tasks are left."""
         self.is_proved = True
+        self.stop.set()
+
+    def interrupt(self) -> None:
+        self.is_interrupted = True
         self.stop.set()
 
     def in_parallel(self, function: Callable[[Any], Any], arguments: Sequence[Any]) -> list[Any]:
