@@ -11,9 +11,8 @@ import numpy as np
 
 from ..native import Array
 from .errors import InputError
-from .limits import MAX_DECIMALS, MAX_TOTAL_UTILITY
+from .limits import FLOAT_DIGITS, MAX_DECIMALS, MAX_TOTAL_UTILITY
 
-_FLOAT_DIGITS = 15  # every decimal this short survives the trip through a float
 _COMPUTED_DIGITS = 12
 _FEWEST_COMPUTED_DECIMALS = 6
 # Every field is given, since one left out would come from `decimal.DefaultContext`, which callers can change.
@@ -101,11 +100,9 @@ def _from_floats(values: Array) -> Amounts:
     places = _decimal_places(values)
     if (places < 0).any():
         leading = int(np.floor(np.log10(np.abs(values).max()))) + 1
-        if leading > _FLOAT_DIGITS:
-            raise InputError(f"floats of over {_FLOAT_DIGITS} digits are not exact: give integers or Decimals")
-        decimals = min(
-            max(_COMPUTED_DIGITS - leading, _FEWEST_COMPUTED_DECIMALS), _FLOAT_DIGITS - leading, MAX_DECIMALS
-        )
+        if leading > FLOAT_DIGITS:
+            raise InputError(f"floats of over {FLOAT_DIGITS} digits are not exact: give integers or Decimals")
+        decimals = min(max(_COMPUTED_DIGITS - leading, _FEWEST_COMPUTED_DECIMALS), FLOAT_DIGITS - leading, MAX_DECIMALS)
         if ((places > decimals) & (np.rint(values * 10.0**decimals) == 0)).any():  # a typed value would vanish
             raise overflow_error()
         places = np.full(len(values), decimals)
@@ -120,7 +117,7 @@ def _decimal_places(values: Array) -> Array:
     left = np.arange(len(values))
     for decimals in range(MAX_DECIMALS + 1):
         units = np.rint(values[left] * 10.0**decimals)
-        exact = (units / 10.0**decimals == values[left]) & (np.abs(units) <= 10.0**_FLOAT_DIGITS)
+        exact = (units / 10.0**decimals == values[left]) & (np.abs(units) <= 10.0**FLOAT_DIGITS)
         places[left[exact]] = decimals
         left = left[~exact]
     return places
@@ -152,3 +149,11 @@ def to_text(units: int, decimals: int) -> str:
         return str(units)
     whole, fraction = divmod(abs(int(units)), 10**decimals)
     return f"{'-' if units < 0 else ''}{whole}.{fraction:0{decimals}}"
+
+
+def number_in(value: Any) -> Decimal | None:
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None

@@ -5,21 +5,32 @@ import re
 from datetime import timedelta
 from fractions import Fraction
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..native import Array
 from .database import QDatabase
 from .errors import InputError
+from .limits import FLOAT_DIGITS
 from .wording import counted
 
 Duration = str | float | timedelta
-_SECONDS = {"ms": Fraction(1, 1000), "s|sec|second": 1, "min|minute": 60, "h|hr|hour": 3600, "d|day": 86400}
-_SECONDS["w|week"] = 7 * 86400
 _DURATION = re.compile(r"\s*(\d+\.?\d*(?:e[+-]?\d\d?)?|\.\d+)\s*([a-z]*)\s*", re.IGNORECASE)
-_NOUNS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
-_FLOAT_DIGITS = 15
+
+
+class _Unit(NamedTuple):
+    seconds: int | Fraction
+    names: tuple[str, ...]  # from the symbol to the noun
+
+
+_WRITTEN = (
+    _Unit(86400, ("d", "day")),
+    _Unit(3600, ("h", "hr", "hour")),
+    _Unit(60, ("min", "minute")),
+    _Unit(1, ("s", "sec", "second")),
+)
+_READ = (_Unit(7 * 86400, ("w", "week")), *_WRITTEN, _Unit(Fraction(1, 1000), ("ms",)))
 
 
 def duration_text(duration: Any) -> str:
@@ -31,9 +42,9 @@ def duration_text(duration: Any) -> str:
     nanoseconds = duration.value if hasattr(duration, "value") else None  # pandas has finer ones than Python
     if nanoseconds is None:
         nanoseconds = int(np.timedelta64(duration, "us").astype(np.int64)) * 1000
-    for unit, size in (("d", 86400), ("h", 3600), ("min", 60), ("s", 1)):
+    for size, names in _WRITTEN:
         if nanoseconds % (size * 10**9) == 0:
-            return f"{nanoseconds // (size * 10**9)}{unit}"
+            return f"{nanoseconds // (size * 10**9)}{names[0]}"
     return f"{nanoseconds}e-9s"
 
 
@@ -41,7 +52,8 @@ def wait_words(amount: float, kind: str, digits: int = 1) -> str:
     """`amount` is in seconds where times are dates."""
     if kind == "numbers":
         return f"{amount:.12g}"
-    noun, size = next((unit for unit in _NOUNS if amount >= unit[1]), _NOUNS[-1]) if kind == "dates" else ("step", 1)
+    unit = next((unit for unit in _WRITTEN if amount >= unit.seconds), _WRITTEN[-1])
+    size, noun = (float(unit.seconds), unit.names[-1]) if kind == "dates" else (1, "step")
     amount = round(amount / size, digits if amount >= 1 else 9)
     return counted(int(amount) if amount % 1 == 0 else amount, noun)
 
@@ -101,7 +113,7 @@ def ticks_of(db: QDatabase) -> tuple[Array, Fraction]:
     if db.times.dtype.kind == "i":
         return db.times.to_numpy(np.int64), Fraction(1)
     times = db.times.to_numpy().astype(str).astype(float) if db.times.dtype == np.float32 else db.times.to_numpy(float)
-    digits = _FLOAT_DIGITS - len(str(int(np.abs(times).max(initial=0))))
+    digits = FLOAT_DIGITS - len(str(int(np.abs(times).max(initial=0))))
     return np.rint(times * 10.0**digits).astype(np.int64), Fraction(10) ** digits
 
 
@@ -111,9 +123,9 @@ def _read(keyword: str, duration: Any) -> tuple[Fraction, bool]:
     if is_known and (parts := _DURATION.fullmatch(duration_text(duration))):
         if not parts[2]:
             return Fraction(parts[1]), False
-        for names, seconds in _SECONDS.items():
-            if re.fullmatch(f"(?:{names})s?", parts[2], re.IGNORECASE):
-                return Fraction(parts[1]) * seconds, True  # type: ignore[operator]
+        for seconds, names in _READ:
+            if any(parts[2].lower() in (name, f"{name}s") for name in names):
+                return Fraction(parts[1]) * seconds, True
     raise InputError(
         f"{keyword} must be a number that is not negative, with a unit (ms, s, min, h, d or w) "
         f"where times are dates, not {duration!r}"

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
+from ..model.amounts import number_in
 from ..model.errors import InputError
 from ..model.pattern import printable
 
@@ -34,7 +35,7 @@ def numbered(count: int) -> list[Hashable]:
 
 def has_named_columns(header: Sequence[Hashable], log: Any) -> bool:
     unknown = [name for name in log.columns if find_column(list(header), name) is None]
-    is_constant = unknown == [log.utility] and str(log.utility).replace(".", "").isdigit()
+    is_constant = unknown == [log.utility] and number_in(log.utility) is not None
     return not log.lacking and (is_constant or not unknown)
 
 

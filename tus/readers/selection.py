@@ -1,12 +1,12 @@
 """Finds the columns that a log names in a frame, and the rows that hold data."""
 
 from collections.abc import Hashable
-from decimal import Decimal, InvalidOperation
-from typing import Any
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 
+from ..model.amounts import number_in
 from ..model.errors import InputError
 from ..model.wording import nearest
 from ..native import Array
@@ -15,14 +15,6 @@ from .header import find_column, list_columns, numbered
 from .log_format import LogFormat
 
 Cells = dict[Hashable, pd.Series]
-
-
-def number_in(value: Any) -> Decimal | None:
-    try:
-        number = Decimal(str(value))
-    except InvalidOperation:
-        return None
-    return number if number.is_finite() else None
 
 
 def header_of(frame: pd.DataFrame, log: LogFormat) -> list[Hashable]:

@@ -5,14 +5,13 @@ from decimal import Decimal
 
 import numpy as np
 
-from ..model.amounts import Amounts, from_numbers
+from ..model.amounts import Amounts, from_numbers, number_in
 from ..model.errors import InputError
 from ..native import Array
 from .cells import MISSING, Column
 from .log_format import LogFormat
 from .numbers import read_amounts
 from .prices import look_up_prices
-from .selection import number_in
 
 
 def amounts_in(column: Column, log: LogFormat) -> Amounts:

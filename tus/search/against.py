@@ -32,10 +32,6 @@ class Against(NamedTuple):
     tallies: Tallies = Tallies()
     matcher: Matcher = Matcher()
 
-    @property
-    def has_match_rules(self) -> bool:
-        return len(self.baseline.rules.earliest) + len(self.baseline.rules.latest) > 0
-
     @kernel
     def discount(self, search: Search, length: int) -> int:
         """Siblings are offered together, and one pass over the baseline serves them all."""

@@ -10,6 +10,7 @@ from ...native import Array, Record, kernel
 from ..core.buffers import per_item
 from ..core.corpus import Corpus
 from ..core.problem import Question
+from ..core.pruning import keep_child
 from ..core.state import Search
 
 
@@ -39,11 +40,8 @@ class MaxCopies(NamedTuple):
     @kernel
     def children_found(self, search: Search, frame: Record) -> None:
         _count(self.copies, search.path, frame.length, 1)
-        stop, frame.child_stop = frame.child_stop, frame.next_child
-        for index in range(frame.next_child, stop):
-            is_allowed = self.copies[item_of(search.children[index].step)] < self.most
-            search.children[frame.child_stop] = search.children[index]
-            frame.child_stop += is_allowed
+        for index in range(frame.next_child, frame.child_stop):
+            keep_child(search, frame, index, self.copies[item_of(search.children[index].step)] < self.most)
         _count(self.copies, search.path, frame.length, -1)
 
 

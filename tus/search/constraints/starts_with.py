@@ -8,7 +8,7 @@ from ...model.steps import item_of, opens_itemset
 from ...native import Array, Record, kernel
 from ..core.named_items import requiring
 from ..core.problem import Question
-from ..core.pruning import keep_markers
+from ..core.pruning import keep_child, keep_markers
 from ..core.state import Search, entries_of
 
 
@@ -46,11 +46,10 @@ class StartsWith(NamedTuple):
     def children_found(self, search: Search, frame: Record) -> None:
         if _starts_with(search.path, frame.length, self.item):
             return
-        stop, frame.child_stop = frame.child_stop, frame.next_child
-        for index in range(frame.next_child, stop):
+        for index in range(frame.next_child, frame.child_stop):
             step = search.children[index].step
-            search.children[frame.child_stop] = search.children[index]
-            frame.child_stop += item_of(step) <= self.item and (frame.length == 0 or not opens_itemset(step))
+            is_on_the_way = item_of(step) <= self.item and (frame.length == 0 or not opens_itemset(step))
+            keep_child(search, frame, index, is_on_the_way)
 
 
 @kernel

@@ -43,11 +43,22 @@ class Question(NamedTuple):
         return self._replace(rules=Rules(**rules))
 
     def gapped(self, earliest: Array) -> "Question":
-        """With this limit too on how far back the element before can lie. One that cannot bind would only slow."""
-        if (earliest == self.db.first_itemsets()).all():
+        """With this limit too on how far back the element before can lie."""
+        if not self._can_bind(earliest):
             return self
-        earliest = np.maximum(earliest, self.rules.earliest) if len(self.rules.earliest) else earliest
+        earliest = np.maximum(earliest, self.rules.earliest) if self.rules.has_gap_limit else earliest
         return self._replace(rules=self.rules._replace(earliest=earliest))
+
+    def windowed(self, earliest: Array) -> "Question":
+        """With this limit on how far back a match's first element can lie."""
+        if not self._can_bind(earliest):
+            return self
+        latest = np.searchsorted(earliest, np.arange(len(earliest)), "right") - 1
+        return self._replace(rules=self.rules._replace(latest=latest.astype(np.int32)))
+
+    def _can_bind(self, earliest: Array) -> bool:
+        """A limit that cannot would only slow the search."""
+        return bool((earliest != self.db.first_itemsets()).any())
 
     def plus(self, constraint: Any) -> "Question":
         return self._replace(constraints=(*self.constraints, constraint))
@@ -104,14 +115,6 @@ class Problem(NamedTuple):
 
     def planned_by(self, planner: type) -> "Problem":
         return self._replace(planners=(*self.planners, planner))
-
-    @property
-    def has_gap_limit(self) -> bool:
-        return len(self.rules.earliest) > 0
-
-    @property
-    def has_windows(self) -> bool:
-        return len(self.rules.latest) > 0
 
     @property
     def has_losses(self) -> bool:

@@ -1,4 +1,4 @@
-"""Drops the markers and rows that no descendant in the answer can need."""
+"""Drops the markers, rows and children that no descendant in the answer can need."""
 
 from ...native import Record, kernel
 from . import hooks
@@ -10,6 +10,14 @@ def keep_markers(frame: Record, row: Record, stop: int) -> None:
     """End the row's markers here. With none left, the row goes."""
     frame.lost_markers |= stop < row.stop
     row.stop = stop
+
+
+@kernel
+def keep_child(search: Search, frame: Record, index: int, is_kept: bool) -> None:
+    """Close up the node's children. Call it for each of them, in turn."""
+    stop = frame.child_stop if index > frame.next_child else frame.next_child
+    search.children[stop] = search.children[index]
+    frame.child_stop = stop + is_kept
 
 
 @kernel

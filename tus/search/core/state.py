@@ -58,6 +58,18 @@ class Rules(NamedTuple):
     earliest: Array = empty(0, int32)  # where the element before one here can lie
     latest: Array = empty(0, int32)  # where a match that starts here can end
 
+    @property
+    def has_gap_limit(self) -> bool:
+        return len(self.earliest) > 0
+
+    @property
+    def has_windows(self) -> bool:
+        return len(self.latest) > 0
+
+    @property
+    def limits_matches(self) -> bool:
+        return self.has_gap_limit or self.has_windows
+
 
 class Search(NamedTuple):
     corpus: Corpus

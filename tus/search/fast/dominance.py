@@ -17,6 +17,7 @@ from ..core.buffers import fixed, growing
 from ..core.markers import NONE
 from ..core.matching import Matcher, place_elements, start_matching
 from ..core.problem import Problem
+from ..core.pruning import keep_child
 from ..core.run import Run
 from ..core.stamps import Stamps, new_stamps
 from ..core.state import HUGE, Search, after_pivot, entries_of, has_room
@@ -67,14 +68,12 @@ class Dominance(NamedTuple):
         joiner = _first_joiner(self, search, frame)
         if joiner == NONE or not _twins_are_allowed(search, frame):
             return
-        stop, frame.child_stop = frame.child_stop, frame.next_child
-        for index in range(frame.next_child, stop):
+        for index in range(frame.next_child, frame.child_stop):
             child = search.children[index]
-            if opens_itemset(child.step) or item_of(child.step) > joiner:
+            is_skipped = opens_itemset(child.step) or item_of(child.step) > joiner
+            if is_skipped:
                 self.widest_skip[0] = max(self.widest_skip[0], child.support)
-            else:
-                search.children[frame.child_stop] = child
-                frame.child_stop += 1
+            keep_child(search, frame, index, not is_skipped)
 
     def unskipped_length(self, run: Run) -> int:
         """The root is never skipped."""
@@ -200,8 +199,8 @@ def switch_on(problem: Problem) -> Problem:
         return problem
     barred = [entries for entries in answers("barred_witnesses", problem.corpus) if entries.any()]
     is_barred = np.bitwise_or.reduce(barred) if barred else np.empty(0, np.uint8)
-    may_precede = not (problem.has_windows or any(answers("bars_earlier_twins")))
+    may_precede = not (problem.rules.has_windows or any(answers("bars_earlier_twins")))
     if problem.find(Closed) is not None:  # a twin of any worth shows that a pattern is not closed
         return problem.plus(Dominance(-HUGE, False, may_precede, is_barred))
-    bridging_helps = problem.has_gap_limit and not problem.has_losses
+    bridging_helps = problem.rules.has_gap_limit and not problem.has_losses
     return recovery.switch_on(problem.plus(Dominance(0, bridging_helps, may_precede, is_barred)))

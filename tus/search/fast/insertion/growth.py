@@ -124,9 +124,9 @@ def _list_child(growth: Growth, search: Search, utility: int, weight: int, bound
 
 def build(problem: Problem) -> Growth:
     own, against = Scores(shelve(problem.corpus), slots_for(problem.corpus)), problem.find(Against)
-    are_true = not (problem.has_gap_limit or problem.has_windows or problem.has_losses)
-    if against is None or not are_true or against.has_match_rules or not lane_type(against.baseline.corpus):
+    are_true = not (problem.rules.limits_matches or problem.has_losses)
+    if against is None or not are_true or against.baseline.rules.limits_matches:
         return Growth(own, own, False, are_true)
-    return Growth(
-        own, Scores(shelve(against.baseline.corpus, own.shelves), slots_for(against.baseline.corpus)), True, True
-    )
+    if not lane_type(corpus := against.baseline.corpus):
+        return Growth(own, own, False, True)
+    return Growth(own, Scores(shelve(corpus, own.shelves), slots_for(corpus)), True, True)

@@ -72,4 +72,4 @@ def _offer_alignments(run: Run, rich: np.ndarray) -> None:
 
 def switch_on(problem: Problem) -> Problem:
     """It counts rows as sequences, which the windows of `within` are not."""
-    return problem if problem.has_windows else problem.planned_by(Partners)
+    return problem if problem.rules.has_windows else problem.planned_by(Partners)
