@@ -15,8 +15,8 @@ from ...core.matching import Matcher
 from ...core.offer import UNKNOWN, evaluate_and_offer, offer_discounted
 from ...core.problem import Problem
 from ...core.spelling import spell_insertion
-from ...core.state import HUGE, Search, cut_of, has_room, is_out_of_room
-from .scores import HOPELESS, Scores, score_insertions, scores_width
+from ...core.state import Search, cut_of, has_room, is_out_of_room
+from .scores import HOPELESS, Scores, score_insertions, scores_width, times
 from .shelves import lane_type, shelve
 from .slots import ROW_WIDTH, slots_for
 
@@ -79,14 +79,14 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
     node, item = own.node[0], own.shelves.item_of_rank[rank]
     room, length = node.level - node.length, node.length + 1
     most = min(node.weight, own.item_weights[rank] // (own.copies[rank] + 1))
-    if own.item_weights[rank] == HOPELESS or node.utility + _times(room, most) < cut_of(search):
+    if own.item_weights[rank] == HOPELESS or node.utility + times(room, most) < cut_of(search):
         return
     for slot in range(2 * node.elements + 1):
         element, inside = slot >> 1, slot & 1
         at = rank * scores_width(own) + element // LANES * ROW_WIDTH + inside * LANES + element % LANES
         utility, support = own.utilities[at], own.supports[at]
         weight = min(most, own.weights[at], utility // length)
-        bound = min(utility + _times(room - 1, weight), node.utility + _times(room, min(most, own.weights[at])))
+        bound = min(utility + times(room - 1, weight), own.retained[at] + times(room, min(most, own.weights[at])))
         if bound < cut_of(search) or support < search.rules.min_support:
             continue
         first, stop = own.element_start[element], own.element_start[element + inside]
@@ -102,12 +102,6 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
             evaluate_and_offer(growth.matcher, search, length, UNLIMITED)
         if room > 1 and not is_out_of_room(search):
             _list_child(growth, search, utility, weight, bound)
-
-
-@kernel
-def _times(count: int, weight: int) -> int:
-    """Clipped, so that adding a utility cannot overflow."""
-    return count * weight if weight <= HUGE >> 31 or count <= HUGE // weight else HUGE
 
 
 @kernel

@@ -8,8 +8,7 @@ from ....model.steps import item_of, opens_itemset
 from ....native import Array, kernel, prefetch, record
 from ....native.lanes import LANES, add_lanes, larger, load_lanes, smaller
 from ...core.buffers import fixed, growing, per_item, per_position
-from ...core.corpus import sequence_entries
-from ...core.state import Search, has_room, is_out_of_room
+from ...core.state import HUGE, Search, cut_of, has_room, is_out_of_room
 from .shelves import PARTS, Shelves, largest_sum, part_of
 from .slots import ROW_WIDTH, Slots, clear_elements, note_element, pass_backward, pass_forward
 
@@ -30,10 +29,11 @@ class Scores(NamedTuple):
     step_weights: Array = per_position(int64)
     copies: Array = per_item(int32)  # by rank, in the parent
     item_weights: Array = per_item(int64)  # by rank: the most that all copies earn in a child, or HOPELESS
-    # By rank and slot: the child's utility and support, and the most that its new item earns.
+    # By rank and slot: the child's utility and support, and the most that its new item and its parent's positions earn.
     utilities: Array = growing(int64)
     supports: Array = growing(int32)
     weights: Array = growing(int64)
+    retained: Array = growing(int64)
 
 
 @kernel
@@ -68,10 +68,11 @@ def _clear_scores(scores: Scores, search: Search) -> bool:
         has_room(search, scores.utilities, size)
         and has_room(search, scores.supports, size)
         and has_room(search, scores.weights, size)
+        and has_room(search, scores.retained, size)
     ):
         return False
     for index in range(size):
-        scores.utilities[index] = scores.supports[index] = scores.weights[index] = 0
+        scores.utilities[index] = scores.supports[index] = scores.weights[index] = scores.retained[index] = 0
     search.state[0].records += size >> 2
     return True
 
@@ -87,30 +88,40 @@ def _score_sequences(scores: Scores, search: Search, least: int) -> None:
     checked_at = state.records
     while node.ranks > 0 and not is_out_of_room(search):
         sequence = _next_holder(scores, search, sequence)
-        if sequence == len(shelves.group_stop):
+        if sequence == len(shelves.sequences):
             return
         if least > 0 and part_of(shelves, sequence) > part and state.records - checked_at >= node.ranks:
             part, checked_at = part_of(shelves, sequence), state.records
-            _give_up_items(scores, least - node.unseen, part)
+            _give_up_items(scores, least - node.unseen, cut_of(search) - node.unseen, part)
         if _fill_slots(scores, search, sequence):
             _score_items(scores, search, sequence)
         sequence += 1
 
 
 @kernel
-def _give_up_items(scores: Scores, least: int, part: int) -> None:
+def _give_up_items(scores: Scores, least: int, cut: int, part: int) -> None:
     """In the sequences to come, a child earns at most what its parent and its item do apart."""
-    width, stop = scores_width(scores), 0
-    for rank in range(scores.node[0].ranks):
+    node, width, stop = scores.node[0], scores_width(scores), 0
+    room = node.level - node.length
+    for rank in range(node.ranks):
         if scores.item_weights[rank] != HOPELESS:
-            best = 0
+            to_come, has_hope = scores.shelves.utility_from[rank * PARTS + part], False
             for at in range(rank * width, (rank + 1) * width):
-                best = max(best, scores.utilities[at])
-            if best + scores.shelves.utility_from[rank * PARTS + part] < least:
-                scores.item_weights[rank] = HOPELESS
-            else:
+                weight = min(node.weight, scores.weights[at] + to_come)
+                has_hope |= (scores.utilities[at] + to_come >= least) & (
+                    scores.retained[at] + times(room, weight) >= cut
+                )
+            if has_hope:
                 stop = rank + 1
-    scores.node[0].ranks = stop
+            else:
+                scores.item_weights[rank] = HOPELESS
+    node.ranks = stop
+
+
+@kernel
+def times(count: int, weight: int) -> int:
+    """Clipped, so that adding a utility cannot overflow."""
+    return count * weight if weight <= HUGE >> 31 or count <= HUGE // weight else HUGE
 
 
 @kernel
@@ -123,7 +134,7 @@ def _next_holder(scores: Scores, search: Search, sequence: int) -> int:
             cursor += 1
         search.state[0].records += 1 + (cursor - scores.holders[step] >> 2)
         if cursor == stop:
-            return len(scores.shelves.group_stop)
+            return len(scores.shelves.sequences)
         coming = holders[min(cursor + _LOOK_AHEAD, stop - 1)]
         prefetch(scores.shelves.cells, coming.first)
         prefetch(scores.shelves.cells, coming.stop - 1)
@@ -137,7 +148,7 @@ def _next_holder(scores: Scores, search: Search, sequence: int) -> int:
 def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
     """False if the sequence does not hold the parent."""
     slots, node = scores.slots, scores.node[0]
-    rows = scores.shelves.corpus.sequence_start[sequence + 1] - scores.shelves.corpus.sequence_start[sequence]
+    rows = scores.shelves.sequences[sequence].itemsets
     if rows == 0:
         return False
     blocks = node.elements // LANES + 1
@@ -150,7 +161,7 @@ def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
     ):
         return False
     search.state[0].records += blocks * rows
-    begin = sequence_entries(scores.shelves.corpus, sequence)[0]
+    begin = scores.shelves.sequences[sequence].first
     for line in range(16):  # these arrive during the passes
         prefetch(scores.shelves.cells, begin + 8 * line)
         prefetch(scores.shelves.groups, begin + 2 * line)
@@ -174,11 +185,11 @@ def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
 def _score_items(scores: Scores, search: Search, sequence: int) -> None:
     """An item's best place for each slot is a maximum over its cells, with a lane for each slot."""
     shelves, around, none = scores.shelves, scores.slots.around, scores.slots.no_match
-    rows = scores.shelves.corpus.sequence_start[sequence + 1] - scores.shelves.corpus.sequence_start[sequence]
+    rows = scores.shelves.sequences[sequence].itemsets
     ranks, width, cells = scores.node[0].ranks, scores_width(scores), 0
     nothing = smaller(load_lanes(around, 0), none)
-    stop = sequence_entries(scores.shelves.corpus, sequence)[0]
-    for place in range(stop, shelves.group_stop[sequence]):
+    stop = int(shelves.sequences[sequence].first)
+    for place in range(stop, shelves.sequences[sequence].group_stop):
         rank, first, stop = int(shelves.groups[place].rank), stop, int(shelves.groups[place].stop)
         if rank >= ranks:
             break
@@ -187,21 +198,23 @@ def _score_items(scores: Scores, search: Search, sequence: int) -> None:
         prefetch(shelves.cells, stop + 96)
         scores.item_weights[rank] += largest_sum(shelves.cells, first, stop, scores.copies[rank] + 1)
         for lane in range(0, width, ROW_WIDTH):
-            in_gap = inside = alone_in_gap = alone_inside = nothing
+            in_gap = inside = alone_in_gap = alone_inside = round_gap = round_inside = nothing
             for index in range(first, stop):
                 at, utility = lane * rows + shelves.cells[index].itemset * ROW_WIDTH, shelves.cells[index].utility
                 gaps, insides = load_lanes(around, at), load_lanes(around, at + LANES)
                 in_gap, inside = larger(in_gap, gaps + utility), larger(inside, insides + utility)
                 alone_in_gap = larger(alone_in_gap, smaller(gaps, 0) + utility)
                 alone_inside = larger(alone_inside, smaller(insides, 0) + utility)
-            _add_scores(scores, rank * width + lane, in_gap, alone_in_gap)
-            _add_scores(scores, rank * width + lane + LANES, inside, alone_inside)
+                round_gap, round_inside = larger(round_gap, gaps), larger(round_inside, insides)
+            _add_scores(scores, rank * width + lane, in_gap, alone_in_gap, round_gap)
+            _add_scores(scores, rank * width + lane + LANES, inside, alone_inside, round_inside)
         cells += stop - first + 4
     search.state[0].records += cells * (width // ROW_WIDTH) >> 1
 
 
 @kernel
-def _add_scores(scores: Scores, at: int, utility: Array, alone: Array) -> None:
+def _add_scores(scores: Scores, at: int, utility: Array, alone: Array, around: Array) -> None:
     add_lanes(scores.utilities, at, larger(utility, 0))
     add_lanes(scores.supports, at, smaller(larger(utility + 1, 0), 1))
     add_lanes(scores.weights, at, larger(alone, 0))
+    add_lanes(scores.retained, at, larger(around, 0))
