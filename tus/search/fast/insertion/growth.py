@@ -5,7 +5,6 @@ from typing import NamedTuple
 from numpy import int32, int64
 
 from ....model.limits import UNLIMITED
-from ....model.steps import item_of
 from ....native import Array, kernel, record
 from ....native.lanes import LANES
 from ...against import Against
@@ -44,9 +43,6 @@ class Growth(NamedTuple):
         score_insertions(own, search, self.parent, length, _ranks_worth_inserting(own, search, length), least)
         if self.has_baseline and not is_out_of_room(search):
             score_insertions(self.baseline, search, self.parent, length, _ranks_that_reach_the_cut(own, search), 0)
-        for step in range(length):
-            copies = own.copies[own.shelves.rank_of_item[item_of(self.parent[step])]]
-            node.weight = min(node.weight, own.step_weights[step] // copies)
         for rank in range(0 if is_out_of_room(search) else node.ranks):
             _judge_children(self, search, rank)
         if is_out_of_room(search):

@@ -89,6 +89,7 @@ def _score_sequences(scores: Scores, search: Search, least: int) -> None:
     while node.ranks > 0 and not is_out_of_room(search):
         sequence = _next_holder(scores, search, sequence)
         if sequence == len(shelves.sequences):
+            _lower_weight(scores, PARTS)
             return
         if least > 0 and part_of(shelves, sequence) > part and state.records - checked_at >= node.ranks:
             part, checked_at = part_of(shelves, sequence), state.records
@@ -103,6 +104,7 @@ def _give_up_items(scores: Scores, least: int, cut: int, part: int) -> None:
     """In the sequences to come, a child earns at most what its parent and its item do apart."""
     node, width, stop = scores.node[0], scores_width(scores), 0
     room = node.level - node.length
+    _lower_weight(scores, part)
     for rank in range(node.ranks):
         if scores.item_weights[rank] != HOPELESS:
             to_come, has_hope = scores.shelves.utility_from[rank * PARTS + part], False
@@ -116,6 +118,16 @@ def _give_up_items(scores: Scores, least: int, cut: int, part: int) -> None:
             else:
                 scores.item_weights[rank] = HOPELESS
     node.ranks = stop
+
+
+@kernel
+def _lower_weight(scores: Scores, part: int) -> None:
+    """The lightest copy of an item earns at most the mean of its largest cells, and its largest in the parts to come."""
+    node = scores.node[0]
+    for step in range(node.length):
+        rank = scores.shelves.rank_of_item[item_of(scores.parent[step])]
+        to_come = scores.shelves.utility_from[rank * PARTS + part] if part < PARTS else 0
+        node.weight = min(node.weight, scores.step_weights[step] // scores.copies[rank] + to_come)
 
 
 @kernel
