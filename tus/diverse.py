@@ -20,6 +20,7 @@ from .search.tracing import Matches, Tracer
 
 _COUNTERS = ("nodes", "records", "candidates")
 _FEWEST_KEPT, _MOST_KEPT = 8, 512  # patterns of one search, for the steps after it
+_KEPT_PER_STEP = 4  # times as many last for about one more step
 _DEAR = 100_000_000  # records; after such a search, keep more
 
 
@@ -64,9 +65,9 @@ class _Chooser:
         self._heap: list[_Candidate] = []
         self._floor, self._kept = math.inf, _FEWEST_KEPT
 
-    def next(self) -> _Candidate | None:
+    def next(self, steps_left: int) -> _Candidate | None:
         if self._has_losses or not self._knows_the_best():
-            self._search()
+            self._search(min(self._kept, _FEWEST_KEPT * _KEPT_PER_STEP ** (min(steps_left, _MOST_KEPT) - 1)))
         if not self._heap or -self._heap[0].minus_gain < self._least:
             return None
         self.listed.add(self._heap[0].spelling)
@@ -81,8 +82,8 @@ class _Chooser:
                 heapq.heappush(heap, candidate._replace(minus_gain=-int(shares.sum()), as_of=len(self.listed)))
         return self._floor == 0 or (bool(heap) and -heap[0].minus_gain > self._floor)
 
-    def _search(self) -> None:
-        goal = Goal(self._least, self._kept + len(self.listed), breaks_ties=True)  # a listed pattern can earn again
+    def _search(self, kept: int) -> None:
+        goal = Goal(self._least, kept + len(self.listed), breaks_ties=True)  # a listed pattern can earn again
         running = self._running._replace(seconds=self._running.seconds - (clock() - self._started))
         measure = Measure(self.left.question.db.decimals)
         self.searches.append(
@@ -95,17 +96,17 @@ class _Chooser:
             if spelling not in self.listed
         ]
         self._floor = gains[-1] if len(gains) == goal.rank else 0
-        self._kept = min(4 * self._kept, _MOST_KEPT) if found.stats.records > _DEAR else self._kept
+        self._kept = min(_KEPT_PER_STEP * self._kept, _MOST_KEPT) if found.stats.records > _DEAR else self._kept
 
 
 def diverse_list(question: Question, goal: Goal, algorithm: str | Collection[str], running: Running) -> Listed:
     started, whole, chooser = clock(), Tracer(question), _Chooser(question, goal.cut, algorithm, running)
-    rows, bound = list[tuple[Array, int, int, int]](), None
+    rows, bound, wanted = list[tuple[Array, int, int, int]](), None, goal.rank or UNLIMITED
     try:
-        while len(rows) < (goal.rank or UNLIMITED) and bound is None:
+        while len(rows) < wanted and bound is None:
             if clock() - started > running.seconds or (rows and chooser.searches[-1].interrupted):
                 raise TimeoutError
-            chosen, bound = chooser.next(), chooser.searches[-1].bound
+            chosen, bound = chooser.next(wanted - len(rows)), chooser.searches[-1].bound
             if chosen is None:
                 break
             shares = whole.of_steps(chosen.steps).shares
