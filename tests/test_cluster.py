@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import threading
+import warnings
 from _thread import interrupt_main
 
 import naive
@@ -18,6 +19,7 @@ from tus.generators.quest import generate
 from tus.run import dask_cluster, dask_workers
 from tus.run.cluster import search_on_cluster
 from tus.run.dask_cluster import DaskCluster
+from tus.search.core.run import Run
 
 LOCAL = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 IN_PROCESS = {**LOCAL, "processes": False, "protocol": "tcp://"}  # these workers start at once
@@ -80,6 +82,12 @@ def endless():
     return tus.Database.from_sequences(endless_database())
 
 
+@pytest.fixture
+def use_up_the_time(monkeypatch):
+    """A function after which any time limit has passed, however slow the machine was to get there."""
+    return lambda: monkeypatch.setattr(Run, "seconds", 10**6)
+
+
 def after_each_job(monkeypatch, action):
     collect = DaskCluster.collect
 
@@ -96,10 +104,18 @@ def test_an_adaptive_cluster_starts_from_no_workers(db, empty):
     assert rows(tus.mine(db, 100, client=empty, time_limit=60)) == rows(tus.mine(db, 100))
 
 
-def test_without_workers_a_run_warns_and_keeps_its_time_limit(endless, empty, monkeypatch):
+def test_without_workers_a_run_warns_and_keeps_its_time_limit(endless, empty, monkeypatch, use_up_the_time):
     monkeypatch.setattr(dask_cluster, "QUIET_SECONDS", 0)
+    warn = warnings.warn
+
+    def warn_then_expire(message, *arguments, **options):
+        warn(message, *arguments, **options)
+        if "no workers" in str(message):
+            use_up_the_time()
+
+    monkeypatch.setattr(warnings, "warn", warn_then_expire)
     with pytest.warns(UserWarning, match="no workers"):
-        assert not tus.mine(endless, 5, algorithm="tus", client=empty, time_limit=0.5).complete
+        assert not tus.mine(endless, 5, algorithm="tus", client=empty, time_limit=60).complete
 
 
 def test_late_workers_all_search_and_get_the_database_once(endless, empty, monkeypatch):
@@ -125,28 +141,36 @@ def test_late_workers_all_search_and_get_the_database_once(endless, empty, monke
     assert list(map(len, copies.values())) == [1] * 6
 
 
-def test_the_time_limit_after_all_workers_are_lost(endless, empty, monkeypatch):
+def test_the_time_limit_after_all_workers_are_lost(endless, empty, monkeypatch, use_up_the_time):
     empty.cluster.scale(1)
     empty.wait_for_workers(1)
     after_each_job(monkeypatch, lambda: empty.cluster.scale(0))
-    assert not tus.mine(endless, 5, algorithm="tus", client=empty, time_limit=1).complete
-    assert not empty.nthreads()
+    survey, surveys = dask_workers.DaskWorkers.survey, []
+
+    def expire_without_workers(workers):
+        surveys.append(survey(workers))
+        if not surveys[-1]:
+            use_up_the_time()
+        return surveys[-1]
+
+    monkeypatch.setattr(dask_workers.DaskWorkers, "survey", expire_without_workers)
+    assert not tus.mine(endless, 5, algorithm="tus", client=empty, time_limit=60).complete
+    assert surveys[0] and not surveys[-1]
 
 
 @pytest.mark.parametrize("ctrl_c", [False, True])
-def test_a_run_stops_while_the_database_is_being_sent(endless, client, monkeypatch, ctrl_c):
+def test_a_run_stops_while_the_database_is_being_sent(endless, client, monkeypatch, use_up_the_time, ctrl_c):
     steps, returned = [], threading.Event()
 
     def stall(*_, **__):
         steps.append("sending")
-        if ctrl_c:
-            interrupt_main()
+        interrupt_main() if ctrl_c else use_up_the_time()
         returned.wait(60)
         steps.append("sent")
         raise TimeoutError
 
     monkeypatch.setattr(client, "scatter", stall)
-    result = tus.mine(endless, 5, algorithm="tus", client=client, time_limit=None if ctrl_c else 0.5)
+    result = tus.mine(endless, 5, algorithm="tus", client=client, time_limit=None if ctrl_c else 60)
     assert not result.complete and steps == ["sending"]
     returned.set()
 
