@@ -3,9 +3,11 @@ import os
 import signal
 import subprocess
 import sys
+import tomllib
 
 import pytest
 from cases import endless_database
+from conftest import ROOT
 
 import tus
 
@@ -98,6 +100,11 @@ def test_standard_input_in_a_second_process_on_the_warm_cache(cli, log):
     expected = cli("mine", log, *FLAGS, "-k", 9)[1]
     done = subprocess.run([*TUS, "mine", "-", *FLAGS, "-k", "9"], input=LOG, capture_output=True, text=True)
     assert done.stdout == expected and "compiling" not in done.stderr
+
+
+def test_the_version():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert subprocess.check_output([*TUS, "--version"], text=True).split() == ["tus", declared]
 
 
 def test_a_time_limit_exits_with_3(cli, endless):

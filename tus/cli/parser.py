@@ -17,6 +17,7 @@ def parse(argv: Sequence[str]) -> Namespace:
         description="Exact top-k high-utility sequential pattern mining.",
         epilog="Try: tus mine --dataset paper -k 7",
     )
+    parser.add_argument("--version", action="version", version=_version() if "--version" in argv else "")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     chosen = next((word for word in argv if word in _COMMANDS), None)
     for name, summary in _COMMANDS.items():
@@ -26,3 +27,9 @@ def parse(argv: Sequence[str]) -> Namespace:
 
             getattr(arguments, name)(command)
     return parser.parse_args(argv)
+
+
+def _version() -> str:
+    from importlib.metadata import version  # too slow for every start
+
+    return f"tus {version('tus-mining')}"
