@@ -103,6 +103,21 @@ def test_patterns_of_more_elements_than_a_block_has_lanes():
         assert rows(results[0]) == rows(results[1]) and len(results[0][0].itemsets) == 18
 
 
+def test_many_sequences_of_mixed_lengths():
+    """Enough for items to be given up midway. Too many to enumerate, so the walk alone is the reference."""
+    for rng in seeded("dense mixed lengths", CASES // 10):
+        db = tus.Database.from_sequences(
+            [
+                [{item: rng.randint(1, 60 // item) for item in rng.sample(range(1, 9), 2)} for _ in range(size)]
+                for size in rng.choices([1, 2, 4, 12], k=rng.randint(20, 60))
+            ]
+        )
+        question = {"k": rng.choice([1, 10, 100]), "max_length": rng.randint(2, 5)}
+        assert rows(tus.mine(db, algorithm=["insertion"], **question)) == rows(
+            tus.mine(db, algorithm="tus", **question)
+        )
+
+
 def test_insertion_finishes_before_the_walk_does():
     rng = random.Random(0)
     baskets = [{item: rng.randint(1, 200 // item) for item in rng.sample(range(1, 30), 8)} for _ in range(200)]

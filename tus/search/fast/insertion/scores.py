@@ -122,7 +122,7 @@ def _give_up_items(scores: Scores, least: int, cut: int, part: int) -> None:
 
 @kernel
 def _lower_weight(scores: Scores, part: int) -> None:
-    """The lightest copy of an item earns at most the mean of its largest cells, and its largest in the parts to come."""
+    """An item's lightest copy earns at most the mean of its largest cells so far, and the largest to come."""
     node = scores.node[0]
     for step in range(node.length):
         rank = scores.shelves.rank_of_item[item_of(scores.parent[step])]
