@@ -88,7 +88,7 @@ class Ranking(Sequence[Pattern]):
         """With `stored_facts`, the list comes from a file, and `db` has the items alone."""
         self.db, self.measure, self.settings = db, measure, settings
         self.records, self.stats, self.steps_at = listed.records, listed.stats, listed.steps_at
-        self._stored_facts = stored_facts
+        self.has_data, self._stored_facts = stored_facts is None, stored_facts
         threshold = self.records["score"].min() if len(self) else None
         self._marks = {"threshold": threshold, "tie": listed.tie, "bound": listed.bound}
         self.threshold, self.tie, self.bound = (
@@ -101,10 +101,6 @@ class Ranking(Sequence[Pattern]):
 
     @abstractmethod
     def profiles(self, top: int) -> Iterator[Profile]: ...
-
-    @property
-    def has_data(self) -> bool:
-        return self._stored_facts is None
 
     @cached_property
     def data_facts(self) -> dict[str, Any]:
