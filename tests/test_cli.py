@@ -102,9 +102,10 @@ def test_standard_input_in_a_second_process_on_the_warm_cache(cli, log):
     assert done.stdout == expected and "compiling" not in done.stderr
 
 
-def test_the_version():
+@pytest.mark.parametrize("flag", ["--version", "--vers"])
+def test_the_version(flag):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
-    assert subprocess.check_output([*TUS, "--version"], text=True).split() == ["tus", declared]
+    assert subprocess.check_output([*TUS, flag], text=True).split() == ["tus", declared]
 
 
 def test_a_time_limit_exits_with_3(cli, endless):

@@ -1,7 +1,8 @@
 """The commands. Only the chosen one gets its flags, which need NumPy, so that `tus --help` does not wait for it."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Sequence
+from typing import Any
 
 _COMMANDS = {
     "mine": "find the patterns of highest utility",
@@ -11,13 +12,23 @@ _COMMANDS = {
 }
 
 
+class _PrintVersion(Action):
+    """argparse's own needs the text beforehand, and looking it up is too slow for every start."""
+
+    def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"tus {version('tus-mining')}")
+        parser.exit()
+
+
 def parse(argv: Sequence[str]) -> Namespace:
     parser = ArgumentParser(
         prog="tus",
         description="Exact top-k high-utility sequential pattern mining.",
         epilog="Try: tus mine --dataset paper -k 7",
     )
-    parser.add_argument("--version", action="version", version=_version() if "--version" in argv else "")
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     chosen = next((word for word in argv if word in _COMMANDS), None)
     for name, summary in _COMMANDS.items():
@@ -27,9 +38,3 @@ def parse(argv: Sequence[str]) -> Namespace:
 
             getattr(arguments, name)(command)
     return parser.parse_args(argv)
-
-
-def _version() -> str:
-    from importlib.metadata import version  # too slow for every start
-
-    return f"tus {version('tus-mining')}"
