@@ -156,6 +156,7 @@ def test_the_time_limit_after_all_workers_are_lost(endless, empty, monkeypatch, 
     monkeypatch.setattr(dask_workers.DaskWorkers, "survey", expire_without_workers)
     assert not tus.mine(endless, 5, algorithm="tus", client=empty, time_limit=60).complete
     assert surveys[0] and not surveys[-1]
+    assert not empty.nthreads()
 
 
 @pytest.mark.parametrize("ctrl_c", [False, True])
