@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .model.database import has_losses
 from .model.limits import UNLIMITED
 from .model.measure import Measure
 from .model.ranking import Listed, Stats, listed_of
@@ -61,7 +62,7 @@ class _Chooser:
     def __init__(self, question: Question, least: int, algorithm: str | Collection[str], running: Running) -> None:
         self.left, self.searches, self.listed = Remainder(question), list[Listed](), set[bytes]()
         self._least, self._algorithm, self._running, self._started = least, algorithm, running, clock()
-        self._has_losses = question.db.entries["utility"].min(initial=0) < 0
+        self._has_losses = has_losses(question.db.entries)
         self._heap: list[_Candidate] = []
         self._floor, self._kept = math.inf, _FEWEST_KEPT
 
@@ -100,7 +101,8 @@ class _Chooser:
 
 
 def diverse_list(question: Question, goal: Goal, algorithm: str | Collection[str], running: Running) -> Listed:
-    started, whole, chooser = clock(), Tracer(question), _Chooser(question, goal.cut, algorithm, running)
+    started, chooser = clock(), _Chooser(question, goal.cut, algorithm, running)
+    whole = chooser.left.tracer  # nothing is spent yet
     rows, bound, wanted = list[tuple[Array, int, int, int]](), None, goal.rank or UNLIMITED
     try:
         while len(rows) < wanted and bound is None:

@@ -25,7 +25,7 @@ from .run.solve import SearchTasks
 from .run.threads import search_on_threads
 from .search.against import compared
 from .search.core.named_items import each_item
-from .search.request import CONSTRAINTS, goal_of, matching_in, problem_of, question_of
+from .search.request import CONSTRAINTS, DURATIONS, goal_of, matching_in, problem_of, question_of
 
 
 @with_args_of(utility)
@@ -108,7 +108,7 @@ def mine(
         baseline = against if isinstance(against, QDatabase) else shuffled(db, against, seed)
         if np.array_equal(baseline.entries[:100], db.entries[:100]) and baseline.checksum == db.checksum:
             question = question.limited(min_support=UNLIMITED)  # with no excess anywhere, the cut would never rise
-        has_durations = within is not None or max_wait is not None
+        has_durations = any(keywords[name] is not None for name in DURATIONS)
         question, per_unit = compared(question, matching_in(baseline, keywords), has_durations)
         measure = Measure(db.decimals, "excess", per_unit)
     goal = goal_of(db, k, min_utility, ties, measure.per_unit)
@@ -141,7 +141,7 @@ def _settings_of(keywords: dict[str, Any]) -> dict[str, Any]:
             settings[name] = facts_of(value)
         elif name in ("include", "exclude"):
             settings[name] = list(each_item(value))
-        elif name in ("within", "max_wait") and not isinstance(value, int | float):
+        elif name in DURATIONS and not isinstance(value, int | float):
             settings[name] = duration_text(value)
         elif name == "min_support" and value < 1:
             settings[name] = float(value)

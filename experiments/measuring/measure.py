@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tus.model.errors import InputError
+from tus.native.cache import kernel_folder
 from tus.storage import cache_dir, check_writable
 
 from ..answers import Record, UnreadableAnswerError, keep, summarise
@@ -76,7 +77,7 @@ def _run_worker(config: Record, question: Record, data: Data, folder: Path) -> R
 def _check_cache() -> None:
     """Otherwise the compiler's time and memory would go into a record, which later sweeps would reuse."""
     try:
-        (kernels := cache_dir() / "kernels").mkdir(parents=True, exist_ok=True)
+        (kernels := kernel_folder()).mkdir(parents=True, exist_ok=True)
         check_writable(kernels / "probe")
     except OSError as error:
         raise InputError(

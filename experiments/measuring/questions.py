@@ -9,13 +9,12 @@ from typing import Any, get_origin
 import tus
 from tus.model.signatures import options_of, types_of
 from tus.search.core.named_items import each_item
-from tus.search.request import CONSTRAINTS
+from tus.search.request import CONSTRAINTS, DURATIONS
 
 from ..answers import Record
 
 ITEM_CONSTRAINTS = [name for name in CONSTRAINTS if get_origin(types_of(options_of(tus.mine)[name])[0]) is Iterable]
 ONE_ITEM_CONSTRAINTS = [name for name in CONSTRAINTS if types_of(options_of(tus.mine)[name]) == [Hashable]]
-DURATIONS = ("within", "max_wait")
 
 
 def constraints_of(config: Record) -> Record:

@@ -17,9 +17,10 @@ from tus.model.errors import InputError
 from tus.readers.spmf import parse_database
 from tus.run.cores import threads_of
 from tus.search.algorithms import ALGORITHMS
+from tus.search.request import DURATIONS
 
 from ..answers import Record, UnreadableAnswerError, keep, patterns_of, summarise
-from .questions import DURATIONS, ITEM_CONSTRAINTS, ONE_ITEM_CONSTRAINTS, timed
+from .questions import ITEM_CONSTRAINTS, ONE_ITEM_CONSTRAINTS, timed
 
 JOB_FILE, REPORT_FILE = "job.pickle", "report.json"
 FAST = {"label": "TUS-Fast", "name": "fast", "without": None, "plus": None}

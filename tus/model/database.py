@@ -201,6 +201,10 @@ def renumber(numbers: Array) -> tuple[Array, Array]:
     return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[numbers]
 
 
+def has_losses(entries: Array) -> bool:
+    return bool(entries["utility"].min(initial=0) < 0)
+
+
 def check_database(function: str, db: Any) -> None:
     if not isinstance(db, QDatabase):
         raise InputError(f"{function} needs a Database, not {type(db).__name__}: see tus.read and Database.from_frame")

@@ -18,6 +18,8 @@ class Measure(NamedTuple):
         return {"utility": (), "excess": ("baseline", "excess"), "gain": ("gain",)}[self.name]
 
     def extra_scores(self, utility: int, score: int) -> dict[str, int]:
+        if not self.extras:
+            return {}
         scores = {"baseline": int(utility) * self.per_unit - int(score), self.name: int(score)}
         return {name: scores[name] for name in self.extras}
 

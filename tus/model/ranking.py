@@ -117,8 +117,9 @@ class Ranking(Sequence[Pattern]):
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         score, utility, support, _, _ = self.records[index].item()
-        extras = self.measure.extra_scores(utility, score) if self.measure.extras else {}
-        figures = {name: self.measure.number(extra) for name, extra in extras.items()}
+        figures = {
+            name: self.measure.number(extra) for name, extra in self.measure.extra_scores(utility, score).items()
+        }
         return Pattern(self.itemsets_at(index), to_number(utility, self.db.decimals), support, **figures)
 
     def __iter__(self) -> Iterator[Pattern]:

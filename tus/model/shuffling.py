@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from numbers import Integral
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
 import numpy as np
 
@@ -15,7 +15,7 @@ Data = TypeVar("Data", bound=QDatabase)
 
 
 def shuffled(db: Data, what: Shuffle, seed: int) -> Data:
-    if not isinstance(what, str) or what not in ("order", "items"):
+    if not isinstance(what, str) or what not in get_args(Shuffle):
         raise InputError(f"a baseline is 'order', 'items' or another Database, not {what!r:.60}")
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed must be a whole number that is not negative, not {seed!r}")

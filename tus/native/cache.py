@@ -41,8 +41,12 @@ def write(codes: dict[str, bytes]) -> None:
         print(f"tus: not cached ({error}); set TUS_CACHE_DIR to a writable folder", file=sys.stderr)
 
 
+def kernel_folder() -> Path:
+    return cache_dir() / "kernels"
+
+
 def _path(symbol: str) -> Path:
-    return cache_dir().joinpath("kernels", f"{symbol}.bin")
+    return kernel_folder() / f"{symbol}.bin"
 
 
 def symbol_of(signature: Signature, host: Any) -> str:

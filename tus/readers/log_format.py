@@ -34,7 +34,7 @@ class LogFormat(SimpleNamespace):
     @classmethod
     def checked(cls, options: Mapping[str, Any], header: Container[Hashable] = ()) -> Self:
         log = cls(**{**options, **{name: _as_list(options[name], header) for name in _LISTS}})
-        for name in (log.utility, log.quantity, None if log.price_is_table else log.price):
+        for name in log.amounts:
             if not isinstance(name, Hashable):
                 raise InputError(f"give the name of a column, not a {type(name).__name__}")
         for *names, message in _EXCLUSIVE:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.database import QDatabase, assemble
+from ..model.database import QDatabase, assemble, has_losses
 from ..model.durations import kind_of_times
 from ..model.errors import InputError
 from ..model.limits import MAX_TOTAL_UTILITY
@@ -69,7 +69,7 @@ def compared(question: Question, other: Question, has_durations: bool) -> tuple[
         warnings.warn("against: the baseline has none of the items", stacklevel=3)
     if has_durations and kind_of_times(db) != kind_of_times(baseline):
         raise InputError("against cannot go with within or max_wait unless both databases have times of one kind")
-    if baseline.entries["utility"].min(initial=0) < 0:
+    if has_losses(baseline.entries):
         raise InputError(
             "against cannot be exact with negative utilities in the baseline, since they would raise the excess "
             "without bound: net the returns, or exclude those items"

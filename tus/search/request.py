@@ -14,7 +14,8 @@ from .algorithms import ALGORITHMS, PAPER, STRATEGIES
 from .core.problem import Goal, Problem, Question, prepare
 
 CONSTRAINTS = tuple(sorted(file.stem for file in Path(__file__).with_name("constraints").glob("[!_]*.py")))
-MATCH_RULES = ("max_gap", "max_wait", "within")  # those that say which matches count
+DURATIONS = ("max_wait", "within")
+MATCH_RULES = ("max_gap", *DURATIONS)  # those that say which matches count
 
 
 @cache

@@ -37,7 +37,7 @@ def table_rows(ranking: Ranking, notation: Notation = TEXT, limit: int | None = 
     for rank, ((score, utility, support, length, _), text) in enumerate(
         zip(ranking.records[:limit].tolist(), texts, strict=True), 1
     ):
-        extras = map(measure.text, measure.extra_scores(utility, score).values()) if measure.extras else ()
+        extras = map(measure.text, measure.extra_scores(utility, score).values())
         yield [str(rank), to_text(utility, measure.decimals), *extras, str(support), str(length), text]
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...model.database import QDatabase
+from ...model.database import QDatabase, has_losses
 from ...model.errors import InputError
 from ...model.limits import UNLIMITED
 from ...native import Array, bind
@@ -118,7 +118,7 @@ class Problem(NamedTuple):
 
     @property
     def has_losses(self) -> bool:
-        return bool(self.corpus.entries["utility"].min(initial=0) < 0)
+        return has_losses(self.corpus.entries)
 
 
 def prepare(question: Question, goal: Goal) -> Problem:
