@@ -4,7 +4,7 @@ from hydra.core.config_store import ConfigStore
 
 from tus.database import read
 from tus.model.signatures import options_of
-from tus.search.request import CONSTRAINTS
+from tus.search.constraints import CONSTRAINTS
 
 # Hydra lets a setting be overridden only if it is declared.
 ConfigStore.instance().store("constraints", dict.fromkeys(CONSTRAINTS))

@@ -10,6 +10,7 @@ k: 100
 min_utility: null   # in place of k, in the data's own units
 ties: drop
 miner: null         # FILE.py:FUNCTION, for algorithm=own
+miner_files: []     # further files and folders of an outside miner; an edit to one runs it again
 threads: 1          # null: all cores for fast, with or without a strategy, and one for the others
 time_limit: 60      # seconds for one run
 memory_limit: 8000  # MB

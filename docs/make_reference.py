@@ -14,7 +14,7 @@ from tus.generators.utilities import Pricing
 from tus.model.findings import Summary
 from tus.model.ranking import Stats
 from tus.model.row_counts import RowCounts
-from tus.model.signatures import entries_of, sections_of
+from tus.model.signatures import meanings_in, sections_of
 from tus.storage import write_text
 
 PAGE = Path(__file__).with_name("reference.md")
@@ -34,15 +34,17 @@ _BEYOND_ALL = {
 _INTERNAL = {
     "assign",
     "code_of",
+    "codes_of",
+    "extras",
+    "has_data",
+    "scores",
     "data_facts",
     "first_itemsets",
     "names_of",
-    "profiles",
     "itemsets_at",
     "keeping",
     "no_such_item",
     "spmf_ids",
-    "steps_at",
 }
 _MODULE_PREFIX = re.compile(r"\b(?:[a-z_]+\.)+(?=[A-Z])")
 
@@ -91,7 +93,7 @@ def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
 def _blocks(name: str, public: Any) -> Iterator[str]:
     is_member = not name.startswith("tus.") and not inspect.isclass(public)
     yield f"{'###' if is_member else '##'} `{name}`"
-    parameters, meanings = parameters_of(public), entries_of(public)
+    parameters, meanings = parameters_of(public), meanings_in(public)
     if parameters is not None:
         yield f"```python\n{_call(name, parameters)}\n```"
     for heading, text in sections_of(public).items():
@@ -102,7 +104,7 @@ def _blocks(name: str, public: Any) -> Iterator[str]:
             ]
             yield _table(("Parameter", "Type", "Meaning"), [*rows])
         elif heading == "Attributes":
-            attributes = entries_of(public, heading)
+            attributes = meanings_in(public, heading)
             yield _table(("Attribute", "Meaning"), [(f"`{each}`", meaning) for each, meaning in attributes.items()])
         elif heading.startswith("Example"):
             yield f"```pycon\n{text}\n```"

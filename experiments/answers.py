@@ -12,7 +12,8 @@ from tus.writers import spmf
 
 from .fingerprint import fingerprint
 
-Record = dict[str, Any]
+Record = dict[str, Any]  # what is kept of one run, or a part of that
+Settings = dict[str, Any]  # a Hydra config, or a part of one
 Patterns = list[tuple[Any, str]]  # each utility in the data's units, with numbered items as in "1 4|2"
 
 SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>-?\d+)(?: #.*)?", "between_itemsets": " -1"}
@@ -28,7 +29,7 @@ def spell(itemsets: Iterable[Iterable[Any]]) -> str:
     return "|".join(" ".join(items) for items in ordered if items)
 
 
-def parse(listing: str, how: Record) -> Patterns:
+def parse(listing: str, how: Settings) -> Patterns:
     patterns = []
     try:
         for line in re.finditer(f"^{how['line']}$", listing, re.MULTILINE):

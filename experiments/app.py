@@ -20,7 +20,7 @@ from tus.model.pattern import printable
 from tus.storage import write_text
 
 from . import records
-from .answers import Record
+from .answers import Record, Settings
 from .measuring import overrides
 from .measuring.differences import disagreements
 
@@ -64,13 +64,13 @@ def _job(settings: DictConfig) -> None:
         _exit(BAD_INPUT, f"error: {error}")
 
 
-def _export(config: Record) -> None:
+def _export(config: Settings) -> None:
     from .measuring.data import build
 
     build(config["dataset"]).write_spmf(config["export"])
 
 
-def _check_miner(config: Record) -> None:
+def _check_miner(config: Settings) -> None:
     from .measuring.checking import smallest_mistake
 
     label = config["algorithm"]["label"]
@@ -80,7 +80,7 @@ def _check_miner(config: Record) -> None:
     print(f"{label} agrees with exhaustive enumeration on {config['check_cases']} databases")
 
 
-def _run_experiment(config: Record) -> None:
+def _run_experiment(config: Settings) -> None:
     from .measuring.plans import expand, joined
     from .measuring.runner import obtain
     from .reporting.tables import progress_line

@@ -10,7 +10,8 @@ import time
 from itertools import count
 
 import tus
-from tus.run.cluster import Job, Report, run_job, search_on_cluster
+from tus.model.columns import Exact
+from tus.run.cluster import Job, JobReport, run_job, search_on_cluster
 from tus.run.solve import solve
 from tus.search.core.problem import Question
 from tus.search.core.run import Run
@@ -25,7 +26,7 @@ ROUND_TRIP_SECONDS = 0.02  # assumed for each job
 class SimulatedCluster:
     def __init__(self, run: Run, slots: int) -> None:
         self.run, self.slots, self.clock = run, slots, 0.0
-        self._running: list[tuple[float, int, Job, Report]] = []
+        self._running: list[tuple[float, int, Job, JobReport]] = []
         self._order = count()
 
     def submit(self, job: Job) -> None:
@@ -33,7 +34,7 @@ class SimulatedCluster:
         finish = self.clock + report.seconds + ROUND_TRIP_SECONDS
         heapq.heappush(self._running, (finish, next(self._order), job, report))
 
-    def collect(self) -> tuple[Job, Report]:
+    def collect(self) -> tuple[Job, JobReport]:
         self.clock, _, job, report = heapq.heappop(self._running)
         return job, report
 
@@ -41,7 +42,7 @@ class SimulatedCluster:
 def estimate(db: tus.Database, k: int, workers: int) -> tuple[float, float]:
     """The seconds that the run would take, and those of them spent on the client."""
     started = time.perf_counter()
-    run = Run(problem_of(Question(db), goal_of(db, k, None, "drop"), "fast"), 1)
+    run = Run(problem_of(Question(db), goal_of(k, None, "drop", Exact()), "fast"), 1)
     cluster, simulating = SimulatedCluster(run, workers), []
 
     def search(run: Run) -> None:

@@ -11,11 +11,11 @@ from tus.storage import write_text
 from .answers import Record
 from .fingerprint import fingerprint
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # of run records; the history has its own
 
 
-def to_line(record: Record) -> str:
-    record = {"format": FORMAT_VERSION, **record}
+def to_line(record: Record, version: int = FORMAT_VERSION) -> str:
+    record = {"format": version, **record}
     return json.dumps({**record, "seal": fingerprint(record)}, ensure_ascii=False) + "\n"
 
 
@@ -24,7 +24,7 @@ def save(path: Path, records: Iterable[Record]) -> None:
     write_text(path, "".join(map(to_line, records)))
 
 
-def load(path: Path) -> list[Record]:
+def load(path: Path, version: int = FORMAT_VERSION) -> list[Record]:
     """The records in a file. A damaged line is reported and passed over."""
     records = []
     for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
@@ -35,7 +35,7 @@ def load(path: Path) -> list[Record]:
             intact = False
         if not intact:
             print(f"{path}, line {number}: the record is damaged, and is not used", file=sys.stderr)
-        elif record["format"] > FORMAT_VERSION:
+        elif record["format"] > version:
             raise InputError(f"{path} was written by a later release (format {record['format']}): upgrade tus")
         else:
             records.append(record)

@@ -7,9 +7,9 @@ import numpy as np
 
 from tus.database import Database, as_public
 from tus.model.amounts import Amounts
-from tus.model.checks import count_of
 from tus.model.database import assemble, make_entries, renumber
 from tus.model.errors import InputError
+from tus.model.limits import count_of
 
 from .customers import Array, Table, fill_customers, fill_table
 from .utilities import Pricing

@@ -47,8 +47,8 @@ def tiny_slices(monkeypatch):
     """Pause at every node and start with the least room, so that small cases split tasks and grow buffers."""
     for module in ("search.fast.recovery", "run.threads"):
         monkeypatch.setattr(f"tus.{module}.SLICE", 1)
-    monkeypatch.setattr("tus.search.core.buffers.FIRST_SIZE", 1)
-    monkeypatch.setattr("tus.search.core.top_list.FIRST_CAPACITY", 1)
+    monkeypatch.setattr("tus.search.structures.buffers.FIRST_SIZE", 1)
+    monkeypatch.setattr("tus.search.toplist.top_list.FIRST_CAPACITY", 1)
     monkeypatch.setattr("tus.search.fast.seeding.BEAM_WIDTHS", (1, 2))
 
 

@@ -13,7 +13,7 @@ from hydra import compose, initialize_config_module
 
 import tus
 from tus.cli.flags import Flags, flag
-from tus.model.signatures import entries_of, options_of
+from tus.model.signatures import meanings_in, options_of
 
 SCRIPT = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))
 PUBLIC = dict(SCRIPT["public_objects"]())
@@ -30,7 +30,7 @@ def test_the_public_objects_are_found():
 def test_every_parameter_is_spelled_out_and_documented(name):
     parameters = SCRIPT["parameters_of"](PUBLIC[name])
     assert [each for each in parameters if each.kind in (each.VAR_KEYWORD, each.VAR_POSITIONAL)] == []
-    assert {each.name for each in parameters} == {each for each, text in entries_of(PUBLIC[name]).items() if text}
+    assert {each.name for each in parameters} == {each for each, text in meanings_in(PUBLIC[name]).items() if text}
 
 
 @pytest.mark.parametrize("name", sorted(PUBLIC.keys() - WITHOUT_EXAMPLE))

@@ -3,16 +3,16 @@
 import random
 from decimal import Decimal
 
-import naive
 import numpy as np
 import pytest
 from cases import TIES, endless_database, random_database, rows, with_many_ties
 
 import tus
+from tus.experiments import enumeration
 from tus.generators.quest import generate
-from tus.search.algorithms import ALGORITHMS
-from tus.search.core.explorer import Explorer
 from tus.search.core.run import Run
+from tus.search.core.worker import Worker
+from tus.search.request import ALGORITHMS
 
 database = tus.Database.from_sequences
 
@@ -57,7 +57,7 @@ def test_k_in_the_thousands_on_long_rows():
 def test_a_binary_alphabet_where_nearly_everything_ties(ties):
     rng = random.Random(2)
     sequences = [[{rng.randint(0, 1): 1} for _ in range(12)] for _ in range(8)]
-    expected = naive.top(naive.allowed_patterns(sequences), 200, ties)
+    expected = enumeration.top(enumeration.allowed_patterns(sequences), 200, ties)
     assert rows(tus.mine(database(sequences), 200, ties=ties)) == expected
 
 
@@ -88,7 +88,7 @@ def test_the_first_of_a_tie_cost_little_more_than_dropping_it(threads):
 
 
 def test_an_answer_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("tus.search.core.top_list.MAX_PATTERNS", 2000)
+    monkeypatch.setattr("tus.search.toplist.top_list.MAX_PATTERNS", 2000)
     with pytest.raises(tus.InputError, match="more than 2,000 patterns"):
         tus.mine(database([[{item: 1} for item in range(60)]]), min_utility=1)
 
@@ -192,7 +192,7 @@ def test_a_time_limit_gives_true_utilities_marked_as_partial(algorithm):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monkeypatch, threads):
-    partial, start, step, runs, ticks = 0, Run.__init__, Explorer.call, [], [0]
+    partial, start, step, runs, ticks = 0, Run.__init__, Worker.call, [], [0]
 
     def remember(run, *arguments):
         start(run, *arguments)
@@ -205,15 +205,15 @@ def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monk
         return step(*arguments)
 
     monkeypatch.setattr(Run, "__init__", remember)
-    monkeypatch.setattr(Explorer, "call", stop_in_the_end)
+    monkeypatch.setattr(Worker, "call", stop_in_the_end)
     for seed in range(1000):
         rng = random.Random(seed)
         sequences, ticks[0] = random_database(rng), rng.randrange(60)
         sequences, ties = with_many_ties(rng, sequences) if seed % 3 == 0 else sequences, rng.choice(TIES)
-        ranked, algorithm = naive.allowed_patterns(sequences), rng.choice(["fast", "fast", "tus", "naive"])
+        ranked, algorithm = enumeration.allowed_patterns(sequences), rng.choice(["fast", "fast", "tus", "naive"])
         result = tus.mine(database(sequences), 10, ties=ties, algorithm=algorithm, threads=threads)
         if result.complete:
-            assert rows(result) == naive.top(ranked, 10, ties)
+            assert rows(result) == enumeration.top(ranked, 10, ties)
         else:
             partial += 1
             assert set(rows(result)) <= set(ranked)

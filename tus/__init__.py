@@ -7,8 +7,8 @@ from .model.errors import DatasetUnavailableError, InputError
 
 if TYPE_CHECKING:
     from . import datasets
+    from .analysis.explain import matches, utility
     from .database import Database, read
-    from .explain import matches, utility
     from .loading import load
     from .mining import mine
     from .model.pattern import Pattern
@@ -34,10 +34,10 @@ _HOMES = {
     "Pattern": "model.pattern",
     "Result": "result",
     "load": "loading",
-    "matches": "explain",
+    "matches": "analysis.explain",
     "mine": "mining",
     "read": "database",
-    "utility": "explain",
+    "utility": "analysis.explain",
 }
 
 

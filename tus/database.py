@@ -6,12 +6,12 @@ from decimal import Decimal
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from .model.checks import path_of
 from .model.database import QDatabase
+from .model.limits import path_of
 from .model.shuffling import Shuffle, shuffled
-from .model.signatures import chosen_options, with_args_of
+from .model.signatures import chosen_options, meanings_in, with_args
 from .readers.files import read_file
-from .readers.log_format import Columns, DateOrder, DecimalMark, InputFormat, LogFormat, Period, Returns, TimeUnit
+from .readers.options import Columns, DateOrder, DecimalMark, InputFormat, LogFormat, Period, Returns, TimeUnit
 from .readers.sequences import from_sequences
 from .writers.spmf_database import write_database
 
@@ -119,7 +119,7 @@ class Database(QDatabase):
         return as_public(from_sequences(sequences))
 
     @classmethod
-    @with_args_of(read)
+    @with_args(meanings_in(read))
     def from_frame(
         cls,
         frame: "pd.DataFrame",
@@ -167,7 +167,7 @@ class Database(QDatabase):
             >>> tus.utility(db, "tea -> milk")
             8.5
         """
-        from .readers.events import from_frame
+        from .readers.log.events import from_frame
 
         log = LogFormat.checked(chosen_options(read, locals()), list(getattr(frame, "columns", ())))
         return as_public(from_frame(frame, log))

@@ -2,7 +2,6 @@
 
 import json
 from decimal import Decimal
-from fractions import Fraction
 from os import PathLike
 from typing import Any
 
@@ -10,13 +9,12 @@ import numpy as np
 
 from .database import as_public
 from .model.amounts import own_decimal_context
-from .model.checks import path_of
+from .model.columns import EXTRAS, SUPPORT, UTILITY, Column, Exact, Format
 from .model.database import QDatabase, assemble, check_database, empty_entries
 from .model.errors import InputError
-from .model.limits import MAX_DECIMALS
-from .model.measure import Measure
-from .model.ranking import Stats, listed_of
-from .model.steps import make_step
+from .model.limits import MAX_DECIMALS, path_of
+from .model.ranking import Stats, columns_of
+from .model.steps import NO_ITEM, PatternArray, steps_of
 from .readers.source import Source, blaming
 from .result import Result
 from .writers.json import FORMAT_VERSION
@@ -47,19 +45,20 @@ def load(path: str | PathLike[str], db: QDatabase | None = None) -> Result:
 
 
 def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
-    """Release 0.1.0 wrote no version, and nothing of the settings or the data."""
+    """Release 0.1.0 wrote no version, and nothing of the settings or the data. Release 0.2.0 named no extras."""
     if "format_version" not in stored:
         amounts = [stored["tie"], stored["bound"], *(pattern["utility"] for pattern in stored["patterns"])]
         decimals = max(-int(Decimal(amount or 0).as_tuple().exponent) for amount in amounts)
         lacking: dict[str, Any] = {
             "ranked_by": "utility",
+            "extras": [],
             "settings": {},
             "exact_up_to": None if stored["complete"] else 0,
         }
         return lacking | {"data": {"decimals": decimals}} | stored
     if stored["format_version"] > FORMAT_VERSION:
         raise InputError(f"its format version is {stored['format_version']}: it needs a later release of tus")
-    return stored
+    return {"extras": {"excess": ["baseline", "excess"], "gain": ["gain"]}.get(stored["ranked_by"], [])} | stored
 
 
 def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
@@ -75,27 +74,35 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
         raise InputError("it is damaged: only a partial result has a bound")
     items = list(dict.fromkeys(item for pattern in patterns for itemset in pattern for item in itemset))
     data = as_public(assemble(empty_entries(0), np.zeros(1), facts["decimals"], items)) if db is None else db
-    codes = {item: data.code_of(item) for item in items}
-    for item in (item for item in items if codes[item] is None):
-        raise InputError(data.no_such_item(item))
-    measure = Measure(data.decimals, stored["ranked_by"], stored.get("excess_denominator", 1))
+    codes = dict(zip(items, data.codes_of(items).tolist(), strict=True))
+    if unknown := [item for item in items if codes[item] == NO_ITEM]:
+        raise InputError(data.no_such_item(unknown[0]))
+    listed = PatternArray.of([steps_of(map(codes.__getitem__, itemset) for itemset in pattern) for pattern in patterns])
+    scores = Exact(data.decimals, stored.get("excess_denominator", 1))
 
-    def units(amount: Any, per_unit: int = measure.per_unit) -> Any:
-        return None if amount is None else round(Fraction(amount) * 10**data.decimals * per_unit)
+    def column(kind: Column, format: Format) -> Column:
+        return kind.holding([format.read(row[kind.name]) for row in stored["patterns"]], format)
 
-    def steps_of(pattern: Any) -> Any:
-        return np.array([make_step(codes[item], not place) for each in pattern for place, item in enumerate(each)])
-
-    rows = [
-        (steps_of(pattern), units(row[measure.name]), units(row["utility"], 1), row["support"])
-        for pattern, row in zip(patterns, stored["patterns"], strict=True)
+    extras = [
+        column(each, scores if each.is_scaled else each.format) for each in EXTRAS if each.name in stored["extras"]
     ]
-    stats = Stats(**{"threshold_rise": (), "candidates": 0} | _plain(stored["stats"]))
-    marks = {"tie": units(stored["tie"]), "bound": units(stored["bound"]), "exact_up_to": stored["exact_up_to"]}
+    supports = column(SUPPORT, SUPPORT.format).values
+    tie, bound = (None if stored[mark] is None else scores.read(stored[mark]) for mark in ("tie", "bound"))
     settings = {
         name: list(value) if isinstance(value, tuple) else value for name, value in _plain(stored["settings"]).items()
     }
-    return Result(data, listed_of(rows, stats)._replace(**marks), measure, settings, facts if db is None else None)
+    return Result(
+        data,
+        listed,
+        columns_of(listed, column(UTILITY, Exact(data.decimals)), supports, *extras),
+        stored["ranked_by"],
+        Stats(**{"threshold_rise": (), "candidates": 0} | _plain(stored["stats"])),
+        settings,
+        tie,
+        bound,
+        stored["exact_up_to"],
+        stored_facts=facts if db is None else None,
+    )
 
 
 def _plain(value: Any) -> Any:

@@ -1,34 +1,32 @@
 """`tus.mine`."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable
 from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from .diverse import diverse_list
-from .explain import utility
-from .model.checks import seconds_of
 from .model.database import QDatabase, check_database
-from .model.durations import Duration, duration_text
+from .model.durations import Duration
 from .model.errors import InputError
-from .model.limits import UNLIMITED
-from .model.measure import Measure
+from .model.limits import UNLIMITED, seconds_of
 from .model.ranking import facts_of
 from .model.shuffling import Shuffle, shuffled
-from .model.signatures import with_args_of
-from .result import Result
+from .model.signatures import with_args
+from .result import Result, as_result
 from .run.answer import Running, answer
 from .run.cores import threads_of
+from .run.diverse import diverse_list
 from .run.solve import SearchTasks
 from .run.threads import search_on_threads
-from .search.against import compared
-from .search.core.named_items import each_item
-from .search.request import CONSTRAINTS, DURATIONS, goal_of, matching_in, problem_of, question_of
+from .search.baseline.excess import compared
+from .search.constraints import MEANINGS, Constraints
+from .search.request import goal_of, problem_of
+from .search.toplist.top_list import by_utility
 
 
-@with_args_of(utility)
+@with_args(MEANINGS)
 def mine(
     db: QDatabase,
     k: int | None = None,
@@ -73,16 +71,6 @@ def mine(
             Give a `Database`, "order" or "items". A shuffle is one draw, and no test of significance.
         seed: For that shuffle.
         diverse: List next the pattern that earns most from the events that earlier patterns have not used.
-        min_support: The fewest sequences that must hold a pattern; below 1, a share of them.
-        min_length: The fewest items in a pattern.
-        max_length: The most items in a pattern.
-        min_itemsets: The fewest elements in a pattern; 2 asks for real sequences.
-        max_copies: The most times that one item stands in a pattern.
-        starts_with: An item that the first itemset must hold.
-        ends_with: An item that the last itemset must hold.
-        closed: Omit a pattern if one more item leaves its support the same.
-        include: Items that must all appear.
-        exclude: Items that must not appear.
         threads: By default all cores for fast, within a container's CPU quota, and one for the others.
         client: A `dask.distributed.Client` to search on.
         time_limit: Seconds after which, as on Ctrl-C, the best patterns so far are given as partial.
@@ -96,56 +84,50 @@ def mine(
         c -> a 85
     """
     check_database("mine", db)
-    keywords = {name: list(value) if isinstance(value, Iterator) else value for name, value in locals().items()}
-    question, measure = question_of(db, keywords), Measure(db.decimals, "gain" if diverse else "utility")
+    constraints = Constraints.of_all(
+        min_support=min_support,
+        min_length=min_length,
+        max_length=max_length,
+        min_itemsets=min_itemsets,
+        max_copies=max_copies,
+        max_gap=max_gap,
+        max_wait=max_wait,
+        within=within,
+        starts_with=starts_with,
+        ends_with=ends_with,
+        closed=closed,
+        include=include,
+        exclude=exclude,
+    )
+    question, measure = constraints.question_of(db), by_utility(db.decimals)
     workers = threads_of(threads, use_all_cores=algorithm == "fast")
     running = Running(seconds_of(time_limit), workers, _searcher(client), progress)
+    settings: dict[str, Any] = {"min_utility": min_utility, "ties": ties} if k is None else {"k": k, "ties": ties}
     if diverse:
-        _check_diverse(keywords)
-        listed = diverse_list(question, goal_of(db, k, min_utility, ties), algorithm, running)
-        return Result(db, listed, measure, _settings_of(keywords))
+        _check_diverse(against, closed, ties, algorithm)
+        ranking = diverse_list(question, goal_of(k, min_utility, ties, measure.format), algorithm, running)
+        return as_result(ranking, db=db, settings=settings | {"diverse": True} | constraints.settings)
     if against is not None:
         baseline = against if isinstance(against, QDatabase) else shuffled(db, against, seed)
+        question, measure = compared(question, baseline, constraints)
         if np.array_equal(baseline.entries[:100], db.entries[:100]) and baseline.checksum == db.checksum:
-            question = question.limited(min_support=UNLIMITED)  # with no excess anywhere, the cut would never rise
-        has_durations = any(keywords[name] is not None for name in DURATIONS)
-        question, per_unit = compared(question, matching_in(baseline, keywords), has_durations)
-        measure = Measure(db.decimals, "excess", per_unit)
-    goal = goal_of(db, k, min_utility, ties, measure.per_unit)
-    listed = answer(partial(problem_of, question, goal, algorithm), measure, running)
-    return Result(db, listed, measure, _settings_of(keywords))
+            question = question.limited(min_support=UNLIMITED)  # with no excess anywhere, no threshold would rise
+        settings |= {"against": against, "seed": seed} if isinstance(against, str) else {"against": facts_of(against)}
+    goal = goal_of(k, min_utility, ties, measure.format)
+    ranking = answer(db, partial(problem_of, question, goal, algorithm), running, measure)
+    return as_result(ranking, settings=settings | constraints.settings)
 
 
-def _check_diverse(keywords: dict[str, Any]) -> None:
+def _check_diverse(against: Any, closed: bool, ties: str, algorithm: Any) -> None:
     causes = {
-        "against": (keywords["against"] is not None, "the baseline has no events that patterns have used"),
-        "closed": (keywords["closed"], "taking events away changes which patterns are closed"),
-        f"ties={keywords['ties']}": (
-            keywords["ties"] != "first",
-            "each choice among equals changes the gains after it",
-        ),
-        "uspan": (keywords["algorithm"] == "uspan", "that runs at a fixed threshold"),
+        "against": (against is not None, "the baseline has no events that patterns have used"),
+        "closed": (closed, "taking events away changes which patterns are closed"),
+        f"ties={ties}": (ties != "first", "each choice among equals changes the gains after it"),
+        "uspan": (algorithm == "uspan", "that runs at a fixed threshold"),
     }
     for name, (is_given, cause) in causes.items():
         if is_given:
             raise InputError(f"diverse cannot go with {name}: {cause}")
-
-
-def _settings_of(keywords: dict[str, Any]) -> dict[str, Any]:
-    """The question, in a form that JSON can hold."""
-    against, keywords = keywords["against"], keywords | {name: bool(keywords[name]) for name in ("closed", "diverse")}
-    names = ("k", "min_utility", "ties", "against", *["seed"] * isinstance(against, str), "diverse", *CONSTRAINTS)
-    settings = {name: keywords[name] for name in names if keywords[name] is not None and keywords[name] is not False}
-    for name, value in settings.items():
-        if isinstance(value, QDatabase):
-            settings[name] = facts_of(value)
-        elif name in ("include", "exclude"):
-            settings[name] = list(each_item(value))
-        elif name in DURATIONS and not isinstance(value, int | float):
-            settings[name] = duration_text(value)
-        elif name == "min_support" and value < 1:
-            settings[name] = float(value)
-    return {name: value for name, value in settings.items() if not isinstance(value, list) or value}
 
 
 def _searcher(client: Any) -> SearchTasks:

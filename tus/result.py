@@ -1,20 +1,20 @@
 """The answer to one call of `mine`."""
 
 import shutil
-from collections.abc import Iterator
+from dataclasses import fields
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from .coverage import summarise
-from .explain import matches
-from .features import feature_table
-from .model.checks import count_of
+from .analysis.coverage import summarise
+from .analysis.explain import matches
+from .analysis.feature_table import feature_table
+from .analysis.report import result_text
 from .model.database import QDatabase, check_database
 from .model.errors import InputError
-from .model.findings import Profile, Summary
+from .model.findings import Summary
+from .model.limits import count_of
 from .model.ranking import Ranking
-from .profiles import profiles_of
-from .search.request import MATCH_RULES
+from .search.constraints import Constraints
 from .storage import write_text
 from .writers import formats, table
 
@@ -62,13 +62,10 @@ class Result(Ranking):
         self._need_data("summary")
         return summarise(self, count_of("top", top))
 
-    def profiles(self, top: int) -> Iterator[Profile]:
-        return profiles_of(self, top)
-
     def transform(self, db: QDatabase) -> "pd.DataFrame":
         """A row for each sequence and a column for each pattern, with its utility there, or 0.
 
-        Matches follow this result's `max_gap`, `max_wait` and `within`.
+        Matches follow this result's rules for matches, such as `max_gap`.
 
         Args:
             db: Any database. Items go by their names.
@@ -116,10 +113,10 @@ class Result(Ranking):
             >>> Path("top.csv").read_text().splitlines()
             ['rank,pattern,utility,support,length', '1,a -> b,16,1,2', '2,b,15,2,1']
         """
-        write_text(path, formats.writer("ranking", formats.format_for(path, format))(self))
+        write_text(path, result_text(self, formats.format_for(path, format)))
 
     def matches(self, pattern: Any) -> "pd.DataFrame":
-        """`tus.matches` under this result's `max_gap`, `max_wait` and `within`.
+        """`tus.matches` under this result's rules for matches, such as `max_gap`.
 
         Args:
             pattern: A `Pattern`, its text or its itemsets. It need not be listed.
@@ -133,7 +130,7 @@ class Result(Ranking):
             1         1     2    b       10
         """
         self._need_data("matches")
-        return matches(self.db, pattern, **{name: self.settings.get(name) for name in MATCH_RULES})
+        return matches(self.db, pattern, **Constraints(self.settings).match_rules)
 
     def plot(self, path: str | PathLike[str] | None = None, top: int = 20) -> "Figure":
         """Draw the best patterns as bars.
@@ -155,6 +152,9 @@ class Result(Ranking):
         return table.ranking_text(self, shutil.get_terminal_size().columns, _ROWS_SHOWN).rstrip()
 
     def _repr_html_(self) -> str:
-        from .writers.notebook import as_html
+        return table.as_html(self, _ROWS_SHOWN)
 
-        return as_html(self, _ROWS_SHOWN)
+
+def as_result(ranking: Ranking, **changes: Any) -> Result:
+    """The same list, with the public methods."""
+    return Result(**{field.name: getattr(ranking, field.name) for field in fields(ranking)} | changes)

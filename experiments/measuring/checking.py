@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import tus
 from tus.model.errors import InputError
 
-from ..answers import Patterns, Record, UnreadableAnswerError, spell
+from ..answers import Patterns, Settings, UnreadableAnswerError, spell
 from ..enumeration import Sequence, allowed_patterns, top
 from ..small_databases import random_database
 from . import command_miner, python_miner, settings
@@ -36,12 +36,12 @@ class Case(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    question: Record
+    question: Settings
     faults: list[str]
     spmf: str
 
 
-def smallest_mistake(config: Record) -> str | None:
+def smallest_mistake(config: Settings) -> str | None:
     """The report on the smallest database that the miner gets wrong, if there is one."""
     settings.check(config)
     if not settings.is_outside(config["algorithm"]):
@@ -92,7 +92,7 @@ def _report(case: Case, mistake: Mistake) -> str:
 
 
 class _Examiner:
-    def __init__(self, config: Record, folder: Path) -> None:
+    def __init__(self, config: Settings, folder: Path) -> None:
         self._config, self._folder, self._algorithm = config, folder, config["algorithm"]
         self._question = with_items(question_of(config), _item_number)
         compile_for(self._algorithm, self._question)
@@ -100,7 +100,7 @@ class _Examiner:
 
     def mistake(self, case: Case) -> Mistake | None:
         ranked = allowed_patterns(case.sequences, **constraints_of(self._question))
-        question: Record = self._question | {"k": case.k}
+        question: Settings = self._question | {"k": case.k}
         if "min_utility" in question or self._algorithm.get("needs_threshold"):
             question = at_threshold(question, min((row[1] for row in ranked[: case.k]), default=1))
         true = top(ranked, question.get("k"), question["ties"], question.get("min_utility"))
@@ -112,14 +112,14 @@ class _Examiner:
             faults = [str(error)]
         else:
             if isinstance(answer, int):
-                faults = [f"it counts {answer} patterns, but there are {len(true)}"] * (answer != len(true))
+                faults = [] if answer == len(true) else [f"it counts {answer} patterns, but there are {len(true)}"]
             else:
                 faults = differences(
                     expected, answer, data, question, command_miner.runs_items_together(self._algorithm)
                 )
         return Mistake(question, faults, data.file.read_text()) if faults else None
 
-    def _run(self, question: Record, data: Data, k: int) -> Patterns | int:
+    def _run(self, question: Settings, data: Data, k: int) -> Patterns | int:
         command_miner.check_takes(self._algorithm, question)
         outcome = command_miner.run({**self._config, "k": k}, question, data, self._folder)
         if outcome.status != "ok":
@@ -127,7 +127,7 @@ class _Examiner:
             raise UnreadableAnswerError(limits.get(outcome.status, f"it failed: {outcome.failure}"))
         return command_miner.read_answer(self._algorithm, outcome, self._folder)
 
-    def _call(self, question: Record, data: Data, db: tus.Database) -> Patterns:
+    def _call(self, question: Settings, data: Data, db: tus.Database) -> Patterns:
         assert self._function is not None
         miner = python_miner.PythonMiner(self._function, question, data.items, decimals=0)
         try:

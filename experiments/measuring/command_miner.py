@@ -9,7 +9,7 @@ from typing import Any
 from tus.cli.flags import flag
 from tus.model.errors import InputError
 
-from ..answers import SPMF, Patterns, Record, parse, parse_count
+from ..answers import SPMF, Patterns, Settings, parse, parse_count
 from .data import Data
 from .isolation import Outcome, run_isolated
 from .questions import demands
@@ -17,14 +17,14 @@ from .questions import demands
 _ANSWER_FILE = "answer"
 
 
-def words_of(algorithm: Record) -> list[str]:
+def words_of(algorithm: Settings) -> list[str]:
     try:
         return shlex.split(str(algorithm["command"]))
     except ValueError as error:
         raise InputError(f"cannot read the command of {algorithm['label']}: {error}") from error
 
 
-def check_takes(algorithm: Record, question: Record) -> None:
+def check_takes(algorithm: Settings, question: Settings) -> None:
     try:
         fields = {field for _, field, _, _ in Formatter().parse(str(algorithm["command"]))}
     except ValueError as error:
@@ -34,7 +34,7 @@ def check_takes(algorithm: Record, question: Record) -> None:
         raise InputError(f"{algorithm['label']} cannot take {lacking[0]}: its command has no {{{lacking[0]}}}")
 
 
-def run(config: Record, question: Record, data: Data, folder: Path) -> Outcome:
+def run(config: Settings, question: Settings, data: Data, folder: Path) -> Outcome:
     (answer := folder / _ANSWER_FILE).unlink(missing_ok=True)
     values = {name: ",".join(map(str, value)) if isinstance(value, list) else value for name, value in question.items()}
     values |= {"python": sys.executable, "input": data.file, "output": answer}
@@ -59,11 +59,11 @@ def _flag(name: str, value: Any) -> list[str]:
     return [flag(name), *map(str, value if isinstance(value, list) else [value])]
 
 
-def runs_items_together(algorithm: Record) -> bool:
+def runs_items_together(algorithm: Settings) -> bool:
     return bool(algorithm.get("answer", SPMF).get("items_run_together"))
 
 
-def read_answer(algorithm: Record, outcome: Outcome, folder: Path) -> Patterns | int:
+def read_answer(algorithm: Settings, outcome: Outcome, folder: Path) -> Patterns | int:
     """The patterns, or their count if the miner prints only that."""
     how, answer = SPMF | algorithm.get("answer", {}), folder / _ANSWER_FILE
     if "count" in how:

@@ -8,22 +8,21 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
 from tus import Database, read
-from tus.model.errors import DatasetUnavailableError, InputError
-from tus.model.wording import nearest
+from tus.model.errors import DatasetUnavailableError, InputError, nearest
 from tus.storage import atomic_path, write_text
 from tus.writers.spmf_database import database_text
 
-from ..answers import Record
+from ..answers import Settings
 from ..fingerprint import fingerprint
 
 
-def build(dataset: Record) -> Database:
+def build(dataset: Settings) -> Database:
     try:
         return instantiate({name: value for name, value in dataset.items() if name != "label"})
     except InstantiationException as error:
@@ -44,7 +43,7 @@ class Data(NamedTuple):
     """A data set as the miners get it. Outside miners read only whole numbers, so items are numbered."""
 
     file: Path
-    facts: Record  # what a record keeps
+    facts: dict[str, Any]  # what a record keeps
     items: dict[int, Hashable]  # the user's item for each number
 
     def number_of(self, item: Hashable) -> int:
@@ -55,7 +54,7 @@ class Data(NamedTuple):
         raise InputError(f"the data set has no item {item!r}{nearest(item, self.items.values())}")
 
 
-def materialise(dataset: Record, runs: Path) -> Data:
+def materialise(dataset: Settings, runs: Path) -> Data:
     data = _materialise(json.dumps(dataset), runs)
     if isinstance(data, str):
         raise DatasetUnavailableError(data)
@@ -87,11 +86,11 @@ def write(db: Database, runs: Path) -> Data:
     return Data(file, {**facts, "decimals": db.decimals, **plain.describe()}, items)
 
 
-def reopen(facts: Record, runs: Path) -> Data:
+def reopen(facts: dict[str, Any], runs: Path) -> Data:
     """The data behind a record, with its items as they print."""
     file, names_file = _files(facts, runs)
     return Data(file, facts, {int(number): name for number, name in json.loads(names_file.read_text()).items()})
 
 
-def _files(facts: Record, runs: Path) -> tuple[Path, Path]:
+def _files(facts: dict[str, Any], runs: Path) -> tuple[Path, Path]:
     return runs / "data" / f"{facts['sha256'][:16]}.txt", runs / "data" / f"{facts['names']}.json"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import tus
 from tus.model.amounts import to_text
-from tus.search.request import MATCH_RULES
+from tus.search.constraints import Constraints
 
-from ..answers import Patterns, Record, kept
+from ..answers import Patterns, Record, Settings, kept
 from ..fingerprint import fingerprint
 from .data import Data, reopen
 from .questions import describe, question_of, timed
@@ -66,7 +66,7 @@ def _details(trusted: Record, other: Record, runs: Path | None) -> list[str]:
         return ["the outputs are gone: run it with fresh=true to see the patterns"]
 
 
-def differences(expected: Patterns, given: Patterns, data: Data, question: Record, run_together: bool) -> list[str]:
+def differences(expected: Patterns, given: Patterns, data: Data, question: Settings, run_together: bool) -> list[str]:
     """The first few patterns that `given` lacks, adds or values wrongly, each with its true utility."""
     if run_together:
         spaced = defaultdict(list)
@@ -91,9 +91,9 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Recor
         for utility, text in sorted(rows, reverse=True)[:_SHOWN]:
             itemsets = [[int(number) for number in items.split()] for items in text.split("|") if items]
             named = tus.Pattern(tuple(tuple(data.items.get(n, n) for n in items) for items in itemsets), 0, 0)
-            true = tus.utility(db, itemsets, **{name: question.get(name) for name in MATCH_RULES}) if itemsets else 0
+            true = tus.utility(db, itemsets, **Constraints(question).match_rules) if itemsets else 0
             claim = "" if kind == "missing" else f"given {_amount(utility, data)}, "
-            doubt = " if each number is one item" * (run_together and text not in known)
+            doubt = " if each number is one item" if run_together and text not in known else ""
             lines.append(f"{kind}: {named} ({claim}true utility {_amount(true, data)}{doubt})")
         if len(rows) > _SHOWN:
             lines.append(f"{kind}: {len(rows) - _SHOWN:,} more")

@@ -12,7 +12,7 @@ from tus.model.errors import InputError
 from tus.native.cache import kernel_folder
 from tus.storage import cache_dir, check_writable
 
-from ..answers import Record, UnreadableAnswerError, keep, summarise
+from ..answers import Record, Settings, UnreadableAnswerError, keep, summarise
 from . import command_miner, worker
 from .data import Data
 from .isolation import Outcome, run_isolated
@@ -21,7 +21,7 @@ from .settings import is_outside
 _GRACE_SECONDS = 60  # to load and to report; the worker keeps to the time limit by itself
 
 
-def compile_for(algorithm: Record, question: Record) -> None:
+def compile_for(algorithm: Settings, question: Settings) -> None:
     """So that no run pays for compiling, in time or in memory. It also has `tus.mine` check the constraints."""
     goal = {name: 1 for name in ("k", "min_utility") if name in question}  # its value changes no kernel
     _compile_once(json.dumps([worker.FAST if is_outside(algorithm) else algorithm, question | goal]))
@@ -32,7 +32,7 @@ def _compile_once(run: str) -> None:
     worker.warm_up(*json.loads(run))
 
 
-def measure(config: Record, question: Record, data: Data, folder: Path) -> Record:
+def measure(config: Settings, question: Settings, data: Data, folder: Path) -> Record:
     """What the miner writes and prints stays in `folder`."""
     if "command" in config["algorithm"]:
         found = {"clock": "process", **_run_command(config, question, data, folder)}
@@ -46,7 +46,7 @@ def measure(config: Record, question: Record, data: Data, folder: Path) -> Recor
     return found
 
 
-def _start_worker(config: Record, question: Record, data: Data, folder: Path, once: bool) -> tuple[Outcome, Record]:
+def _start_worker(config: Settings, question: Settings, data: Data, folder: Path, once: bool) -> tuple[Outcome, Record]:
     items = data.items if "python" in config["algorithm"] else {}
     job, report = folder / worker.JOB_FILE, folder / worker.REPORT_FILE
     job.write_bytes(pickle.dumps(tuple(worker.Job(config, question, data.file, items, data.facts, once))))
@@ -65,7 +65,7 @@ def _start_worker(config: Record, question: Record, data: Data, folder: Path, on
     return outcome, {**found, "peak_mb": outcome.peak_mb}
 
 
-def _run_worker(config: Record, question: Record, data: Data, folder: Path) -> Record:
+def _run_worker(config: Settings, question: Settings, data: Data, folder: Path) -> Record:
     _, found = _start_worker(config, question, data, folder, once=False)
     if found.pop("compiled", False):  # this data needed a kernel that the warm-up did not; now it is cached
         _, found = _start_worker(config, question, data, folder, once=False)
@@ -86,7 +86,7 @@ def _check_cache() -> None:
         ) from error
 
 
-def _time_whole_process(config: Record, question: Record, data: Data) -> Record:
+def _time_whole_process(config: Settings, question: Settings, data: Data) -> Record:
     times = list[float]()
     with TemporaryDirectory() as folder:
         while worker.repeats_again(times, config):
@@ -97,7 +97,7 @@ def _time_whole_process(config: Record, question: Record, data: Data) -> Record:
     return {"process_seconds": statistics.median(times), "process_times": times}
 
 
-def _run_command(config: Record, question: Record, data: Data, folder: Path) -> Record:
+def _run_command(config: Settings, question: Settings, data: Data, folder: Path) -> Record:
     algorithm, times, peak = config["algorithm"], list[float](), 0.0
     while worker.repeats_again(times, config):
         outcome = command_miner.run(config, question, data, folder)

@@ -14,7 +14,7 @@ from omegaconf.errors import ConfigAttributeError, ConfigKeyError
 
 from tus.model.errors import InputError
 
-from ..answers import Record
+from ..answers import Settings
 from .settings import check_known, names_in, unknown
 
 
@@ -23,7 +23,7 @@ def _parse(lines: Iterable[str]) -> list[Override]:
     return OverridesParser.create(loader).parse_overrides(list(lines))
 
 
-def check(job: Any, config: Record) -> None:
+def check(job: Any, config: Settings) -> None:
     """Refuse what Hydra accepts but the run would ignore."""
     given = [override for override in _parse(job.overrides.task) if override.key_or_group not in job.runtime.choices]
     added = [override for override in given if override.is_add() or override.is_force_add()]

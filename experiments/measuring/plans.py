@@ -12,7 +12,7 @@ from omegaconf import OmegaConf
 
 from tus.model.errors import InputError
 
-from ..answers import Record
+from ..answers import Record, Settings
 from .settings import check_known, is_missing_command, unknown
 
 _GROUPS = ("dataset", "algorithm")
@@ -23,7 +23,7 @@ def group_option(group: str, name: str) -> Any:
     return OmegaConf.to_container(compose("config", [f"{group}={name}"])[group], resolve=True)
 
 
-def chosen_parts(config: Record) -> list[str]:
+def chosen_parts(config: Settings) -> list[str]:
     asked = config["parts"] or list(config["plan"])
     asked = asked if isinstance(asked, list) else [asked]
     for part in map(str, asked):
@@ -32,7 +32,7 @@ def chosen_parts(config: Record) -> list[str]:
     return [part for part in config["plan"] if part in asked]
 
 
-def joined(config: Record, earlier: list[Record], made: list[Record]) -> list[Record]:
+def joined(config: Settings, earlier: list[Record], made: list[Record]) -> list[Record]:
     """The new records, with the earlier ones of the parts that were not chosen, in the plan's order."""
     chosen = chosen_parts(config)
     return [
@@ -40,17 +40,17 @@ def joined(config: Record, earlier: list[Record], made: list[Record]) -> list[Re
     ]
 
 
-def _points(grids: Record | list[Record]) -> Iterator[Record]:
+def _points(grids: Settings | list[Record]) -> Iterator[Settings]:
     for grid in grids if isinstance(grids, list) else [grids]:
         for values in product(*grid.values()):
             yield dict(zip(grid, values, strict=True))
 
 
-def expand(config: Record) -> Iterator[tuple[str, Record]]:
+def expand(config: Settings) -> Iterator[tuple[str, Settings]]:
     """(part, config) for each run. A peer whose command was not given is left out."""
     for part in chosen_parts(config):
         for overrides in _points(config["plan"][part]):
-            run: Record = deepcopy({**config, "plan": None})
+            run: Settings = deepcopy({**config, "plan": None})
             for key, value in sorted(overrides.items(), key=lambda setting: "." in setting[0]):
                 check_known(key, run)
                 *parents, name = key.split(".")

@@ -3,18 +3,20 @@
 from typing import NamedTuple
 
 from tus import Database, Result
-from tus.model.checks import seconds_of
-from tus.model.measure import Measure
-from tus.native import Record, kernel
+from tus.model.columns import Exact
+from tus.model.limits import seconds_of
+from tus.native import HUGE, Struct, kernel
+from tus.result import as_result
 from tus.run.answer import Running, answer
 from tus.search.core.bounds import spu
 from tus.search.core.problem import Problem, Question, prepare
 from tus.search.core.pruning import prune
-from tus.search.core.state import HUGE, Search, after_pivot, entries_of
 from tus.search.paper import pre_insertion, sorting
 from tus.search.paper.sru import Blacklist, delete_items, judge_items
 from tus.search.paper.uspan import USpan, baseline, keep_by_swu, remaining_of
 from tus.search.request import goal_of
+from tus.search.state import Search, after_pivot, entries_of
+from tus.search.toplist.top_list import by_utility
 
 
 class AsPrinted(NamedTuple):
@@ -22,11 +24,11 @@ class AsPrinted(NamedTuple):
     blacklist: Blacklist = Blacklist()
 
     @kernel
-    def find_children(self, search: Search, frame: Record) -> None:
+    def find_children(self, search: Search, frame: Struct) -> None:
         keep_by_swu(self.uspan, search, frame)
 
     @kernel
-    def bound_of(self, search: Search, frame: Record) -> int:
+    def bound_of(self, search: Search, frame: Struct) -> int:
         """Definition 5."""
         remaining, total = remaining_of(self.uspan, frame), 0
         for index in range(frame.first_row, frame.row_stop):
@@ -36,7 +38,7 @@ class AsPrinted(NamedTuple):
         return total
 
     @kernel
-    def shrink_projection(self, search: Search, frame: Record) -> None:
+    def shrink_projection(self, search: Search, frame: Struct) -> None:
         """Strategy 3. The pivot's own itemset stays, and counts in SRU, whatever the blacklist holds."""
         entries = entries_of(search, frame)
         for index in range(frame.first_row, frame.row_stop):
@@ -53,7 +55,7 @@ class AsPrinted(NamedTuple):
 
 
 @kernel
-def _after_pivots_itemset(search: Search, frame: Record, row: Record) -> int:
+def _after_pivots_itemset(search: Search, frame: Struct, row: Struct) -> int:
     entries, at = entries_of(search, frame), after_pivot(search, row)
     while at < row.end and entries[at].itemset == search.markers[row.first].itemset:
         at += 1
@@ -61,7 +63,7 @@ def _after_pivots_itemset(search: Search, frame: Record, row: Record) -> int:
 
 
 @kernel
-def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[int, int, int]:
+def _weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[int, int, int]:
     """Definition 7: a sequence adds its SRU to the items in the itemsets after the pivot's.
 
     Returns the number of those items, of all entries, and of the entries in pivots' itemsets.
@@ -88,8 +90,10 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[i
 
 def mine_as_printed(db: Database, k: int, ties: str, time_limit: float | None) -> Result:
     def problem() -> Problem:
-        sorted_search = sorting.switch_on(pre_insertion.switch_on(prepare(Question(db), goal_of(db, k, None, ties))))
+        sorted_search = sorting.switch_on(
+            pre_insertion.switch_on(prepare(Question(db), goal_of(k, None, ties, Exact())))
+        )
         return sorted_search.plus(AsPrinted(baseline(sorted_search)))
 
-    measure = Measure(db.decimals)
-    return Result(db, answer(problem, measure, Running(seconds_of(time_limit))), measure, {"k": k, "ties": ties})
+    ranking = answer(db, problem, Running(seconds_of(time_limit)), by_utility(db.decimals))
+    return as_result(ranking, settings={"k": k, "ties": ties})

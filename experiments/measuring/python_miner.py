@@ -14,7 +14,7 @@ from tus import Database
 from tus.model.amounts import is_finite_number, to_number
 from tus.model.errors import InputError
 
-from ..answers import Patterns, Record, UnreadableAnswerError, spell
+from ..answers import Patterns, Settings, UnreadableAnswerError, spell
 from ..enumeration import Sequence
 from .questions import demands, with_items
 
@@ -44,7 +44,7 @@ def load(miner: str) -> Callable[..., Any]:
 class PythonMiner:
     """`items` has the user's item for each number, and the question is in numbers and units."""
 
-    def __init__(self, function: Callable[..., Any], question: Record, items: dict[int, Hashable], decimals: int):
+    def __init__(self, function: Callable[..., Any], question: Settings, items: dict[int, Hashable], decimals: int):
         self._function, self._items, self._decimals = function, items, decimals
         parameters = inspect.signature(function).parameters
         if lacking := [name for name in demands(question) if name not in parameters]:

@@ -1,55 +1,48 @@
 """What a run asks of a miner: k or a threshold, the rule for ties, and the constraints."""
 
 import pickle
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any
 
 import tus
-from tus.model.signatures import options_of, types_of
-from tus.search.core.named_items import each_item
-from tus.search.request import CONSTRAINTS, DURATIONS
+from tus.search.constraints import CONSTRAINTS, DURATIONS, Constraints
 
-from ..answers import Record
-
-ITEM_CONSTRAINTS = [name for name in CONSTRAINTS if get_origin(types_of(options_of(tus.mine)[name])[0]) is Iterable]
-ONE_ITEM_CONSTRAINTS = [name for name in CONSTRAINTS if types_of(options_of(tus.mine)[name]) == [Hashable]]
+from ..answers import Settings
 
 
-def constraints_of(config: Record) -> Record:
+def constraints_of(config: Settings) -> Settings:
     """Those that are set."""
-    given = {name: config.get(name) for name in CONSTRAINTS}
-    given |= {name: list(each_item(given[name])) or None for name in ITEM_CONSTRAINTS}
-    return {name: value for name, value in given.items() if value is not None and value is not False}
+    return Constraints(config).values
 
 
-def question_of(config: Record) -> Record:
+def question_of(config: Settings) -> Settings:
     """As keywords of `tus.mine`."""
     goal = "k" if config.get("min_utility") is None else "min_utility"
     return {goal: config[goal], "ties": config["ties"], **constraints_of(config)}
 
 
-def with_items(question: Record, translate: Callable[[Any], Any]) -> Record:
-    question = question | {name: translate(question[name]) for name in ONE_ITEM_CONSTRAINTS if name in question}
-    return question | {name: list(map(translate, question[name])) for name in ITEM_CONSTRAINTS if name in question}
+def with_items(question: Settings, translate: Callable[[Any], Any]) -> Settings:
+    given = constraints_of(question)
+    return question | {name: CONSTRAINTS[name].value.with_items(value, translate) for name, value in given.items()}
 
 
-def timed(db: tus.Database, question: Record, facts: Record, file: Path) -> tus.Database:
+def timed(db: tus.Database, question: Settings, facts: dict[str, Any], file: Path) -> tus.Database:
     """An SPMF file has no times, so they lie beside it for the questions that need them."""
     if "times" not in facts or question.keys().isdisjoint(DURATIONS):
         return db
     return replace(db, times=pickle.loads(file.with_name(f"{facts['times']}.pickle").read_bytes()))
 
 
-def at_threshold(question: Record, units: int) -> Record:
+def at_threshold(question: Settings, units: int) -> Settings:
     return {name: value for name, value in question.items() if name != "k"} | {"min_utility": units}
 
 
-def demands(question: Record) -> list[str]:
+def demands(question: Settings) -> list[str]:
     """What a miner must be told beyond k, or it would answer another question."""
     return [name for name in question if name not in ("k", "ties")]
 
 
-def describe(question: Record) -> str:
+def describe(question: Settings) -> str:
     return ", ".join(f"{name} = {value}" for name, value in question.items())

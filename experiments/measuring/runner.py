@@ -9,7 +9,7 @@ from tus.model.amounts import units_reaching
 from tus.model.errors import DatasetUnavailableError
 
 from .. import records
-from ..answers import Record, kept
+from ..answers import Record, Settings, kept
 from ..fingerprint import fingerprint
 from ..provenance import code_version, detect_concurrent_jobs, machine
 from . import command_miner, settings
@@ -25,7 +25,7 @@ _GOAL = ("k", "min_utility")
 _EFFORT = ("time_limit", "memory_limit", "repeat_seconds", "max_repeats")
 
 
-def obtain(config: Record, in_parallel: bool = False) -> Record:
+def obtain(config: Settings, in_parallel: bool = False) -> Record:
     """A record that was timed beside other jobs is reused only by a run that is `in_parallel` itself."""
     settings.check(config)
     runs, algorithm = Path(config["runs"]), config["algorithm"]
@@ -67,19 +67,19 @@ def obtain(config: Record, in_parallel: bool = False) -> Record:
     return record
 
 
-def _true_answer(config: Record) -> Record:
+def _true_answer(config: Settings) -> Record:
     return obtain({**config, "algorithm": FAST, "fresh": False, "whole_process": False}, in_parallel=True)
 
 
-def _code_of(config: Record) -> Record:
+def _code_of(config: Settings) -> Record:
     if "command" in config["algorithm"]:
-        return {"miner_code": code_fingerprint(command_miner.words_of(config["algorithm"]))}
+        return {"miner_code": code_fingerprint(command_miner.words_of(config["algorithm"]), config["miner_files"])}
     if "python" in config["algorithm"]:
-        return {"miner_code": code_fingerprint([str(locate(config["miner"])[0])])}
+        return {"miner_code": code_fingerprint([str(locate(config["miner"])[0])], config["miner_files"])}
     return {}
 
 
-def _stored_form(config: Record) -> Record:
+def _stored_form(config: Settings) -> Settings:
     """Records get published, so they hold no path of this machine."""
     chosen = {name: config[name] for name in (*_SERIES, *_EFFORT)} | dict.fromkeys(_GOAL) | question_of(config)
     stored = json.loads(json.dumps(chosen))
@@ -100,7 +100,7 @@ def _path_of(record: Record, runs: Path) -> Path:
     return runs / "records" / f"{series}-{goal}.json"
 
 
-def _limit_reached_on_easier(config: Record, path: Path) -> str | None:
+def _limit_reached_on_easier(config: Settings, path: Path) -> str | None:
     goal = "k" if config["min_utility"] is None else "min_utility"
     for file in path.parent.glob(f"{path.name.rpartition('-')[0]}-*.json"):
         for other in records.load(file):
@@ -111,7 +111,7 @@ def _limit_reached_on_easier(config: Record, path: Path) -> str | None:
     return None
 
 
-def _still_holds(record: Record, config: Record) -> bool:
+def _still_holds(record: Record, config: Settings) -> bool:
     """Whether running it again, with these limits, would tell nothing new."""
     limit = {"timeout": "time_limit", "memory": "memory_limit"}.get(record["status"])
     if limit:

@@ -7,11 +7,11 @@ from typing import Any
 
 from hydra.utils import get_object
 
-from tus.model.checks import check_ties, count_of, seconds_of
 from tus.model.errors import InputError
-from tus.search.algorithms import STRATEGIES
+from tus.model.limits import check_ties, count_of, seconds_of
+from tus.search.request import STRATEGIES
 
-from ..answers import Record
+from ..answers import Settings
 from .questions import demands, question_of
 
 # A config of a command-line miner may leave these out.
@@ -21,15 +21,15 @@ _COMMAND_FIELDS = (
 )
 
 
-def is_missing_command(config: Record) -> bool:
+def is_missing_command(config: Settings) -> bool:
     return "command" in config["algorithm"] and not config["algorithm"]["command"]
 
 
-def is_outside(algorithm: Record) -> bool:
+def is_outside(algorithm: Settings) -> bool:
     return "command" in algorithm or "python" in algorithm
 
 
-def check(config: Record) -> None:
+def check(config: Settings) -> None:
     algorithm, question = config["algorithm"], question_of(config)
     label = algorithm["label"]
     if "k" in question:
@@ -53,12 +53,12 @@ def check(config: Record) -> None:
         raise InputError(f"{label} cannot take {', '.join(demands(question))}")
 
 
-def check_known(name: str, config: Record) -> None:
+def check_known(name: str, config: Settings) -> None:
     if name not in (known := names_in(config)) and not name.startswith("plan."):
         raise InputError(unknown("setting", name, known))
 
 
-def names_in(config: Record) -> list[str]:
+def names_in(config: Settings) -> list[str]:
     """The dotted name of every setting that has an effect."""
     optional = _COMMAND_FIELDS if "command" in config.get("algorithm", ()) else ()
     return [*_dotted(config), *(f"algorithm.{field}" for field in optional)]

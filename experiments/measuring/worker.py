@@ -9,18 +9,18 @@ import sys
 import time
 from collections.abc import Hashable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tus
 from tus.database import as_public
 from tus.model.errors import InputError
-from tus.readers.spmf import parse_database
+from tus.readers.formats.spmf import parse_database
 from tus.run.cores import threads_of
-from tus.search.algorithms import ALGORITHMS
-from tus.search.request import DURATIONS
+from tus.search.constraints import DURATIONS
+from tus.search.request import ALGORITHMS
 
-from ..answers import Record, UnreadableAnswerError, keep, patterns_of, summarise
-from .questions import ITEM_CONSTRAINTS, ONE_ITEM_CONSTRAINTS, timed
+from ..answers import Record, Settings, UnreadableAnswerError, keep, patterns_of, summarise
+from .questions import timed, with_items
 
 JOB_FILE, REPORT_FILE = "job.pickle", "report.json"
 FAST = {"label": "TUS-Fast", "name": "fast", "without": None, "plus": None}
@@ -28,16 +28,16 @@ _CHILDREN_AT_START = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 
 
 class Job(NamedTuple):
-    config: Record
-    question: Record  # with numbered items, and a threshold in units
+    config: Settings
+    question: Settings  # with numbered items, and a threshold in units
     file: Path
     items: dict[int, Hashable]
-    facts: Record
+    facts: dict[str, Any]
     once: bool  # do only what a command-line miner does: start, read, mine and write
 
 
 def _mine(
-    db: tus.Database, algorithm: Record, question: Record, threads: int | None, limit: float | None
+    db: tus.Database, algorithm: Settings, question: Settings, threads: int | None, limit: float | None
 ) -> tus.Result:
     name, without, plus = algorithm["name"], algorithm.get("without"), algorithm.get("plus")
     if name == "printed":
@@ -49,20 +49,18 @@ def _mine(
     return tus.mine(db, algorithm=strategies, threads=workers, time_limit=limit, **question)
 
 
-def warm_up(algorithm: Record = FAST, question: Record | None = None) -> float:
+def warm_up(algorithm: Settings = FAST, question: Settings | None = None) -> float:
     """Compile the kernels that this run needs, or load them from the cache, and return the seconds taken."""
     started = time.perf_counter()
     db = as_public(parse_database(b"1[1] -1 2[1] -1 3[1] -1 4[1] -1 -2\n"))
     question = question or {"k": 1}
-    own_items: Record = {
-        name: [item] for name, item in zip(ITEM_CONSTRAINTS, db.items, strict=False) if name in question
-    }
-    own_items |= {name: 1 for name in ONE_ITEM_CONSTRAINTS if name in question}
-    _mine(db, algorithm, question | own_items | {name: 1 for name in DURATIONS if name in question}, 2, None)
+    # Only which constraints are given matters here, so they get items and durations that this database has.
+    question = with_items(question, lambda _: 1) | {name: 1 for name in DURATIONS if name in question}
+    _mine(db, algorithm, question | {"exclude": None}, 2, None)
     return time.perf_counter() - started
 
 
-def repeats_again(times: list[float], config: Record) -> bool:
+def repeats_again(times: list[float], config: Settings) -> bool:
     return not times or (len(times) < config["max_repeats"] and sum(times) < config["repeat_seconds"])
 
 

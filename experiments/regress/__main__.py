@@ -48,7 +48,7 @@ def _check(repository: Path, requested_base: str | None, history_file: Path, sum
         with summary.open("a", encoding="utf-8") as file:
             print("## Regression checks", work, heading, table, *verdicts, sep="\n\n", file=file)
 
-    commit = (trees.commit_of(repository, "HEAD") or "none")[:8] + "+edits" * trees.has_edits(repository)
+    commit = (trees.commit_of(repository, "HEAD") or "none")[:8] + ("+edits" if trees.has_edits(repository) else "")
     entry: Record = {"commit": commit, "date": datetime.now(UTC).isoformat(timespec="seconds"), "base": base}
     entry |= {"code": code_version(), "machine": machine(), "suite": suite.VERSION, "counters": counts}
     history.append(history_file, entry | measured.figures())

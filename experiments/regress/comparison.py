@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import counters, pairs, suite, trees
-from .history import label
 from .pairs import Figures, Timing
 from .processes import Bench
 
@@ -28,23 +27,22 @@ class Comparison:
         def times(field: str) -> Figures:
             return {name: value for name, timing in self.timings.items() if (value := getattr(timing, field))}
 
-        def named(peaks: Figures) -> Figures:
-            return {suite.memory_name(name): peak for name, peak in peaks.items()}
-
         return {
-            "figures": times("seconds") | named(self.peaks),
-            "base_figures": times("base_seconds") | named(self.base_peaks),
+            "seconds": times("seconds"),
+            "base_seconds": times("base_seconds"),
             "ratios": times("ratio"),
+            "peak_bytes": self.peaks,
+            "base_peak_bytes": self.base_peaks,
         }
 
     def failures(self) -> list[str]:
         slower = [
-            f"{label(name)}: {timing.ratio:.2f} times the base's time, over {timing.pairs} pairs"
+            f"{name}: {timing.ratio:.2f} times the base's time, over {timing.pairs} pairs"
             for name, timing in self.timings.items()
             if timing.slower
         ]
         return slower + [
-            f"{label(name)}: {growth:.2f} times the base's memory, in two measurements"
+            f"{name}: {growth:.2f} times the base's memory, in two measurements"
             for name, growth in _growth(self.peaks, self.base_peaks).items()
             if growth > MEMORY_GROWTH
         ]
@@ -63,7 +61,7 @@ class Comparison:
             }
             time = cell(timing.seconds, 1, 1e3), cell(timing.ratio, 2), cell(timing.pairs, 0)
             memory = cell(self.peaks.get(name), 0, 1e-6), cell(growth, 2)
-            rows.append((label(name), *time, *memory, ", ".join(remark for remark in remarks if remarks[remark])))
+            rows.append((name, *time, *memory, ", ".join(remark for remark in remarks if remarks[remark])))
         return rows
 
 
@@ -77,7 +75,7 @@ def measure(repository: Path, base: str | None) -> Comparison:
         bench = Bench([folder / "head", folder / "base"] if has_base else [folder / "head"], inputs)
         suite.write_inputs(inputs)
         changed = counters.changed_on_purpose(counters.accepted(), counters.accepted_at(repository, base))
-        excused = {suite.time_name("Mine", case) for case in changed}
+        excused = {f"Mine {case}" for case in changed}
         timings = pairs.compare(bench.timers, list(suite.SETUPS), excused)
         return Comparison(timings, *weigh(bench.weigh), excused)
 

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import tus
-from tus.search.algorithms import ALGORITHMS
+from tus.search.request import ALGORITHMS
 from tus.storage import write_text
 
-from ..answers import Record, summarise_result
+from ..answers import summarise_result
 from . import workloads
 from .trees import git
 
+Counts = dict[str, dict[str, Any]]  # by run: its counters, and its answer's digest
 BASELINE = Path(__file__).with_name("baseline.json")
 TOLERANCE = 1.05
 COUNTERS = ("nodes", "candidates", "records")
@@ -28,7 +29,7 @@ _CONSTRAINED: dict[str, dict[str, Any]] = {
 }
 
 
-def count() -> dict[str, Record]:
+def count() -> Counts:
     baskets = workloads.baskets()
     threshold = tus.mine(baskets, workloads.K, ties=workloads.TIES).threshold
     runs: dict[str, tuple[tus.Database, dict[str, Any]]] = {
@@ -52,16 +53,16 @@ def accept() -> None:
     write_text(BASELINE, json.dumps(count(), indent=2) + "\n")
 
 
-def accepted() -> dict[str, Record]:
+def accepted() -> Counts:
     return json.loads(BASELINE.read_text())
 
 
-def accepted_at(repository: Path, commit: str | None) -> dict[str, Record]:
+def accepted_at(repository: Path, commit: str | None) -> Counts:
     text = commit and git(repository, "show", f"{commit}:experiments/regress/{BASELINE.name}")
     return json.loads(text or "{}")
 
 
-def changed_on_purpose(now: dict[str, Record], then: dict[str, Record]) -> set[str]:
+def changed_on_purpose(now: Counts, then: Counts) -> set[str]:
     """The runs whose accepted work differs between two baselines. A counter that one lacks says nothing."""
     return {
         name
@@ -71,7 +72,7 @@ def changed_on_purpose(now: dict[str, Record], then: dict[str, Record]) -> set[s
     }
 
 
-def compare(counts: dict[str, Record], baseline: dict[str, Record]) -> list[str]:
+def compare(counts: Counts, baseline: Counts) -> list[str]:
     """One line for each failure."""
     failures = [f"{name}: not in both the runs and the baseline" for name in sorted(counts.keys() ^ baseline.keys())]
     for name in (name for name in counts if name in baseline):

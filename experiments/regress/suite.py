@@ -86,14 +86,6 @@ def _command(arguments: str) -> Benchmark:
     return partial(subprocess.run, command, check=True, capture_output=True)
 
 
-def time_name(group: str, case: str) -> str:
-    return f"{group}.time_of({case!r})"
-
-
-def memory_name(benchmark: str) -> str:
-    return benchmark.replace("time_of", "peakmem_of")
-
-
 _GROUPS = (
     ("Mine", _mine, ("fast", "tus", "naive", "naive_sru", "naive_insert", "naive_sort", "uspan")),
     ("Read", _read, ("spmf", "csv", "parquet", "xlsx", "jsonl")),
@@ -105,5 +97,5 @@ _GROUPS = (
     ("Command", _command, ("--help", "mine --dataset paper -k 7")),
 )
 # Call a setup in the folder of inputs. It returns what is to be timed.
-SETUPS = {time_name(group, case): partial(setup, case) for group, setup, cases in _GROUPS for case in cases}
+SETUPS = {f"{group} {case}": partial(setup, case) for group, setup, cases in _GROUPS for case in cases}
 WEIGHED = [name for name in SETUPS if not name.startswith("Command")]

@@ -140,4 +140,4 @@ def _fate(run: pd.Series) -> str:
         return f"{run['algorithm']} reached a limit at a smaller k"
     work = _listed([f"{figure(run[name])} {name}" for name in COUNTERS if pd.notna(run[name])])
     ending = {"ok": "finished", "timeout": "was stopped", "memory": "ran out of memory"}[run["status"]]
-    return f"{run['algorithm']} {ending} after {figure(run['seconds'])} s" + f", with {work}" * bool(work)
+    return f"{run['algorithm']} {ending} after {figure(run['seconds'])} s" + (f", with {work}" if work else "")

@@ -134,7 +134,7 @@ def against(frame: pd.DataFrame, x: str, measure: str, others: Sequence[str] = (
                 log_axis(panel.yaxis)
         panel.set_xlabel(_AXIS_LABELS.get(x, x), parse_math=False)
         panel.set_ylabel(_AXIS_LABELS.get(measure) or f"seconds, {clock_name(frame)}")
-    cross = "stopped at a limit" + ";\nharder runs skipped" * bool((frame["status"] == "skipped").any())
+    cross = "stopped at a limit" + (";\nharder runs skipped" if (frame["status"] == "skipped").any() else "")
     _legend(axes[-1], styles, cross if frame["status"].isin(STOPPED).any() else None)
     return figure
 

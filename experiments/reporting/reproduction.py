@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 import tus
-from tus.search.algorithms import ALGORITHMS
+from tus.search.request import ALGORITHMS
 from tus.storage import write_text
 
 from ..answers import Record
@@ -19,10 +19,6 @@ _PLUS = "algorithm.plus"
 _WORK = {"candidates": "candidates", "nodes": "nodes", "memory": "peak_mb"}
 _REALISED = ("sequences", "itemsets_per_sequence", "items_per_itemset", "items_per_sequence", "distinct_items")
 _SEEDS = "; over several seeds, the median and the range"
-_UNCOUNTED = (
-    "**No run here counted candidates.** In records of release 0.1.0, which lack them, every algorithm scores its "
-    "children in one pass, so the baseline is faster than the paper's.\n"
-)
 
 
 def publish(records: list[Record], out: Path) -> str:
@@ -38,7 +34,6 @@ def publish(records: list[Record], out: Path) -> str:
         "# Reproduction report\n",
         f"Written by `make reproduce` on {describe_machine(records[0]['machine'])}.\n",
         *(f"**Left out:** {message}\n" for message in frame["message"][frame["status"] == "unavailable"].unique()),
-        *[_UNCOUNTED] * bool(plain["nodes"].notna().any() and plain["candidates"].isna().all()),
         f"## The paper's claims\n\n{verdicts.publish(out, 'claims')}\n{claims.method(plain)}\n",
         *_runtime("Figure 2: runtime", plain[claims.on_paper_data(plain)], out, "figure2"),
         *_ratios(plain, one_pass, out),
@@ -68,7 +63,7 @@ def _picture(drawing: figures.Figure, out: Path, name: str, title: str) -> str:
 def _runtime(title: str, runs: pd.DataFrame, out: Path, name: str) -> list[str]:
     if runs.empty:
         return []
-    table = pivot(runs, ["dataset", "k"], "algorithm", remark=_SEEDS * (runs[SEED].nunique() > 1))
+    table = pivot(runs, ["dataset", "k"], "algorithm", remark=_SEEDS if runs[SEED].nunique() > 1 else "")
     return [_picture(figures.against(runs, "k", "seconds"), out, name, title), table.publish(out, name)]
 
 
@@ -118,7 +113,7 @@ def _ratios(plain: pd.DataFrame, one_pass: pd.DataFrame, out: Path) -> list[str]
         "The paper's baseline keeps a candidate by its SWU and builds it to learn its utility. With *one pass*, "
         "both algorithms score all of a node's children before they build any, which is a later technique.\n"
     )
-    return ["## What the paper's strategies buy\n", *[both_ways] * (len(ways) > 1), *sections]
+    return ["## What the paper's strategies buy\n", *([both_ways] if len(ways) > 1 else []), *sections]
 
 
 def _ratio_text(seeds: pd.DataFrame, measure: str) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 from tus.model.amounts import to_number
 from tus.model.pattern import printable
 
-from ..answers import Record
+from ..answers import Record, Settings
 
 SEED = "dataset.seed"
 CLOCKS = {"mining": "mining alone", "process": "the whole process"}
@@ -76,8 +76,8 @@ def clock_name(frame: pd.DataFrame) -> str:
     return CLOCKS[frame["clock"].iloc[0]]
 
 
-def _settings(config: Record, prefix: str = "") -> Record:
-    flat: Record = {}
+def _settings(config: Settings, prefix: str = "") -> Settings:
+    flat: Settings = {}
     for name, value in config.items():
         if isinstance(value, dict):
             flat |= _settings(value, f"{prefix}{name}.")

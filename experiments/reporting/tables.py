@@ -90,14 +90,14 @@ def joint_outcome(runs: pd.DataFrame) -> str:
 
 
 def _crowded(flags: Iterable[Any]) -> str:
-    return "*" * any(pd.notna(flag) and flag for flag in flags)
+    return "*" if any(pd.notna(flag) and flag for flag in flags) else ""
 
 
 def progress_line(record: Record) -> str:
     optional = ("k", "min_utility", SEED, "algorithm.without", "algorithm.plus")
     run = flatten([record], settings=optional).iloc[0]
     settings = describe(run, [name for name in optional if pd.notna(run[name])])
-    return f"{', '.join([run.dataset, run.algorithm, *settings])}: {outcome(run)}" + " (reused)" * bool(run.reused)
+    return f"{', '.join([run.dataset, run.algorithm, *settings])}: {outcome(run)}" + (" (reused)" if run.reused else "")
 
 
 def sweep_runs(records: Sequence[Record]) -> Table:

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser
 
 from .. import mining
+from ..analysis.explain import matches
 from ..database import read
-from ..explain import matches
 from ..readers.formats import KNOWN_FORMATS
-from ..search.algorithms import ALGORITHMS
+from ..search.request import ALGORITHMS
 from ..writers.formats import DEFAULT_FORMAT, Subject, writers_of
 from .flags import Flags
 
@@ -16,7 +16,7 @@ MATCH_FLAGS = Flags(matches)
 
 
 def mine(parser: ArgumentParser) -> None:
-    _add_files(parser, "ranking")
+    _add_files(parser, "ranking", "report")
     goal = parser.add_mutually_exclusive_group(required=True)
     constraints, running = parser.add_argument_group("constraints"), parser.add_argument_group("running")
     MINING_FLAGS.add_to(
@@ -42,10 +42,10 @@ def stats(parser: ArgumentParser) -> None:
 
 
 def convert(parser: ArgumentParser) -> None:
-    _add_files(parser, None)
+    _add_files(parser)
 
 
-def _add_files(parser: ArgumentParser, subject: Subject | None) -> None:
+def _add_files(parser: ArgumentParser, *subjects: Subject) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("file", nargs="?", metavar="FILE", help=f"{KNOWN_FORMATS}; - is standard input")
     source.add_argument("--dataset", metavar="NAME", help="a known data set, such as paper, foodmart or bms")
@@ -54,9 +54,11 @@ def _add_files(parser: ArgumentParser, subject: Subject | None) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=_unless_dash, help="write here, and not to standard output"
     )
-    if subject:
+    if subjects:
         summary = f"default: as the output's ending says, or {DEFAULT_FORMAT}"
-        parser.add_argument("--format", choices=writers_of(subject), help=summary)
+        parser.add_argument(
+            "--format", choices=[format for each in subjects for format in writers_of(each)], help=summary
+        )
 
 
 def _unless_dash(name: str) -> str | None:

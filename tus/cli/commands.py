@@ -7,9 +7,10 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from .. import mining
-from ..explain import event_columns, find_matches, itemsets_of
-from ..model.errors import InputError
-from ..model.wording import counted
+from ..analysis.explain import event_columns, find_matches, itemsets_of
+from ..analysis.report import result_text
+from ..model.errors import InputError, counted
+from ..search.constraints import Constraints
 from ..writers import table
 from ..writers.explanation import explanation_of
 from ..writers.formats import writer
@@ -36,7 +37,7 @@ def mine(arguments: Namespace) -> bool:
     if format == "table" and on_terminal:
         emit(arguments, [table.ranking_text(result, shutil.get_terminal_size().columns)])
     else:
-        emit(arguments, [writer("ranking", format)(result)])
+        emit(arguments, [result_text(result, format)])
         for note in result.notes:
             print(note, file=sys.stderr)
     if arguments.plot:
@@ -59,7 +60,7 @@ def explain(arguments: Namespace) -> bool:
         for item in itemset:
             if db.code_of(item) is None:
                 raise InputError(db.no_such_item(item))
-    found = find_matches(db, arguments.pattern, MATCH_FLAGS.values(arguments))
+    found = find_matches(db, arguments.pattern, Constraints(MATCH_FLAGS.values(arguments)))
     emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, db.decimals))])
     return True
 

@@ -5,7 +5,8 @@ from argparse import Namespace, _ActionsContainer
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any, get_origin
 
-from ..model.signatures import check_choice, choices_of, entries_of, options_of, types_of
+from ..model.signatures import check_choice, choices_of, meanings_in, options_of, types_of
+from ..search.constraints import CONSTRAINTS
 
 # For the few values that their type does not describe.
 _METAVARS = {
@@ -18,10 +19,7 @@ _METAVARS = {
     "item_separator": "TEXT",
     "missing_values": "TEXT",
     "against": "order|items|FILE",
-    "within": "TIME",
-    "max_wait": "TIME",
-    "starts_with": "ITEM",
-    "ends_with": "ITEM",
+    **{name: constraint.value.metavar for name, constraint in CONSTRAINTS.items()},
 }
 _SENTENCE_END = re.compile(r"\.(?: (?=[A-Z])|$)")
 
@@ -46,7 +44,7 @@ class Flags:
         self._choices = {
             name: tuple((choices or {}).get(name, choices_of(self._options[name]))) for name in self._options
         }
-        self._entries = entries_of(function)
+        self._entries = meanings_in(function)
 
     def add_to(self, group: _ActionsContainer, elsewhere: Mapping[str, _ActionsContainer] | None = None) -> None:
         for name, option in self._options.items():

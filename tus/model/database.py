@@ -1,24 +1,27 @@
 """The data model: sequences of itemsets, in which each item has a utility."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 
-from ..native import Array, record
+from ..native import Array, struct
 from .amounts import Amounts, check_total, to_number
-from .errors import InputError
+from .errors import InputError, nearest
+from .items import look_of
 from .limits import MAX_EVENTS
-from .names import look_of
 from .row_counts import RowCounts
-from .wording import nearest
+from .steps import NO_ITEM
 
-# An item in a sequence. Itemsets are numbered through the whole database.
-ENTRY = record(item=np.int32, itemset=np.int32, utility=np.int64)
+# One event: an item in an itemset.
+ENTRY = struct(
+    item=np.int32,  # its code
+    itemset=np.int32,  # counted through the whole database
+    utility=np.int64,  # in units of the finest decimal place
+)
 _UNTOUCHED = RowCounts()
 
 
@@ -27,9 +30,9 @@ class QDatabase:
     """The paper's q-sequence database. `tus.Database` adds the ways in and out."""
 
     entries: Array  # by itemset, then by item code
-    itemset_start: Array
-    sequence_start: Array
-    decimals: int
+    itemset_start: Array  # by itemset: its first entry
+    sequence_start: Array  # by sequence: its first itemset
+    decimals: int  # of the utilities
     items: Sequence[Hashable]  # the user's item for each code
     item_ids: Sequence[int] | None = None  # their numbers in SPMF files, where those are not the items
     sequence_ids: Any = None  # by default sequences count from 1, as do the itemsets of each
@@ -101,6 +104,10 @@ class QDatabase:
         code = codes.get(item, codes.get(str(item)))
         return self._codes_by_look.get(look_of(item)) if code is None else code
 
+    def codes_of(self, items: Iterable[Hashable]) -> Array:
+        """With NO_ITEM for those that it lacks."""
+        return np.array([NO_ITEM if (code := self.code_of(item)) is None else code for item in items], np.int32)
+
     @cached_property
     def checksum(self) -> str:
         """A SHA-256 of the items, utilities and times, with the sequences in their order but without their names.
@@ -144,15 +151,6 @@ class QDatabase:
     def _codes(self) -> dict[Hashable, int]:
         as_text: dict[Hashable, int] = {str(item): code for code, item in enumerate(self.items)}
         return as_text | {item: code for code, item in enumerate(self.items)}
-
-
-def order_items(items: Sequence[Hashable]) -> tuple[list[Hashable], Array]:
-    """Sort distinct items, numbers first, and give each one's new code."""
-    keys: Sequence[Any] = items
-    if set(map(type, items)) not in ({int}, {str}):
-        keys = [(0, item, "") if isinstance(item, Real) else (1, str(item), type(item).__name__) for item in items]
-    order = sorted(range(len(items)), key=keys.__getitem__)
-    return [items[index] for index in order], np.argsort(order).astype(np.int32)
 
 
 def empty_entries(count: int) -> Array:

@@ -11,9 +11,8 @@ import numpy as np
 
 from ..native import Array
 from .database import QDatabase
-from .errors import InputError
+from .errors import InputError, counted
 from .limits import FLOAT_DIGITS
-from .wording import counted
 
 Duration = str | float | timedelta
 _DURATION = re.compile(r"\s*(\d+\.?\d*(?:e[+-]?\d\d?)?|\.\d+)\s*([a-z]*)\s*", re.IGNORECASE)
@@ -60,9 +59,8 @@ def wait_words(amount: float, kind: str, digits: int = 1) -> str:
 
 def duration_words(duration: Any, kind: str) -> str:
     amount, is_seconds = _read("a duration", duration)
-    return wait_words(float(amount), "dates" if is_seconds else kind, 4) + " in the unit of the times" * (
-        kind == "numbers"
-    )
+    words = wait_words(float(amount), "dates" if is_seconds else kind, 4)
+    return f"{words} in the unit of the times" if kind == "numbers" else words
 
 
 def kind_of_times(db: QDatabase) -> str:
@@ -115,6 +113,11 @@ def ticks_of(db: QDatabase) -> tuple[Array, Fraction]:
     times = db.times.to_numpy().astype(str).astype(float) if db.times.dtype == np.float32 else db.times.to_numpy(float)
     digits = FLOAT_DIGITS - len(str(int(np.abs(times).max(initial=0))))
     return np.rint(times * 10.0**digits).astype(np.int64), Fraction(10) ** digits
+
+
+def checked_duration(keyword: str, duration: Any) -> Any:
+    _read(keyword, duration)
+    return duration
 
 
 def _read(keyword: str, duration: Any) -> tuple[Fraction, bool]:

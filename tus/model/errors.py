@@ -1,4 +1,6 @@
-"""The errors that tus raises on purpose."""
+"""The errors that tus raises on purpose, and the phrases that many messages share."""
+
+from collections.abc import Hashable, Iterable
 
 
 class InputError(ValueError):
@@ -7,3 +9,16 @@ class InputError(ValueError):
 
 class DatasetUnavailableError(InputError):
     """A public data set is not at hand. The message says what to put where."""
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def nearest(name: Hashable, known: Iterable[Hashable]) -> str:
+    """A clause that names the likeliest thing meant, or nothing."""
+    from difflib import get_close_matches
+
+    by_text = {str(each).casefold()[:200]: each for each in known}
+    found = get_close_matches(str(name).casefold()[:200], by_text, 1, 0.5)
+    return f" (the nearest is {by_text[found[0]]!r})" if found else ""

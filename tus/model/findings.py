@@ -1,15 +1,15 @@
 """What the data says of a list, beyond its figures."""
 
 from collections.abc import Hashable
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from .wording import counted
-
-_NEARLY_ALL = 0.9
+from .ranking import Ranking
 
 
-class Summary(str):
-    """What a list covers, in words. An event that several patterns' best matches use counts once.
+@dataclass(frozen=True)
+class Summary:
+    """What a list covers. It prints as a sentence or two. An event that several patterns' best matches use counts once.
 
     Attributes:
         utility: The utility of the events covered.
@@ -27,25 +27,13 @@ class Summary(str):
     utility_share: float
     sequences: int
     sequence_share: float
+    _text: str
 
-    @classmethod
-    def _of(cls, subject: str, amount: str, main_shares: list[float], **figures: float) -> Self:
-        """`main_shares` are those of the two sequences that give the list most."""
-        text = (
-            f"{subject} covers a utility of {amount} ({figures['utility_share']:.1%} of the whole), counting each "
-            f"event once, in {counted(int(figures['sequences']), 'sequence')} ({figures['sequence_share']:.1%})."
-        )
-        if figures["sequences"] and (figures["sequences"] <= 2 or sum(main_shares) >= _NEARLY_ALL):
-            is_one = figures["sequences"] == 1 or main_shares[0] >= _NEARLY_ALL
-            how_much = "All" if figures["sequences"] == 2 - is_one else "Nearly all"
-            text += (
-                f"\n{how_much} of it comes from {'one sequence' if is_one else 'two sequences'}. "
-                "For patterns that many share, try --min-support (min_support); "
-                "for a list without near-copies, --diverse (diverse=True)."
-            )
-        summary = cls(text)
-        vars(summary).update(figures)
-        return summary
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return self._text
 
 
 class Profile(NamedTuple):
@@ -53,3 +41,12 @@ class Profile(NamedTuple):
 
     main_sequences: list[tuple[Hashable, int]]  # each with its share, in units
     waits: list[str]  # the median between each two consecutive elements
+
+
+class Report(NamedTuple):
+    """A list with what a page says of it."""
+
+    ranking: Ranking
+    conditions: list[str]  # what every listed pattern meets
+    summary: Summary | None  # None without the data, or without patterns
+    profiles: list[Profile]  # of the first patterns; none without the data

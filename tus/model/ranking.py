@@ -1,23 +1,20 @@
 """Mined patterns in the order in which they are listed, with what is known of the list."""
 
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 import numpy as np
 
-from ..native import Array, record
-from .amounts import to_number
+from ..native import Array
+from .columns import LENGTH, SUPPORT, UTILITY, Column
 from .database import QDatabase
 from .durations import kind_of_times
-from .findings import Profile, Summary
-from .measure import Measure
+from .errors import counted
 from .pattern import Itemsets, Pattern
-from .steps import item_of, opens_itemset
-from .wording import counted
+from .steps import PatternArray, item_of, opens_itemset
 
 
 @dataclass(frozen=True)
@@ -41,73 +38,55 @@ class Stats:
     candidates: int
 
 
-# `score` is what the list is ranked by, and `first` is where the pattern starts among the steps.
-RECORD = record(score=np.int64, utility=np.int64, support=np.int64, length=np.int64, first=np.int64)
+_USUAL = (UTILITY.name, SUPPORT.name, LENGTH.name)
 
 
-class Listed(NamedTuple):
-    """`tie` and `bound` are scores."""
-
-    records: Array
-    steps: Array
-    stats: Stats
-    tie: int | None = None
-    bound: int | None = None
-    exact_up_to: int | None = None
-    interrupted: bool = False  # by Ctrl-C, even if that came too late to cut the search short
-
-    def steps_at(self, index: int) -> Array:
-        first = self.records["first"][index]
-        return self.steps[first : first + self.records["length"][index]]
+def columns_of(patterns: PatternArray, utility: Column, supports: Any, *extras: Column) -> dict[str, Column]:
+    columns = (utility, *extras, SUPPORT.holding(supports), LENGTH.holding(patterns.lengths))
+    return {column.name: column for column in columns}
 
 
-def make_records(*columns: Any) -> Array:
-    records = np.empty(len(columns[0]), RECORD)
-    for name, column in zip(RECORD.names or (), columns, strict=True):
-        records[name] = column
-    return records
-
-
-def listed_of(rows: list[tuple[Array, int, int, int]], stats: Stats) -> Listed:
-    """From each pattern's steps, score, utility and support."""
-    steps, *figures = zip(*rows, strict=True) if rows else [()] * 4
-    lengths = np.array(list(map(len, steps)), int)
-    records = make_records(*figures, lengths, np.cumsum(lengths) - lengths)
-    return Listed(records, np.concatenate([np.empty(0, np.int32), *steps]).astype(np.int32), stats)
-
-
+@dataclass(eq=False, repr=False)
 class Ranking(Sequence[Pattern]):
-    def __init__(
-        self,
-        db: QDatabase,
-        listed: Listed,
-        measure: Measure,
-        settings: dict[str, Any],
-        stored_facts: dict[str, Any] | None = None,
-    ) -> None:
-        """With `stored_facts`, the list comes from a file, and `db` has the items alone."""
-        self.db, self.measure, self.settings = db, measure, settings
-        self.records, self.stats, self.steps_at = listed.records, listed.stats, listed.steps_at
-        self.has_data, self._stored_facts = stored_facts is None, stored_facts
-        threshold = self.records["score"].min() if len(self) else None
-        self._marks = {"threshold": threshold, "tie": listed.tie, "bound": listed.bound}
+    db: QDatabase
+    patterns: PatternArray
+    columns: dict[str, Column]  # by name, in the order of a table
+    ranked_by: str  # the name of one of them
+    stats: Stats
+    settings: dict[str, Any] = field(default_factory=dict)
+    tie_score: int | None = None  # a value of the column that ranks
+    bound_score: int | None = None  # likewise; None for a complete list
+    exact_up_to: int | None = None
+    is_interrupted: bool = False  # by Ctrl-C, even if that came too late to cut the search short
+    stored_facts: dict[str, Any] | None = None  # if the list comes from a file, and `db` has the items alone
+
+    @property
+    def scores(self) -> Column:
+        return self.columns[self.ranked_by]
+
+    @property
+    def extras(self) -> list[Column]:
+        """The columns that not every list has."""
+        return [column for name, column in self.columns.items() if name not in _USUAL]
+
+    @property
+    def has_data(self) -> bool:
+        return self.stored_facts is None
+
+    def __post_init__(self) -> None:
+        lowest = self.scores.values.min() if len(self) else None
+        self._marks = {"threshold": lowest, "tie": self.tie_score, "bound": self.bound_score}
         self.threshold, self.tie, self.bound = (
-            None if score is None else measure.number(score) for score in self._marks.values()
+            None if score is None else self.scores.format.number(score) for score in self._marks.values()
         )
-        self.complete, self.exact_up_to = listed.bound is None, listed.exact_up_to
-
-    @abstractmethod
-    def summary(self, top: int | None = None) -> Summary: ...
-
-    @abstractmethod
-    def profiles(self, top: int) -> Iterator[Profile]: ...
+        self.complete = self.bound_score is None
 
     @cached_property
     def data_facts(self) -> dict[str, Any]:
-        return facts_of(self.db) if self._stored_facts is None else self._stored_facts
+        return facts_of(self.db) if self.stored_facts is None else self.stored_facts
 
     def __len__(self) -> int:
-        return len(self.records)
+        return len(self.patterns)
 
     @overload
     def __getitem__(self, index: int) -> Pattern: ...
@@ -116,17 +95,15 @@ class Ranking(Sequence[Pattern]):
     def __getitem__(self, index: int | slice) -> Pattern | list[Pattern]:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
-        score, utility, support, _, _ = self.records[index].item()
-        figures = {
-            name: self.measure.number(extra) for name, extra in self.measure.extra_scores(utility, score).items()
-        }
-        return Pattern(self.itemsets_at(index), to_number(utility, self.db.decimals), support, **figures)
+        columns = (column for name, column in self.columns.items() if name != LENGTH.name)
+        figures: dict[str, Any] = {each.name: each.format.number(each.values[index]) for each in columns}
+        return Pattern(self.itemsets_at(index), **figures)
 
     def __iter__(self) -> Iterator[Pattern]:
         return map(self.__getitem__, range(len(self)))
 
     def itemsets_at(self, index: int) -> Itemsets:
-        steps = self.steps_at(index)
+        steps = self.patterns[index]
         codes, firsts = item_of(steps), opens_itemset(steps).nonzero()[0]
         if len(firsts) == len(steps):  # as in click streams, which give the longest patterns
             return tuple(self._lone_items[codes].tolist())
@@ -156,7 +133,7 @@ class Ranking(Sequence[Pattern]):
             '1234567890123456.78'
         """
         units = self._marks[mark]
-        return None if units is None else self.measure.text(units)
+        return None if units is None else self.scores.format.text(units)
 
     @property
     def notes(self) -> list[str]:
@@ -175,7 +152,7 @@ class Ranking(Sequence[Pattern]):
             )
         if self.tie is not None:
             notes.append(
-                f"Fewer than k patterns: a tie at {self.measure.name} {self.exact('tie')} was dropped. "
+                f"Fewer than k patterns: a tie at {self.ranked_by} {self.exact('tie')} was dropped. "
                 'Use --ties keep (ties="keep") to list it.'
             )
         return notes
@@ -194,10 +171,3 @@ def _proved_lengths(exact_up_to: int | None) -> str:
     if not exact_up_to:
         return "Patterns of any length may be missing."
     return f"No pattern of up to {counted(exact_up_to, 'item')} is missing."
-
-
-def in_order(records: Array, steps: Array) -> Array:
-    spelled = steps.astype(">u4").tobytes()  # big-endian, so that bytes compare as the steps do
-    columns = (records[name].tolist() for name in ("score", "length", "first"))
-    keys = [(-score, size, spelled[4 * at : 4 * (at + size)]) for score, size, at in zip(*columns, strict=True)]
-    return records.take(np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .wording import counted
+from .errors import counted
 
 
 class RowCounts(NamedTuple):

@@ -7,8 +7,9 @@ from typing import Literal, TypeVar, get_args
 import numpy as np
 
 from ..native import Array
-from .database import QDatabase, assemble, order_items
+from .database import QDatabase, assemble
 from .errors import InputError
+from .items import order_items
 
 Shuffle = Literal["order", "items"]
 Data = TypeVar("Data", bound=QDatabase)

@@ -21,18 +21,18 @@ def sections_of(documented: Any) -> dict[str, str]:
     return {"": opening.strip(), **dict(zip(parts[::2], parts[1::2], strict=True))}
 
 
-def entries_of(documented: Any, heading: str = "Args") -> dict[str, str]:
+def meanings_in(documented: Any, heading: str = "Args") -> dict[str, str]:
     """What the docstring says of each name under this heading."""
     _, *parts = _ENTRY.split(sections_of(documented).get(heading, ""))
     return {name: " ".join(text.split()) for name, text in zip(parts[::2], parts[1::2], strict=True)}
 
 
-def with_args_of(source: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Complete a function's `Args:` with what `source` says of the parameters that they share."""
+def with_args(meanings: Mapping[str, str]) -> Callable[[Function], Function]:
+    """Complete a function's `Args:` with the meanings of the parameters that it leaves out."""
 
     def complete(function: Function) -> Function:
         if function.__doc__:  # `python -OO` strips it
-            entries = entries_of(source) | entries_of(function)
+            entries = {**meanings, **meanings_in(function)}
             names = [name for name in inspect.signature(function).parameters if name in entries]
             listed = "".join(f"    {name}: {entries[name]}\n" for name in names)
             function.__doc__ = inspect.cleandoc(function.__doc__).replace(sections_of(function)["Args"], listed + "\n")

@@ -3,11 +3,17 @@
 The accessors work on one step, in a kernel or outside, and on whole arrays of them.
 """
 
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-from ..native import kernel
+import numpy as np
+
+from ..native import Array, kernel
 
 I_CONCATENATION, S_CONCATENATION = 0, 1  # the item joins the last itemset, or opens a new one
+SPELLED_STEP = np.dtype(">u4")  # big-endian, so that bytes compare as the steps do
+NO_ITEM = -1  # the code of an item that a database lacks
 
 
 @kernel
@@ -27,5 +33,74 @@ def opens_itemset(step: Any) -> Any:
     return step & 1
 
 
+@dataclass(frozen=True)
+class PatternArray:
+    """Many patterns, whose steps lie in one array."""
+
+    steps: Array
+    firsts: Array  # by pattern: its first step
+    lengths: Array
+
+    @classmethod
+    def of(cls, patterns: Sequence[Array]) -> Self:
+        lengths = np.array(list(map(len, patterns)), np.int64)
+        steps = np.concatenate([np.empty(0, np.int32), *patterns]).astype(np.int32)
+        return cls(steps, np.cumsum(lengths) - lengths, lengths)
+
+    def __len__(self) -> int:
+        return len(self.firsts)
+
+    def __getitem__(self, index: int) -> Array:
+        return self.steps[self.firsts[index] : self.firsts[index] + self.lengths[index]]
+
+    def __iter__(self) -> Iterator[Array]:
+        spans = zip(self.firsts.tolist(), self.lengths.tolist(), strict=True)
+        return (self.steps[first : first + length] for first, length in spans)
+
+    def take(self, places: Array | slice) -> Self:
+        return replace(self, firsts=self.firsts[places], lengths=self.lengths[places])
+
+    def spellings(self) -> list[bytes]:
+        """They compare as the patterns' steps do."""
+        return [steps.astype(SPELLED_STEP).tobytes() for steps in self]
+
+    def order_by(self, scores: Array) -> Array:
+        """As a list has them: by falling score, then the shorter, then the one with earlier items."""
+        keys = list(zip((-scores).tolist(), self.lengths.tolist(), self.spellings(), strict=True))
+        return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
+
+    def recoded(self, codes: Array) -> Self:
+        """With each item's code in another database, where the items of an element may sort otherwise."""
+        firsts = np.cumsum(self.lengths) - self.lengths
+        steps = self.steps[np.repeat(self.firsts - firsts, self.lengths) + np.arange(self.lengths.sum())]
+        items, opens = codes[item_of(steps)], opens_itemset(steps)
+        items = items[np.lexsort((items, np.cumsum(opens)))]
+        return replace(self, steps=make_step(items, opens).astype(np.int32), firsts=firsts)
+
+
+def steps_of(elements: Iterable[Iterable[int]]) -> Array:
+    """From the codes of each element's items."""
+    return np.array([make_step(code, not place) for each in elements for place, code in enumerate(each)], np.int32)
+
+
 def step_count(items: int) -> int:
     return make_step(items, I_CONCATENATION)
+
+
+@kernel
+def spell_insertion(path: Array, parent: Array, length: int, item: int, first: int, stop: int) -> bool:
+    """The item joins the parent's element with the steps `first` to `stop`, or stands alone if there are none.
+
+    False if that element holds the item already.
+    """
+    place = first
+    while place < stop and item_of(parent[place]) <= item:
+        place += 1
+    if place > first and item_of(parent[place - 1]) == item:
+        return False
+    for step in range(length):
+        path[step + (step >= place)] = parent[step]
+    path[place] = make_step(item, S_CONCATENATION if place == first else I_CONCATENATION)
+    if first == place < stop:
+        path[place + 1] = make_step(item_of(parent[place]), I_CONCATENATION)
+    return True

@@ -6,6 +6,7 @@
 import hashlib
 import os
 import sys
+from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -41,6 +42,11 @@ def write(codes: dict[str, bytes]) -> None:
         print(f"tus: not cached ({error}); set TUS_CACHE_DIR to a writable folder", file=sys.stderr)
 
 
+def announce_compiling(signatures: Iterable[Signature]) -> None:
+    files = dict.fromkeys(signature.entry.__module__.rpartition(".")[2] for signature in signatures)
+    print(f"tus: compiling {', '.join(files)} (once; later runs use the cache)", file=sys.stderr)
+
+
 def kernel_folder() -> Path:
     return cache_dir() / "kernels"
 
@@ -58,7 +64,7 @@ def symbol_of(signature: Signature, host: Any) -> str:
 
 @cache
 def _spelled(layout: Any) -> str:
-    """Remembered, since numpy is slow to print a record's type."""
+    """Remembered, since numpy is slow to print a struct's type."""
     if isinstance(layout, tuple):
         return f"({','.join(map(_spelled, layout))})"
     return repr(getattr(layout, "descr", layout))

@@ -17,7 +17,8 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from . import loader, numba_lanes  # noqa: F401  (it registers its functions)
 from .convention import Packer, Signature
-from .language import Array, returns_nothing
+from .features import returns_nothing
+from .language import Array
 from .numba_calls import LIBRARY, Mistake, compiled, teach_calls
 from .numba_types import type_of
 

@@ -10,17 +10,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .language import HOOKS, Features, Kernel, record
+from .features import HOOKS, Features, hooks_of
+from .language import Kernel, struct
 
 Layout = Any  # int, an array's dtype, a `Reference`, or a named tuple's class with its members' layouts
 
-HOOK_ROW = record(hook=np.int64, code=np.int64, feature=np.int64)
+HOOK_ROW = struct(
+    hook=np.int64,  # its `hook_number`
+    code=np.int64,  # the method's address
+    feature=np.int64,  # the address of the feature's words
+)
 # A kernel returns one of Numba's statuses, and writes its value or its error through its first two arguments.
 SUCCEEDED = (0, -2)
 
 
 class Reference(NamedTuple):
-    """To one record."""
+    """To one struct."""
 
     dtype: np.dtype[Any]
 
@@ -68,13 +73,13 @@ class Packer:
         layout = type(value), tuple([self._member(member, words) for member in value])
         if isinstance(getattr(value, "features", None), Features):
             for row, name, feature, feature_layout in self._unowned:
-                others = [kind if kind is int else Reference(kind) for kind in HOOKS[name].parameters]  # type: ignore[attr-defined]
+                others = [kind if kind is int else Reference(kind) for kind in HOOKS[name].parameters]
                 self.hook_rows.append((row, Signature(getattr(type(feature), name), (feature_layout, layout, *others))))
             self._unowned = []
         return layout
 
     def _table(self, features: Features) -> np.ndarray:
-        methods = [(name, feature) for feature in features for name in HOOKS if hasattr(feature, name)]
+        methods = [(name, feature) for feature in features for name in hooks_of(feature)]
         self._tables.append(table := np.empty(len(methods), HOOK_ROW))
         for place, (name, feature) in enumerate(methods):
             address: list[int] = []

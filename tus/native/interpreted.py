@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .language import Call, Features
+from .features import Features
+from .language import Call
 
 
 def bind(call: Call) -> Callable[..., int]:

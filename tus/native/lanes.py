@@ -1,6 +1,6 @@
 """Eight integers at a time. They also add with `+`, to each other or to an integer.
 
-In object code each of these is a vector instruction. Elsewhere these definitions run.
+In compiled code each of these is a vector instruction. These definitions run with the JIT off.
 """
 
 from typing import Any
@@ -43,6 +43,3 @@ def shift_up(lanes: Lanes, first: int) -> Lanes:
 
 def shift_down(lanes: Lanes, last: int) -> Lanes:
     return np.array([lanes[lane + 1] if lane < LANES - 1 else last for lane in range(LANES)])
-
-
-FUNCTIONS = (load_lanes, store_lanes, add_lanes, larger, smaller, shift_up, shift_down)

@@ -10,10 +10,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils, compiler, registry
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin
+from numba.extending import lower_builtin
 
-from .convention import hook_number
-from .language import HOOKS, KERNELS, Kernel
+from .language import KERNELS, Kernel
+from .numba_hooks import hook_bodies
 from .numba_types import WORD
 
 _TARGET = registry.cpu_target
@@ -77,35 +77,15 @@ def _teach(called: Kernel, body: Kernel) -> None:
         return context.call_internal(builder, callee.fndesc, callee.signature, values)
 
 
-@intrinsic
-def _call_method(_: Any, code: Any, feature: Any, arguments: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        words = [
-            builder.ptrtoint(value, WORD) if isinstance(value.type, ir.PointerType) else builder.zext(value, WORD)
-            for value in (values[1], *cgutils.unpack_tuple(builder, values[2]))
-        ]
-        answer, error = cgutils.alloca_once_value(builder, WORD(0)), builder.function.args[1]
-        kind = ir.FunctionType(cgutils.int32_t, [answer.type, error.type, *[WORD] * len(words)])
-        status = builder.call(builder.inttoptr(values[0], kind.as_pointer()), [answer, error, *words])
-        if numba.config.BOUNDSCHECK:  # nothing else can fail
-            with builder.if_then(builder.icmp_signed(">", status, status.type(0)), likely=False):
-                builder.ret(status)
-        return builder.load(answer)
-
-    return types.int64(code, feature, arguments), emit
-
-
-def _asker(number: int) -> Kernel:
-    def ask(owner: Any, arguments: Any) -> int:
-        for index in range(len(owner.features)):
-            row = owner.features[index]
-            if row.hook == number:
-                answer = _call_method(row.code, row.feature, arguments)
-                if answer != 0:
-                    return answer
-        return 0
-
-    return ask
+def _call_method(context: Any, builder: Any, code: Any, words: list[Any]) -> Any:
+    """By Numba's own convention: it returns a status, and writes its value or its error through two pointers."""
+    answer, error = cgutils.alloca_once_value(builder, WORD(0)), builder.function.args[1]
+    kind = ir.FunctionType(cgutils.int32_t, [answer.type, error.type, *[WORD] * len(words)])
+    status = builder.call(builder.inttoptr(code, kind.as_pointer()), [answer, error, *words])
+    if numba.config.BOUNDSCHECK:  # nothing else can fail
+        with builder.if_then(builder.icmp_signed(">", status, status.type(0)), likely=False):
+            builder.ret(status)
+    return builder.load(answer)
 
 
 def teach_calls() -> None:
@@ -113,7 +93,7 @@ def teach_calls() -> None:
     for function in KERNELS:
         if function.__qualname__ == function.__name__:  # a method is reached only through a hook
             _teach(function, function)
-    for name, function in HOOKS.items():
-        _teach(function, _asker(hook_number(name)))
+    for function, body in hook_bodies(_call_method).items():
+        _teach(function, body)
     _TARGET.typing_context.refresh()
     _TARGET.target_context.refresh()

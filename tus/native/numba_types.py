@@ -1,4 +1,4 @@
-"""The Numba types that stand for arrays and named tuples in object code, as `convention` lays them out.
+"""The Numba types that stand for arrays and named tuples in compiled code, as `convention` lays them out.
 
 Unlike Numba's own they have no reference counts, strides or negative indices to pay for, and a named tuple
 is passed as one address.
@@ -12,9 +12,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import lower_getattr_generic
-from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr, lower_builtin, lower_getattr_generic, models, register_model, type_callable
 
 from .convention import Layout, Reference
 from .language import address_of, prefetch
@@ -29,14 +28,14 @@ class Span(types.Type):
 
     def __init__(self, element: types.Type) -> None:
         self.element = element
-        super().__init__(f"array of {'records' if isinstance(element, types.Record) else element}")
+        super().__init__(f"array of {'structs' if isinstance(element, types.Record) else element}")
 
     @property
     def key(self) -> Any:
         return self.element
 
 
-class Struct(types.Type):
+class TupleAddress(types.Type):
     """A named tuple: the address of its words."""
 
     def __init__(self, layout: Layout) -> None:
@@ -60,7 +59,7 @@ def type_of(layout: Layout) -> types.Type:
         return types.int64
     if isinstance(layout, Reference):
         return numba.from_dtype(layout.dtype)
-    return Span(numba.from_dtype(layout)) if isinstance(layout, np.dtype) else Struct(layout)
+    return Span(numba.from_dtype(layout)) if isinstance(layout, np.dtype) else TupleAddress(layout)
 
 
 @register_model(Span)
@@ -69,30 +68,30 @@ class SpanModel(models.StructModel):
         super().__init__(manager, span, [("data", types.CPointer(span.element)), ("length", types.int64)])
 
 
-@register_model(Struct)
-class StructModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, struct: Struct) -> None:
-        super().__init__(manager, struct, WORD.as_pointer())
+@register_model(TupleAddress)
+class TupleAddressModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, named_tuple: TupleAddress) -> None:
+        super().__init__(manager, named_tuple, WORD.as_pointer())
 
 
 @infer_getattr
 class _Members(AttributeTemplate):
-    key = Struct
+    key = TupleAddress
 
-    def generic_resolve(self, struct: Struct, name: str) -> Any:
-        return struct.members.get(name, (None,))[0]
+    def generic_resolve(self, named_tuple: TupleAddress, name: str) -> Any:
+        return named_tuple.members.get(name, (None,))[0]
 
 
-@lower_getattr_generic(Struct)
-def _member(context: Any, builder: Any, struct: Struct, words: Any, name: str) -> Any:
-    member, offset = struct.members[name]
+@lower_getattr_generic(TupleAddress)
+def _member(context: Any, builder: Any, named_tuple: TupleAddress, words: Any, name: str) -> Any:
+    member, offset = named_tuple.members[name]
 
     def load(place: int, kind: ir.Type) -> Any:
         value = builder.load(builder.bitcast(builder.gep(words, [WORD(offset + place)]), kind.as_pointer()))
         value.set_metadata("invariant.load", builder.module.add_metadata([]))  # so that loops load it once
         return value
 
-    if isinstance(member, Struct):
+    if isinstance(member, TupleAddress):
         return builder.gep(words, [WORD(offset)])
     if isinstance(member, Span):
         return cgutils.pack_struct(builder, [load(*pair) for pair in enumerate(context.get_value_type(member))])
@@ -116,11 +115,15 @@ def element_address(context: Any, builder: Any, signature: Any, values: Any, che
         # Unsigned, so that a negative index is out of range too.
         with builder.if_then(builder.icmp_unsigned(">=", index, builder.extract_value(values[0], 1)), likely=False):
             where = f"{builder.module.name} (NUMBA_DISABLE_JIT=1 shows the line)"
-            _fail(context, builder, f"an index is out of range in {where}")
+            fail(context, builder, f"an index is out of range in {where}")
     return builder.gep(builder.extract_value(values[0], 0), [index])
 
 
-def _fail(context: Any, builder: Any, message: str) -> None:
+def fail(context: Any, builder: Any, message: str) -> None:
+    """Leave the kernel with an IndexError. Object code has no runtime to raise one, and so passes the text alone."""
+    if context.enable_nrt:
+        context.call_conv.return_user_exc(builder, IndexError, (message,))
+        return
     error = builder.function.args[1]
     builder.store(builder.bitcast(context.insert_const_string(builder.module, message), error.type.pointee), error)
     builder.ret(cgutils.int32_t(1))

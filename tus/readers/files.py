@@ -7,7 +7,7 @@ from pathlib import Path
 from ..model.database import QDatabase
 from ..model.errors import InputError
 from .formats import KNOWN_FORMATS, READERS, Reader, reader_by_ending
-from .log_format import LogFormat
+from .options import LogFormat
 from .source import BinaryError, Source, blaming
 
 _FIRST_DATA_LINE = re.compile(rb"^[ \t]*([^#%@\s][^\r\n]*)", re.MULTILINE)
@@ -24,10 +24,11 @@ def read_file(path: Path, log: LogFormat) -> QDatabase:
         content = _reader_for(source, log).read(source, log)
         if isinstance(content, QDatabase):
             return content
-        from .events import from_frame
+        from .log.events import from_frame
 
         db = from_frame(content.frame, content.log)
-        return replace(db, row_counts=db.row_counts._replace(without_utility=len(db.entries) * content.is_unpriced))
+        unpriced = len(db.entries) if content.is_unpriced else 0
+        return replace(db, row_counts=db.row_counts._replace(without_utility=unpriced))
 
 
 def _reader_for(source: Source, log: LogFormat) -> Reader:

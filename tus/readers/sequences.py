@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..model.amounts import from_numbers, is_finite_number
-from ..model.database import QDatabase, assemble, make_entries, order_items
+from ..model.database import QDatabase, assemble, make_entries
 from ..model.errors import InputError
+from ..model.items import order_items
 
 
 def from_sequences(sequences: Iterable[Iterable[Any]]) -> QDatabase:
@@ -27,7 +28,8 @@ def from_sequences(sequences: Iterable[Iterable[Any]]) -> QDatabase:
                 if _may_be_a_pair(itemset):
                     if not all(isinstance(each, Integral) for each in itemset):
                         raise _bare_pair(number, itemset)
-                    number_pairs += [(number, itemset)] * isinstance(itemset, tuple)
+                    if isinstance(itemset, tuple):
+                        number_pairs.append((number, itemset))
                 for item, utility in _pairs(itemset):
                     items.append(item)
                     utilities.append(utility)
@@ -41,9 +43,11 @@ def from_sequences(sequences: Iterable[Iterable[Any]]) -> QDatabase:
         return bisect_right(sequence_start, bisect_right(itemset_start, place) - 1)
 
     if not set(map(type, utilities)) <= {int}:
-        for place in (place for place, utility in enumerate(utilities) if not is_finite_number(utility)):
-            cause = f"the utility of {items[place]!r} is {utilities[place]!r}, not a number"
-            raise InputError(f"sequence {sequence_of(place)}: {cause}")
+        for place, utility in enumerate(utilities):
+            if not is_finite_number(utility):
+                raise InputError(
+                    f"sequence {sequence_of(place)}: the utility of {items[place]!r} is {utility!r}, not a number"
+                )
     try:
         labels, _ = order_items(list(dict.fromkeys(items)))
     except TypeError:

@@ -79,7 +79,8 @@ class Source:
         with self._opened() as stream:
             while chunk := stream.read(MAX_LINE_BYTES):
                 size += len(chunk)
-                self.check_unpacked(size * self.is_packed)
+                if self.is_packed:
+                    self.check_unpacked(size)
                 end = b"\n" if b"\n" in chunk else b"\r"
                 if line + (chunk.find(end) if end in chunk else len(chunk)) > MAX_LINE_BYTES:
                     raise InputError(f"a line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB")

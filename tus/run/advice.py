@@ -1,6 +1,6 @@
 """Finds a length limit under which an endless search would finish, by trying.
 
-What the run has proved is no guide: it did so at a cut that longer patterns raised.
+What the run has proved is no guide: it did so at a threshold that longer patterns raised.
 """
 
 from ..native import clock

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
 
-from ..model.measure import Measure
-from ..model.ranking import Listed, Stats, in_order, make_records
+from ..model.database import QDatabase
+from ..model.ranking import Ranking, Stats, columns_of
 from ..native import clock
 from ..search.core.problem import Problem
 from ..search.core.run import Run
+from ..search.toplist.ties import array_of
+from ..search.toplist.top_list import Measure
 from .progress import Progress
 from .solve import SearchTasks, solve
 from .threads import search_on_threads
@@ -16,30 +18,32 @@ from .threads import search_on_threads
 
 class Running(NamedTuple):
     seconds: float
-    workers: int = 1
+    threads: int = 1
     searcher: SearchTasks = search_on_threads
     progress: bool | None = None
 
 
-def answer(make_problem: Callable[[], Problem], measure: Measure, running: Running) -> Listed:
+def answer(db: QDatabase, make_problem: Callable[[], Problem], running: Running, measure: Measure) -> Ranking:
     started = clock()
     problem = make_problem()
     goal, indexing = problem.goal, clock() - started
-    run = Run(problem, running.workers, running.seconds)
-    with closing(Progress(measure, running.progress)) as bar:
-        complete = solve(run, running.searcher, bar.update)
+    run = Run(problem, running.threads, running.seconds)
+    with closing(Progress(measure.format, running.progress)) as progress:
+        complete = solve(run, running.searcher, progress.update)
 
-    (patterns, steps, cut, _), work = run.top.found(), run.work
-    tied = goal.margin and cut > goal.cut and len(patterns) < goal.rank - 1
-    rises = tuple((moment, measure.number(cut - goal.margin)) for moment, cut in run.rises)
-    utilities = (patterns["utility"] + patterns["discount"]) // measure.per_unit
-    records = make_records(patterns["utility"], utilities, patterns["support"], patterns["length"], patterns["first"])
-    return Listed(
-        in_order(records, steps),
-        steps,
-        Stats(indexing + run.seconds, work.nodes, work.records, running.workers, rises, work.candidates),
-        tie=cut - 1 if tied else None,
-        bound=None if complete else run.missing_bound(),
+    (found, steps, threshold, _), work = run.top.found(), run.work
+    found = found.take(array_of(found, steps).order_by(found["utility"]))
+    patterns, (utility, *extras) = array_of(found, steps), measure.columns(found)
+    is_tied = goal.margin and threshold > goal.threshold and len(found) < goal.rank - 1
+    rises = tuple((moment, measure.format.number(risen - goal.margin)) for moment, risen in run.rises)
+    return Ranking(
+        db,
+        patterns,
+        columns_of(patterns, utility, found["support"], *extras),
+        measure.name,
+        Stats(indexing + run.seconds, work.nodes, work.records, running.threads, rises, work.candidates),
+        tie_score=threshold - 1 if is_tied else None,
+        bound_score=None if complete else run.missing_bound(),
         exact_up_to=None if complete else run.exact_up_to(),
-        interrupted=run.is_interrupted,
+        is_interrupted=run.is_interrupted,
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..model.checks import count_of
+from ..model.limits import count_of
 
 MAX_THREADS = 1024
 _MEMBERSHIPS = Path("/proc/self/cgroup")

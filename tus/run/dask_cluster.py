@@ -14,7 +14,7 @@ from ..model.errors import InputError
 from ..native import clock_stopped
 from ..search.core.problem import Problem
 from ..search.core.run import Run
-from .cluster import Job, Report, search_on_cluster
+from .cluster import Job, JobReport, search_on_cluster
 from .dask_workers import DaskWorkers
 
 QUIET_SECONDS = 3.0  # without workers, before the user is told
@@ -25,7 +25,7 @@ class DaskCluster:
     def __init__(self, client: Any, problem: Problem) -> None:
         self.slots = 1  # at least: without workers, a job waits for one
         self._submitted: SimpleQueue[Job] = SimpleQueue()
-        self._finished: SimpleQueue[tuple[Job, Report] | BaseException] = SimpleQueue()
+        self._finished: SimpleQueue[tuple[Job, JobReport] | BaseException] = SimpleQueue()
         self._changed, self._closed = Event(), Event()
         self._in_first_compile = False
         self._thread = Thread(target=self._serve, args=(client, problem), name="tus-dask", daemon=True)
@@ -35,7 +35,7 @@ class DaskCluster:
         self._submitted.put(job)
         self._changed.set()
 
-    def collect(self) -> tuple[Job, Report] | None:
+    def collect(self) -> tuple[Job, JobReport] | None:
         try:
             with clock_stopped() if self._in_first_compile else nullcontext():
                 outcome = self._finished.get(timeout=_POLL_SECONDS)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..model.errors import InputError
 from ..search.core.problem import Problem
-from .cluster import Job, Report, run_job
+from .cluster import Job, JobReport, run_job
 
 MOST_LOSSES_IN_A_ROW = 5
 _GONE = ("cancelled", "lost")
@@ -26,10 +26,10 @@ def _hold(parcel: _Parcel) -> _Parcel:
 
 
 def _compile(parcel: _Parcel) -> None:
-    run_job(parcel.problem, Job([], parcel.problem.goal.cut, 0))
+    run_job(parcel.problem, Job([], parcel.problem.goal.threshold, 0))
 
 
-def _run_job(parcel: _Parcel, job: Job) -> Report:
+def _run_job(parcel: _Parcel, job: Job) -> JobReport:
     return run_job(parcel.problem, job)
 
 
@@ -98,7 +98,7 @@ class DaskWorkers:
                 job = self.waiting.popleft()
                 worker.jobs[self._submit(address, _run_job, worker.held, job)] = job
 
-    def finished_jobs(self) -> Iterator[tuple[Job, Report]]:
+    def finished_jobs(self) -> Iterator[tuple[Job, JobReport]]:
         for address, worker in self._workers.items():
             if worker.compiled.status == "error":
                 raise InputError(

@@ -4,7 +4,7 @@ import sys
 import threading
 from typing import Any
 
-from ..model.measure import Measure
+from ..model.columns import Format
 from ..search.core.run import Run
 from .advice import finishable_length
 
@@ -12,8 +12,8 @@ _QUIET_SECONDS = 1.0
 
 
 class Progress:
-    def __init__(self, measure: Measure, wanted: bool | None) -> None:
-        self._measure = measure
+    def __init__(self, format: Format, wanted: bool | None) -> None:
+        self._format = format
         self._wanted = sys.stderr is not None and sys.stderr.isatty() if wanted is None else wanted
         self._may_advise = wanted is not False and sys.stderr is not None
         self._adviser: threading.Thread | None = None
@@ -29,7 +29,7 @@ class Progress:
             from tqdm import tqdm
 
             self._bar = tqdm(desc="mining", unit=" nodes", unit_scale=True, leave=False)
-        threshold = self._measure.text(run.top.cut - run.problem.goal.margin)
+        threshold = self._format.text(run.top.threshold - run.problem.goal.margin)
         self._bar.set_postfix_str(f"threshold {threshold}", refresh=False)
         self._bar.update(run.work.nodes - self._bar.n)
 

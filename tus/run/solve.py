@@ -16,10 +16,10 @@ _POLL_SECONDS = 0.1
 
 def solve(run: Run, search_tasks: SearchTasks, on_tick: Callable[[Run], None]) -> bool:
     """True if the search was completed, and not cut short by the time limit or by Ctrl-C."""
-    with run.threads:
+    with run.pool:
         try:
             with _on_ctrl_c(run.interrupt):
-                outcome = run.threads.submit(_search, run, search_tasks)
+                outcome = run.pool.submit(_search, run, search_tasks)
                 while not run.stop.is_set() and (left := run.time_limit - run.seconds) > 0:
                     if wait([outcome], min(left, _POLL_SECONDS)).done:
                         break
@@ -53,10 +53,7 @@ def _on_ctrl_c(stop: Callable[[], None]) -> Iterator[None]:
 
 
 def _search(run: Run, search_tasks: SearchTasks) -> bool:
-    run.open_root()
-    run.ask("before_search")
+    run.start()
     run.is_walking = True
     search_tasks(run)
-    finished = run.is_proved or (all(run.ask("finish")) and not run.tasks)
-    run.note_cut()
-    return finished
+    return run.finish()

@@ -2,24 +2,23 @@
 
 import threading
 
-from ..search.core.explorer import SLICE, Explorer
 from ..search.core.run import Run
-from ..search.core.tasks import Task
+from ..search.core.worker import SLICE, Task, Worker
 
 
-class _Crew:
+class _Threads:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.changed = threading.Condition()
         self.idle = 0
-        self.slice = SLICE * max(1, len(run.explorers) // 4)  # many workers would queue for the GIL
+        self.slice = SLICE * max(1, len(run.workers) // 4)  # many workers would queue for the GIL
 
-    def work(self, explorer: Explorer) -> None:
+    def work(self, worker: Worker) -> None:
         try:
             while (task := self._take()) is not None:
-                explorer.top.raise_cut(self.run.top.cut)
-                self._search(explorer, task)
-            self.run.sync(explorer)
+                worker.top.raise_threshold(self.run.top.threshold)
+                self._search(worker, task)
+            self.run.sync(worker)
         except BaseException:
             self.run.stop.set()
             raise
@@ -35,23 +34,23 @@ class _Crew:
                 if self.run.tasks:
                     self.idle -= 1
                     return self.run.tasks.popleft()
-                if self.idle == len(self.run.explorers):
+                if self.idle == len(self.run.workers):
                     break
                 self.changed.wait()
             return None
 
-    def _search(self, explorer: Explorer, task: Task) -> None:
-        explorer.start(task)
-        while explorer.busy and not self.run.stop.is_set():
-            if not self.run.run_errand(explorer, self.slice):
-                explorer.advance(self.slice)
-                self.run.sync(explorer, wait=False)
-            if self.idle > len(self.run.tasks) and (half := explorer.split()) is not None:
+    def _search(self, worker: Worker, task: Task) -> None:
+        worker.start(task)
+        while worker.busy and not self.run.stop.is_set():
+            if not self.run.run_side_task(worker, self.slice):
+                worker.advance(self.slice)
+                self.run.sync(worker, wait=False)
+            if self.idle > len(self.run.tasks) and (half := worker.split()) is not None:
                 with self.changed:
                     self.run.tasks.append(half)
                     self.changed.notify()
-        self.run.tasks.extend(explorer.abandon())
+        self.run.tasks.extend(worker.abandon())
 
 
 def search_on_threads(run: Run) -> None:
-    run.in_parallel(_Crew(run).work, run.explorers)
+    run.in_parallel(_Threads(run).work, run.workers)

@@ -1,21 +1,32 @@
-"""Checks the arguments of `mine`, and makes a problem of them."""
+"""Makes a problem of a question, a goal and an algorithm.
 
-from collections.abc import Collection, Mapping
+An algorithm is the one search with some strategies switched on. A strategy is a file or folder of its name in `paper`
+or `fast`, with a function `switch_on`.
+"""
+
+from collections.abc import Collection
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from ..model.amounts import units_reaching
-from ..model.checks import check_ties, count_of
-from ..model.database import QDatabase
+from ..model.columns import Exact
 from ..model.errors import InputError
-from .algorithms import ALGORITHMS, PAPER, STRATEGIES
-from .core.problem import Goal, Problem, Question, prepare
+from ..model.limits import check_ties, count_of
+from .core.problem import Problem, Question, prepare
+from .toplist.top_list import Goal
 
-CONSTRAINTS = tuple(sorted(file.stem for file in Path(__file__).with_name("constraints").glob("[!_]*.py")))
-DURATIONS = ("max_wait", "within")
-MATCH_RULES = ("max_gap", *DURATIONS)  # those that say which matches count
+PAPER = ("sru", "pre_insertion", "sorting")
+ALGORITHMS: dict[str, tuple[str, ...]] = {
+    "fast": (*PAPER, "one_pass", "seeding", "trimming", "dominance", "pairing", "partners", "insertion"),
+    "tus": PAPER,
+    "naive": (),
+    "naive_sru": ("sru",),
+    "naive_insert": ("sru", "pre_insertion"),
+    "naive_sort": ("sru", "sorting"),
+    "uspan": (),  # runs at a fixed threshold
+}
+STRATEGIES = ALGORITHMS["fast"]  # in the order in which they are switched on
 
 
 @cache
@@ -23,34 +34,20 @@ def _module(folder: str, name: str) -> Any:
     return import_module(f"{__package__}.{folder}.{name}")
 
 
-def goal_of(db: QDatabase, k: int | None, min_utility: Any, ties: str, per_unit: int = 1) -> Goal:
+def goal_of(k: int | None, min_utility: Any, ties: str, unit: Exact) -> Goal:
     check_ties(ties)
     if (k is None) == (min_utility is None):
         raise InputError("give either k or min_utility")
     if k is None:
-        return Goal(cut=units_reaching(min_utility, db.decimals, per_unit))
+        return Goal(threshold=units_reaching(min_utility, unit.decimals, unit.denominator))
     margin = int(ties == "drop")  # Definition 2 asks for more than the utility in place k + 1
     return Goal(rank=count_of("k", k) + margin, margin=margin, breaks_ties=ties == "first")
 
 
-def question_of(db: QDatabase, keywords: Mapping[str, Any]) -> Question:
-    """The database under each constraint that has a value among these keywords."""
-    given = {name: keywords.get(name) for name in CONSTRAINTS}
-    question = Question(db)
-    for name, value in given.items():
-        if value is not None:
-            question = _module("constraints", name).constrain(question, value, given)
-    return question
-
-
-def matching_in(db: QDatabase, keywords: Mapping[str, Any]) -> Question:
-    return question_of(db, {name: keywords.get(name) for name in MATCH_RULES})
-
-
 def strategies_of(algorithm: str | Collection[str], goal: Goal) -> list[str]:
     if isinstance(algorithm, Collection) and not isinstance(algorithm, str):
-        for unknown in set(algorithm).difference(STRATEGIES):
-            raise InputError(f"unknown strategy {unknown!r}: choose from {', '.join(STRATEGIES)}")
+        if unknown := [name for name in algorithm if name not in STRATEGIES]:
+            raise InputError(f"unknown strategy {unknown[0]!r}: choose from {', '.join(STRATEGIES)}")
         return [name for name in STRATEGIES if name in algorithm]
     if algorithm not in ALGORITHMS:
         raise InputError(f"unknown algorithm {algorithm!r}: choose from {', '.join(ALGORITHMS)}")

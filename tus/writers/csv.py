@@ -8,19 +8,15 @@ from typing import Any
 from ..model.pattern import printable
 from ..model.ranking import Ranking
 from .explanation import Explanation
-from .rows import table_rows
+from .rows import rows_of
 
 
 def ranking_text(ranking: Ranking) -> str:
     partial = {"partial": "true", "bound": ranking.exact("bound"), "exact_up_to": ranking.exact_up_to}
     marks = {} if ranking.complete else partial
-    rows = (
-        [rank, spreadsheet_text(pattern), utility, support, length, *extras, *marks.values()]
-        for rank, utility, *extras, support, length, pattern in table_rows(ranking)
-    )
-    return _csv_text(
-        [["rank", "pattern", "utility", "support", "length", *ranking.measure.extras, *marks]]
-    ) + _csv_text(rows)
+    names = ["rank", "pattern", "utility", "support", "length", *(column.name for column in ranking.extras), *marks]
+    rows = (row | {"pattern": spreadsheet_text(row["pattern"])} | marks for row in rows_of(ranking))
+    return _csv_text([names, *([row[name] for name in names] for row in rows)])
 
 
 def explanation_text(explanation: Explanation) -> str:

@@ -8,26 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from ..model.amounts import to_text
-from ..model.findings import Profile
+from ..model.errors import counted
+from ..model.findings import Profile, Report
 from ..model.pattern import printable
 from ..model.ranking import Ranking
-from ..model.wording import counted
 from .display import distinct_labels, shorten
-from .question import conditions, headline
-from .rows import header_of, table_rows
+from .question import headline
+from .rows import rows_of
 
 _BARS = 15
-_PROFILED = 1000  # patterns; each needs a pass over the data
 _WAITS_SHOWN = 12
 _LABEL_WIDTH, _PATTERN_WIDTH, _NAME_WIDTH = 140, 1200, 80
-_MEANINGS = {
-    "utility": "what the pattern earns, counting its best occurrence in each sequence.",
-    "support": "the number of sequences in which it occurs.",
-    "length": "the number of its items.",
-    "baseline": "what it earns in the baseline, scaled to the same number of sequences.",
-    "excess": "its utility less its baseline.",
-    "gain": "what it earns from events that no pattern above it has used. Gains can be added up.",
-}
 
 
 def _text(value: Any) -> str:
@@ -44,11 +35,12 @@ def _grouped(number: str) -> str:
     return f"{Decimal(number):,f}"
 
 
-def ranking_text(ranking: Ranking) -> str:
+def report_text(report: Report) -> str:
+    ranking = report.ranking
     style, script = (Path(__file__).with_name(f"report.{ending}").read_text("utf-8") for ending in ("css", "js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    rows, title = list(table_rows(ranking)), _text(headline(ranking))
-    listed = _chart(ranking, rows) + _table(ranking, rows) if rows else "<p>No pattern was found.</p>"
+    rows, title = rows_of(ranking), _text(headline(ranking))
+    listed = _chart(ranking, rows) + _table(report, rows) if rows else "<p>No pattern was found.</p>"
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -62,7 +54,7 @@ def ranking_text(ranking: Ranking) -> str:
 </head>
 <body>
 <h1>{title}</h1>
-{_introduction(ranking)}
+{_introduction(report)}
 {listed}
 <h2>How to read this</h2>
 {_glossary(ranking)}
@@ -72,8 +64,8 @@ def ranking_text(ranking: Ranking) -> str:
 """
 
 
-def _introduction(ranking: Ranking) -> str:
-    facts, said = ranking.data_facts, conditions(ranking)
+def _introduction(report: Report) -> str:
+    ranking, facts, said = report.ranking, report.ranking.data_facts, report.conditions
     state = "<strong>Complete.</strong> The search ran to its end: no pattern that ranks higher is missing."
     if not ranking.complete:
         state = "<strong>Incomplete.</strong> The search was stopped early, so better patterns may be missing."
@@ -84,45 +76,42 @@ def _introduction(ranking: Ranking) -> str:
         data.append(f"The data has {sizes} and {counted(facts['items'], 'different item')}{span}.")
     if any(ranking.db.row_counts):
         data.append(f"In reading it: {ranking.db.row_counts}.")
-    if ranking.has_data and len(ranking):
-        data += ranking.summary(_PROFILED).splitlines()
+    if report.summary:
+        data += str(report.summary).splitlines()
     return (
-        f'<div class="state{" partial" * (not ranking.complete)}"><p>{state}</p>{_tags("p", ranking.notes)}</div>'
+        f'<div class="state{"" if ranking.complete else " partial"}"><p>{state}</p>{_tags("p", ranking.notes)}</div>'
         + _tags("p", data)
         + (f"<p>Each pattern meets these conditions:</p><ul>{_tags('li', said)}</ul>" if said else "")
     )
 
 
-def _chart(ranking: Ranking, rows: list[list[str]]) -> str:
+def _chart(ranking: Ranking, rows: list[dict[str, str]]) -> str:
     scores, labels = (
-        ranking.records["score"][:_BARS].tolist(),
-        distinct_labels([row[-1] for row in rows[:_BARS]], _LABEL_WIDTH),
+        ranking.scores.values[:_BARS].tolist(),
+        distinct_labels([row["pattern"] for row in rows[:_BARS]], _LABEL_WIDTH),
     )
     bars = "".join(
         f'<li>{_text(label)}<div class="track">'
         f'<span class="bar" style="width:{75 * score / max(*scores, 1):.1f}%"></span>'
-        f"{_grouped(ranking.measure.text(score))}</div></li>\n"
+        f"{_grouped(ranking.scores.format.text(score))}</div></li>\n"
         for label, score in zip(labels, scores, strict=True)
     )
-    return f'<h2>The top {len(scores)} by {ranking.measure.name}</h2>\n<ol class="chart">\n{bars}</ol>\n'
+    return f'<h2>The top {len(scores)} by {ranking.ranked_by}</h2>\n<ol class="chart">\n{bars}</ol>\n'
 
 
-def _table(ranking: Ranking, rows: list[list[str]]) -> str:
-    rank, *names, _ = header_of(ranking)
-    heads = "".join(f'<th scope="col"><button>{name}</button></th>' for name in (rank, "pattern", *names))
-    profiles, body = iter(ranking.profiles(_PROFILED) if ranking.has_data else ()), []
-    for (place, *figures, _), label in zip(
-        rows, distinct_labels([row[-1] for row in rows], _PATTERN_WIDTH), strict=True
-    ):
-        pattern = f'<span class="name">{_text(label)}</span>'
+def _table(report: Report, rows: list[dict[str, str]]) -> str:
+    ranking, names = report.ranking, list(report.ranking.columns)
+    heads = "".join(f'<th scope="col"><button>{name}</button></th>' for name in ("rank", "pattern", *names))
+    profiles, body = iter(report.profiles), []
+    for row, label in zip(rows, distinct_labels([row["pattern"] for row in rows], _PATTERN_WIDTH), strict=True):
+        place, pattern = row["rank"], f'<span class="name">{_text(label)}</span>'
         if profile := next(profiles, None):
             pattern = f"<details><summary>{pattern}</summary>{_details(ranking, profile)}</details>"
         cells = "".join(
-            f'<td data-label="{name}" data-value="{figure}">{_grouped(figure)}</td>'
-            for name, figure in zip(names, figures, strict=True)
+            f'<td data-label="{name}" data-value="{row[name]}">{_grouped(row[name])}</td>' for name in names
         )
         body.append(f'<tr><td data-value="{place}">{place}</td><td class="pattern">{pattern}</td>{cells}</tr>\n')
-    hint = " Open a pattern to see its main sequences and typical waits." * ranking.has_data
+    hint = " Open a pattern to see its main sequences and typical waits." if report.profiles else ""
     return (
         f"<h2>All {counted(len(rows), 'pattern')}</h2>\n<p>Choose a heading to sort by it.{hint}</p>\n"
         '<p><input type="search" placeholder="Filter by item" aria-label="Filter by item"> <output></output></p>\n'
@@ -135,7 +124,7 @@ def _details(ranking: Ranking, profile: Profile) -> str:
         f"{shorten(str(name), _NAME_WIDTH)}: {_grouped(to_text(share, ranking.db.decimals))}"
         for name, share in profile.main_sequences
     )
-    waits = ", then ".join(profile.waits[:_WAITS_SHOWN]) + ", ..." * (len(profile.waits) > _WAITS_SHOWN)
+    waits = ", then ".join(profile.waits[:_WAITS_SHOWN]) + (", ..." if len(profile.waits) > _WAITS_SHOWN else "")
     waits = f"Typical (median) wait between steps: {waits}." if waits else "It is a single step, so it has no waits."
     return f"{_tags('p', [waits])}<p>Main sequences, and what it earns in each:</p><ul>{_tags('li', shares)}</ul>"
 
@@ -144,7 +133,7 @@ def _glossary(ranking: Ranking) -> str:
     notes = [
         "A sequence is the history of one customer, visitor or the like, and a step is what happened at one time.",
         "A -> (B, C) means A, and at some later step B together with C.",
-        *(f"{name.capitalize()} is {_MEANINGS[name]}" for name in header_of(ranking)[1:-1]),
+        *(f"{name.capitalize()} is {column.meaning}" for name, column in ranking.columns.items()),
         "Patterns can share events, so their utilities cannot be added up.",
     ]
     if isinstance(ranking.settings.get("against"), str):

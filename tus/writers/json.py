@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from ..model.amounts import to_text
+from ..model.columns import Exact
 from ..model.pattern import printable
 from ..model.ranking import Ranking
 from .explanation import Explanation
@@ -24,22 +24,22 @@ class _Verbatim:
 
 
 def ranking_text(ranking: Ranking) -> str:
-    measure = ranking.measure
+    figures = {
+        each.name: each.texts() for each in (ranking.columns["utility"], ranking.columns["support"], *ranking.extras)
+    }
     patterns = (
-        {
-            "itemsets": ranking.itemsets_at(index),
-            "utility": _Verbatim(to_text(utility, measure.decimals)),
-            "support": support,
-            **{name: _Verbatim(measure.text(extra)) for name, extra in measure.extra_scores(utility, score).items()},
-        }
-        for index, (score, utility, support, _, _) in enumerate(ranking.records.tolist())
+        {"itemsets": ranking.itemsets_at(index), **{name: _Verbatim(texts[index]) for name, texts in figures.items()}}
+        for index in range(len(ranking))
     )
+    scores = ranking.scores.format
+    scale = {"excess_denominator": scores.denominator} if isinstance(scores, Exact) and scores.denominator > 1 else {}
     return _document(
         format_version=FORMAT_VERSION,
         settings=_line(ranking.settings),
         data=_line(ranking.data_facts),
-        ranked_by=measure.name,
-        **{"excess_denominator": measure.per_unit} if measure.per_unit > 1 else {},
+        ranked_by=ranking.ranked_by,
+        extras=_line([column.name for column in ranking.extras]),
+        **scale,
         complete=ranking.complete,
         **{mark: (digits := ranking.exact(mark)) and _Verbatim(digits) for mark in ("threshold", "tie", "bound")},
         exact_up_to=ranking.exact_up_to,

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from ..model.checks import count_of
 from ..model.errors import InputError
+from ..model.limits import count_of
 from ..model.ranking import Ranking
 from ..storage import atomic_path
 from .display import distinct_labels
-from .rows import table_rows
+from .rows import rows_of
 
 _LABEL_WIDTH = 56
 _TITLE_WIDTH = 110
@@ -43,16 +43,16 @@ def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
 
 
 def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure:
-    rows = list(table_rows(ranking, limit=min(count_of("top", top), _MOST_BARS)))
+    rows = rows_of(ranking, limit=min(count_of("top", top), _MOST_BARS))
     labels = [
         textwrap.fill(label, _LABEL_WIDTH)
-        for label in distinct_labels([row[-1] for row in rows], 2 * _LABEL_WIDTH - 12)
+        for label in distinct_labels([row["pattern"] for row in rows], 2 * _LABEL_WIDTH - 12)
     ]
-    name, scores = ranking.measure.name, [row[-4] for row in rows]
+    name = ranking.ranked_by
     figure = NotebookFigure(figsize=(10, 1.4 + 0.36 * max(len(rows), 1)), layout="constrained")
     axes = figure.subplots()
-    bars = axes.barh(range(len(rows)), list(map(float, scores)), color="#0072B2")
-    axes.bar_label(bars, [f"{row[-4]} ({row[-3]})" for row in rows], padding=3, fontsize=8)
+    bars = axes.barh(range(len(rows)), [float(row[name]) for row in rows], color="#0072B2")
+    axes.bar_label(bars, [f"{row[name]} ({row['support']})" for row in rows], padding=3, fontsize=8)
     axes.set_yticks(range(len(rows)), labels, fontsize=8, parse_math=False, usetex=False)
     axes.set(xlabel=f"{name} (supporting sequences)", ylim=(max(len(rows), 1) - 0.4, -0.6))
     axes.margins(x=0.2)

@@ -4,14 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..model.amounts import to_text
 from ..model.pattern import TEXT, Notation
 from ..model.ranking import Ranking
 from ..model.steps import item_of, opens_itemset, step_count
-
-
-def header_of(ranking: Ranking) -> tuple[str, ...]:
-    return "rank", "utility", *ranking.measure.extras, "support", "length", "pattern"
 
 
 def spelled(ranking: Ranking, notation: Notation = TEXT, limit: int | None = None) -> Iterator[str]:
@@ -20,8 +15,7 @@ def spelled(ranking: Ranking, notation: Notation = TEXT, limit: int | None = Non
     # A step has two forms: inside its itemset, and closing it.
     tokens = np.empty(2 * step_count(len(items)), object)
     known = np.zeros(len(tokens), bool)
-    for index in range(len(ranking))[:limit]:
-        steps = ranking.steps_at(index)
+    for steps in ranking.patterns.take(slice(limit)):
         forms = 2 * steps + 1
         forms[:-1] -= 1 - opens_itemset(steps[1:])
         for form in set(forms[~known[forms]].tolist()):
@@ -31,14 +25,16 @@ def spelled(ranking: Ranking, notation: Notation = TEXT, limit: int | None = Non
         yield "".join(tokens[forms].tolist()).removesuffix(notation.between_itemsets)
 
 
-def table_rows(ranking: Ranking, notation: Notation = TEXT, limit: int | None = None) -> Iterator[list[str]]:
-    """The cells under `header_of`."""
-    measure, texts = ranking.measure, spelled(ranking, notation, limit)
-    for rank, ((score, utility, support, length, _), text) in enumerate(
-        zip(ranking.records[:limit].tolist(), texts, strict=True), 1
-    ):
-        extras = map(measure.text, measure.extra_scores(utility, score).values())
-        yield [str(rank), to_text(utility, measure.decimals), *extras, str(support), str(length), text]
+def rows_of(ranking: Ranking, notation: Notation = TEXT, limit: int | None = None) -> list[dict[str, str]]:
+    """The cells of each pattern, by the names of `header_of`."""
+    texts = list(spelled(ranking, notation, limit))
+    cells = [map(str, range(1, len(texts) + 1)), *(each.texts(limit) for each in ranking.columns.values()), texts]
+    header = header_of(ranking)
+    return [dict(zip(header, row, strict=True)) for row in zip(*cells, strict=True)]
+
+
+def header_of(ranking: Ranking) -> list[str]:
+    return ["rank", *ranking.columns, "pattern"]
 
 
 def footnotes(ranking: Ranking, limit: int | None) -> list[str]:

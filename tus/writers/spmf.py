@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from ..model.pattern import Notation
 from ..model.ranking import Ranking
-from .rows import table_rows
+from .rows import rows_of
 from .spmf_database import name_lines
 
 
@@ -15,8 +15,10 @@ def ranking_text(ranking: Ranking) -> str:
         used.add(code := db.code_of(item) or 0)
         return str(db.spmf_ids[code])
 
-    rows = table_rows(ranking, Notation(number, " ", " -1 "))
-    figures = "".join(f" #{name.upper()}: {{}}" for name in ("util", *ranking.measure.extras))
-    lines = [f"{pattern} -1{figures.format(*amounts)}\n" for _, *amounts, _, _, pattern in rows]
+    tags = {"utility": "UTIL", **{column.name: column.name.upper() for column in ranking.extras}}
+    lines = [
+        f"{row['pattern']} -1{''.join(f' #{tag}: {row[name]}' for name, tag in tags.items())}\n"
+        for row in rows_of(ranking, Notation(number, " ", " -1 "))
+    ]
     partial = "" if ranking.complete else f"# {ranking.notes[0]}\n"
     return partial + name_lines(db, sorted(used)) + "".join(lines)

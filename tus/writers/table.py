@@ -1,17 +1,17 @@
-"""Aligned columns, for people."""
+"""Tables for people: aligned columns in a terminal, and the same in a notebook."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from ..model.errors import counted
 from ..model.pattern import printable
 from ..model.ranking import Ranking
-from ..model.wording import counted
-from .display import align
+from .display import align, shorten
 from .explanation import Explanation
-from .rows import footnotes, header_of, table_rows
+from .rows import footnotes, header_of, rows_of
 
 
 def ranking_text(ranking: Ranking, width: int | None = None, limit: int | None = None) -> str:
-    table = align([header_of(ranking), *table_rows(ranking, limit=limit)], width)
+    table = align([header_of(ranking), *(list(row.values()) for row in rows_of(ranking, limit=limit))], width)
     return table + "".join(f"{note}\n" for note in footnotes(ranking, limit))
 
 
@@ -26,3 +26,24 @@ def explanation_text(explanation: Explanation) -> str:
 
 def figures_text(figures: Mapping[str, int | float]) -> str:
     return align([(name.replace("_", " "), f"{value:,}") for name, value in figures.items()])
+
+
+_NOTEBOOK_WIDTH = 200
+
+
+def _html_row(cells: Iterable[str], tag: str) -> str:
+    from html import escape
+
+    *numbers, pattern = (escape(shorten(cell, _NOTEBOOK_WIDTH)) for cell in cells)
+    right = "".join(f"<{tag}>{cell}</{tag}>" for cell in numbers)
+    return f'<tr>{right}<{tag} style="text-align: left">{pattern}</{tag}></tr>'
+
+
+def as_html(ranking: Ranking, rows: int) -> str:
+    from html import escape
+
+    body = "".join(_html_row(row.values(), "td") for row in rows_of(ranking, limit=rows))
+    notes = "".join(f"<p>{escape(note)}</p>" for note in footnotes(ranking, rows))
+    # The classes keep MathJax away from names with dollar signs.
+    table = f"<table><thead>{_html_row(header_of(ranking), 'th')}</thead><tbody>{body}</tbody></table>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{table}{notes}</div>'

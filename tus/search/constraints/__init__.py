@@ -1,4 +1,82 @@
-"""The constraints. Each file has the name of its keyword in `tus.mine`, and a function `constrain`.
+"""The constraints. Each file has the name of its keyword in `tus.mine`, and declares its `CONSTRAINT`.
 
-That takes the `Question`, the keyword's value and all the keywords, and returns a narrower question.
+Every list of constraints, in the library and in the harness, is derived from those declarations.
 """
+
+import os
+from collections.abc import Mapping
+from functools import reduce
+from importlib import import_module
+from typing import Any, Self
+
+from ...model.database import QDatabase
+from ..core.problem import Question
+from ..state import MatchLimits
+from ._declaration import DURATION, Constraint, MatchRule, PatternConstraint
+
+_NAMES = sorted(file[:-3] for file in os.listdir(__path__[0]) if file.endswith(".py") and file[0] != "_")  # noqa: PTH208
+CONSTRAINTS: dict[str, Constraint] = {name: import_module(f".{name}", __name__).CONSTRAINT for name in _NAMES}
+MATCH_RULES = {name: each for name, each in CONSTRAINTS.items() if isinstance(each, MatchRule)}
+DURATIONS = [name for name, each in CONSTRAINTS.items() if each.value is DURATION]
+MEANINGS = {name: each.meaning for name, each in CONSTRAINTS.items()}
+
+
+class Constraints:
+    """The constraints of one question, each with its checked value."""
+
+    def __init__(self, keywords: Mapping[str, Any]) -> None:
+        """Other keywords are passed over, so a result's settings will do."""
+        given = (name for name in CONSTRAINTS if keywords.get(name) is not None)
+        checked = {name: CONSTRAINTS[name].value.checked(name, keywords[name]) for name in given}
+        self.values = {name: value for name, value in checked.items() if value is not None}
+
+    @classmethod
+    def of_all(cls, **keywords: Any) -> Self:
+        """For a public function that takes every constraint. One that it forgot would be ignored in silence."""
+        return cls(_exactly(CONSTRAINTS, keywords))
+
+    @classmethod
+    def of_match_rules(cls, **keywords: Any) -> Self:
+        """The same, for a function that only finds matches."""
+        return cls(_exactly(MATCH_RULES, keywords))
+
+    @property
+    def match_rules(self) -> dict[str, Any]:
+        return {name: value for name, value in self.values.items() if name in MATCH_RULES}
+
+    @property
+    def durations(self) -> list[str]:
+        return [name for name in DURATIONS if name in self.values]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """In a form that JSON can hold."""
+        return {name: CONSTRAINTS[name].value.stored(value) for name, value in self.values.items()}
+
+    def in_words(self, kind_of_times: str) -> list[str]:
+        return [CONSTRAINTS[name].words(value, kind_of_times) for name, value in self.settings.items()]
+
+    def limits_in(self, db: QDatabase) -> MatchLimits:
+        limits = (MATCH_RULES[name].limits(db, value) for name, value in self.match_rules.items())
+        return reduce(MatchLimits.joined, limits, MatchLimits())
+
+    def question_of(self, db: QDatabase) -> Question:
+        question = Question(db)
+        for name, value in self.values.items():
+            constraint, twins = CONSTRAINTS[name], question.twins
+            if isinstance(constraint, PatternConstraint):
+                narrowed = constraint.narrow(question, value)
+                if narrowed.limits is not question.limits:
+                    raise TypeError(f"{name} limits matches, and so must be declared as a MatchRule")
+            elif (limits := MATCH_RULES[name].limits(db, value)).has_any:
+                narrowed = question._replace(limits=question.limits.joined(limits))
+            else:
+                continue
+            question = narrowed._replace(twins=twins & constraint.allows_twins)
+        return question
+
+
+def _exactly(declared: Mapping[str, Constraint], keywords: dict[str, Any]) -> dict[str, Any]:
+    if odd := declared.keys() ^ keywords.keys():
+        raise TypeError(f"{', '.join(sorted(odd))} must be both declared in constraints/ and passed on here")
+    return keywords

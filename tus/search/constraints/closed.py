@@ -1,29 +1,35 @@
-"""`closed`: no pattern with one more item has the same support. It is tested when a pattern reaches the cut.
+"""`closed`: no pattern with one more item has the same support. It is tested when a pattern reaches the threshold."""
 
-For each sequence, a window per element covers the itemsets where it can lie. A place in the window holds
-the nearest itemset at or before it where the pattern up to that element can end (`ahead`), and the
-nearest at or after it where the pattern from that element can start (`behind`).
-"""
-
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from numpy import int32, int64
 
-from ...model.steps import item_of
-from ...native import Array, Record, kernel, record
-from ..core import hooks
-from ..core.buffers import growing, per_item, per_position
-from ..core.listing import is_listed
-from ..core.markers import NONE, is_too_far
-from ..core.matching import Matcher, find_element, place_between, place_elements, start_matching
-from ..core.problem import Question
-from ..core.spelling import spell_insertion
-from ..core.stamps import Stamps, new_stamps
-from ..core.state import Search, has_room, is_out_of_room
+from ...model.steps import item_of, spell_insertion
+from ...native import Array, Struct, kernel, struct
+from ..core.offer import is_rejected
+from ..core.problem import Twins
+from ..matching.limits import first_after, last_before, may_follow
+from ..matching.markers import NONE
+from ..matching.matcher import Matcher, find_element, place_between, place_elements, start_matching
+from ..state import MatchLimits, Search, has_room, is_out_of_room
+from ..structures.buffers import Stamps, growing, new_stamps, per_item, per_position
+from ..toplist.entry import is_listed
+from ._declaration import SWITCH, PatternConstraint
 
-# `first` to `stop` are the itemsets that the whole match may use.
-WINDOW = record(offset=int64, sequence=int32, earliest=int32, latest=int32, first=int32, stop=int32)
-PLACE = record(ahead=int32, behind=int32)
+# Where one element can lie in one sequence.
+WINDOW = struct(
+    offset=int64,  # of its places
+    sequence=int32,
+    earliest=int32,  # the element's first possible itemset
+    latest=int32,  # and its last
+    first=int32,  # the first itemset that the whole match may use
+    stop=int32,  # and the one after its last
+)
+# One itemset of a window.
+PLACE = struct(
+    ahead=int32,  # the nearest itemset at or before it where the pattern up to this element can end
+    behind=int32,  # the nearest at or after it where the pattern from this element on can start
+)
 
 
 class Closed(NamedTuple):
@@ -35,12 +41,9 @@ class Closed(NamedTuple):
     stamps: Stamps = Stamps()
     matcher: Matcher = Matcher()
 
-    def allows_twins(self) -> bool:
-        return True
-
     @kernel
     def rejects(self, search: Search, length: int, support: int) -> bool:
-        if length == search.rules.max_length or is_listed(search.listing, search.path, length):
+        if length == search.rules.max_length or is_listed(search.top, search.path, length):
             return False
         sequences, count = _open_windows(self, search, length), self.matcher.state[0].elements
         if is_out_of_room(search):
@@ -52,30 +55,30 @@ class Closed(NamedTuple):
 
 
 @kernel
-def _place(places: Array, window: Record, itemset: int) -> Record:
+def _place(places: Array, window: Struct, itemset: int) -> Struct:
     return places[window.offset + min(max(itemset, window.earliest), window.latest) - window.earliest]
 
 
 @kernel
-def _can_follow(places: Array, window: Record, itemset: int, earliest: Array) -> bool:
-    ahead = _place(places, window, itemset - 1).ahead
-    return ahead != NONE and ahead < itemset and not is_too_far(earliest, ahead, itemset)
+def _can_follow(places: Array, window: Struct, itemset: int, limits: MatchLimits) -> bool:
+    ahead = _place(places, window, last_before(limits, itemset)).ahead
+    return ahead != NONE and may_follow(limits, ahead, itemset)
 
 
 @kernel
-def _can_precede(places: Array, window: Record, itemset: int, earliest: Array) -> bool:
-    behind = _place(places, window, itemset + 1).behind
-    return behind != NONE and itemset < behind and not is_too_far(earliest, itemset, behind)
+def _can_precede(places: Array, window: Struct, itemset: int, limits: MatchLimits) -> bool:
+    behind = _place(places, window, first_after(limits, itemset)).behind
+    return behind != NONE and may_follow(limits, itemset, behind)
 
 
 @kernel
 def _fill_windows(closed: Closed, search: Search, base: int, count: int) -> None:
-    windows, places, earliest = closed.windows, closed.places, search.rules.earliest
+    windows, places, limits = closed.windows, closed.places, search.limits
     for index in range(count):
         window, ahead = windows[base + index], NONE
         for itemset in range(window.earliest, window.latest + 1):
-            held = find_element(search.corpus, search.path, closed.matcher.elements[index], itemset)
-            if held[0] != NONE and (index == 0 or _can_follow(places, windows[base + index - 1], itemset, earliest)):
+            held = find_element(search.data, search.path, closed.matcher.elements[index], itemset)
+            if held[0] != NONE and (index == 0 or _can_follow(places, windows[base + index - 1], itemset, limits)):
                 ahead = itemset
             place = _place(places, window, itemset)
             place.ahead, place.behind = ahead, held[0]  # `behind` carries "held" to the backward pass
@@ -84,7 +87,7 @@ def _fill_windows(closed: Closed, search: Search, base: int, count: int) -> None
         for itemset in range(window.latest, window.earliest - 1, -1):
             place = _place(places, window, itemset)
             if place.behind != NONE and (
-                index == count - 1 or _can_precede(places, windows[base + index + 1], itemset, earliest)
+                index == count - 1 or _can_precede(places, windows[base + index + 1], itemset, limits)
             ):
                 behind = itemset
             place.behind = behind
@@ -96,17 +99,17 @@ def _open_windows(closed: Closed, search: Search, length: int) -> int:
 
     A stretch is a sequence or, under `within`, each longest part of one that fits the limit.
     """
-    matcher, starts, latest = closed.matcher, search.corpus.sequence_start, search.rules.latest
+    matcher, starts, window_end = closed.matcher, search.data.sequence_start, search.limits.window_end
     first, stop = start_matching(matcher, search, length)
-    count, edges = matcher.state[0].elements, search.corpus.itemset_start
+    count, edges = matcher.state[0].elements, search.data.itemset_start
     stretches = top = 0
     for occurrence in range(first, stop):
         if not place_elements(matcher, search, occurrence):
             continue
-        sequence, end = search.corpus.occurrences[occurrence].row, 0
-        for start in range(starts[sequence], starts[sequence + 1] if len(latest) else starts[sequence] + 1):
-            end_before, end = end, latest[start] + 1 if len(latest) else starts[sequence + 1]
-            if len(latest) and (end == end_before or not place_between(matcher, search, edges[start], edges[end])):
+        sequence, end = search.data.occurrences[occurrence].row, 0
+        for start in range(starts[sequence], starts[sequence + 1] if len(window_end) else starts[sequence] + 1):
+            end_before, end = end, window_end[start] + 1 if len(window_end) else starts[sequence + 1]
+            if len(window_end) and (end == end_before or not place_between(matcher, search, edges[start], edges[end])):
                 continue
             if not has_room(search, closed.windows, (stretches + 1) * count):
                 return 0
@@ -135,12 +138,12 @@ def _slot_range(closed: Closed, base: int, count: int, index: int, inside: bool)
 
 @kernel
 def _slot_fits(closed: Closed, search: Search, base: int, count: int, index: int, inside: bool, itemset: int) -> bool:
-    windows, places, earliest = closed.windows, closed.places, search.rules.earliest
+    windows, places, limits = closed.windows, closed.places, search.limits
     if inside:
         place = _place(places, windows[base + index], itemset)
         return place.ahead == itemset and place.behind == itemset
-    return (index == 0 or _can_follow(places, windows[base + index - 1], itemset, earliest)) and (
-        index == count or _can_precede(places, windows[base + index], itemset, earliest)
+    return (index == 0 or _can_follow(places, windows[base + index - 1], itemset, limits)) and (
+        index == count or _can_precede(places, windows[base + index], itemset, limits)
     )
 
 
@@ -149,7 +152,7 @@ def _slot_keeps_support(
     closed: Closed, search: Search, sequences: int, count: int, index: int, inside: bool, support: int
 ) -> bool:
     """Whether some item, put in this slot, is held by exactly `support` sequences."""
-    corpus, holders, stamps = search.corpus, closed.holders, closed.stamps.of_item
+    data, holders, stamps = search.data, closed.holders, closed.stamps.of_item
     items = most = stamp = 0
     for sequence in range(sequences):
         if most + sequences - sequence < support:
@@ -164,8 +167,8 @@ def _slot_keeps_support(
         for itemset in range(first, stop):
             if not _slot_fits(closed, search, sequence * count, count, index, inside, itemset):
                 continue
-            for entry in range(corpus.itemset_start[itemset], corpus.itemset_start[itemset + 1]):
-                item = corpus.entries[entry].item
+            for entry in range(data.itemset_start[itemset], data.itemset_start[itemset + 1]):
+                item = data.entries[entry].item
                 if stamps[item] != stamp:
                     stamps[item], closed.seen[items] = stamp, item
                     items += holders[item] == 0
@@ -187,11 +190,16 @@ def _is_allowed(closed: Closed, search: Search, count: int, item: int, index: in
         closed.parent[step] = search.path[step]
     first = elements[index].first if index < count else length
     spell_insertion(search.path, closed.parent, length, item, first, elements[index].stop if inside else first)
-    is_allowed = not hooks.rejects_shape(search, length + 1)
+    is_allowed = not is_rejected(search, length + 1)
     for step in range(length):
         search.path[step] = closed.parent[step]
     return is_allowed
 
 
-def constrain(question: Question, wanted: bool, _: Any) -> Question:
-    return question.plus(Closed()) if wanted else question
+CONSTRAINT = PatternConstraint(
+    value=SWITCH,
+    meaning="Omit a pattern if one more item leaves its support the same.",
+    words=lambda *_: "No pattern with one more item occurs in as many sequences.",
+    allows_twins=Twins.ANYWHERE,
+    narrow=lambda question, _: question.plus(Closed()),
+)

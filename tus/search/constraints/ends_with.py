@@ -4,26 +4,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.pattern import spell_item
 from ...model.steps import item_of, opens_itemset
-from ...native import Array, Record, kernel
-from ..core.named_items import requiring
-from ..core.problem import Question
+from ...native import Array, Struct, kernel
+from ..core.problem import Question, Twins
 from ..core.pruning import keep_markers
-from ..core.state import Search, after_pivot, entries_of
+from ..state import Search, after_pivot, entries_of
+from ._declaration import ITEM, PatternConstraint, requiring
 
 
 class EndsWith(NamedTuple):
     item: int
-
-    def allows_twins(self) -> bool:
-        return True
 
     @kernel
     def rejects_shape(self, search: Search, length: int) -> bool:
         return not _ends_with(search.path, length, self.item)
 
     @kernel
-    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+    def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
         entries, markers = entries_of(search, frame), search.markers
         is_met = _ends_with(search.path, frame.length, self.item)
         for row_index in range(frame.first_row, frame.row_stop):
@@ -53,9 +51,9 @@ def _ends_with(path: Array, length: int, item: int) -> bool:
     return False
 
 
-def constrain(question: Question, item: Any, keywords: dict[str, Any]) -> Question:
+def _narrow(question: Question, item: Any) -> Question:
     """Nothing after a sequence's last such item can be in a match."""
-    question, codes = requiring(question, "ends_with", [item], keywords)
+    question, codes = requiring(question, "ends_with", [item])
     if not codes:
         return question
     db, itemsets = question.db, question.db.entries["itemset"]
@@ -63,3 +61,12 @@ def constrain(question: Question, item: Any, keywords: dict[str, Any]) -> Questi
     held = itemsets[db.entries["item"] == codes[0]]
     np.maximum.at(last_of_sequence, firsts[held], held)
     return question._replace(db=db.keeping(itemsets <= last_of_sequence[firsts[itemsets]])).plus(EndsWith(codes[0]))
+
+
+CONSTRAINT = PatternConstraint(
+    value=ITEM,
+    meaning="An item that the last itemset must hold.",
+    words=lambda item, _: f"Its last step includes {spell_item(item)}.",
+    allows_twins=Twins.ANYWHERE,
+    narrow=_narrow,
+)

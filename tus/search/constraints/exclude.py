@@ -4,10 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from ..core.named_items import codes_of
-from ..core.problem import Question
+from ...model.pattern import spell_item
+from ..core.problem import Question, Twins
+from ._declaration import ITEMS, PatternConstraint, codes_of
 
 
-def constrain(question: Question, items: Any, _: Any) -> Question:
-    db = question.db
-    return question._replace(db=db.keeping(~np.isin(db.entries["item"], list(codes_of(db, "exclude", items)[0]))))
+def _narrow(question: Question, items: list[Any]) -> Question:
+    db, (codes, _) = question.db, codes_of(question.db, "exclude", items)
+    return question.naming(excluded=codes)._replace(db=db.keeping(~np.isin(db.entries["item"], list(codes))))
+
+
+CONSTRAINT = PatternConstraint(
+    value=ITEMS,
+    meaning="Items that must not appear.",
+    words=lambda items, _: f"It does not include {', '.join(map(spell_item, items))}.",
+    allows_twins=Twins.ANYWHERE,
+    narrow=_narrow,
+)

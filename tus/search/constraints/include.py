@@ -4,28 +4,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.pattern import spell_item
 from ...model.steps import item_of
-from ...native import Array, Record, kernel
-from ..core.named_items import requiring
-from ..core.problem import Question
+from ...native import Array, Struct, kernel
+from ..core.problem import Question, Twins
 from ..core.pruning import keep_markers
-from ..core.stamps import Stamps, new_stamps
-from ..core.state import Search, after_pivot, entries_of
+from ..state import Search, after_pivot, entries_of
+from ..structures.buffers import Stamps, new_stamps
+from ._declaration import ITEMS, PatternConstraint, requiring
 
 
 class Include(NamedTuple):
     required: Array
     stamps: Stamps = Stamps()
 
-    def allows_twins(self) -> bool:
-        return True
-
     @kernel
     def rejects_shape(self, search: Search, length: int) -> bool:
         return _lacks_an_item(self, search, length, search.entries, 0, 0)
 
     @kernel
-    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+    def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
         entries = entries_of(search, frame)
         for index in range(frame.first_row, frame.row_stop):
             row = search.rows[index]
@@ -49,6 +47,15 @@ def _lacks_an_item(include: Include, search: Search, length: int, entries: Array
     return found < len(include.required)
 
 
-def constrain(question: Question, items: Any, keywords: dict[str, Any]) -> Question:
-    question, codes = requiring(question, "include", items, keywords)
+def _narrow(question: Question, items: Any) -> Question:
+    question, codes = requiring(question, "include", items)
     return question.plus(Include(np.array(codes, np.int32))) if codes else question
+
+
+CONSTRAINT = PatternConstraint(
+    value=ITEMS,
+    meaning="Items that must all appear.",
+    words=lambda items, _: f"It includes {', '.join(map(spell_item, items))}.",
+    allows_twins=Twins.ANYWHERE,
+    narrow=_narrow,
+)

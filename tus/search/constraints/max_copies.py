@@ -1,44 +1,33 @@
 """`max_copies`: prunes the children whose item the pattern has often enough."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from ...model.checks import count_of
+from ...model.errors import counted
+from ...model.limits import UNLIMITED
 from ...model.steps import item_of
-from ...native import Array, Record, kernel
-from ..core.buffers import per_item
-from ..core.corpus import Corpus
-from ..core.problem import Question
+from ...native import Array, Struct, kernel
+from ..core.problem import Question, Twins
 from ..core.pruning import keep_child
-from ..core.state import Search
+from ..state import Search
+from ..structures.buffers import per_item
+from ..structures.indexed_database import IndexedDatabase
+from ._declaration import COUNT, PatternConstraint
 
 
 class MaxCopies(NamedTuple):
     most: int
     copies: Array = per_item(np.int32)  # all zero between uses
 
-    def allows_twins(self) -> bool:
-        return True
-
-    def barred_witnesses(self, corpus: Corpus) -> Array:
-        """Marks the entries whose sequence has their item more often than allowed."""
-        places = corpus.occurrences["entry"]
-        is_first = np.diff(corpus.occurrences["row"], prepend=-1) | np.diff(corpus.entries["item"][places], prepend=-1)
-        counts, barred = np.diff(np.flatnonzero(is_first), append=len(places)), np.empty(len(places), np.uint8)
-        barred[places] = np.repeat(counts > self.most, counts)
-        return barred
-
-    @kernel
-    def rejects_shape(self, search: Search, length: int) -> bool:
-        return _has_too_many(self, search.path, length)
-
     @kernel
     def rejects_supersets(self, search: Search, length: int) -> bool:
         return _has_too_many(self, search.path, length)
 
     @kernel
-    def children_found(self, search: Search, frame: Record) -> None:
+    def children_found(self, search: Search, frame: Struct) -> None:
         _count(self.copies, search.path, frame.length, 1)
         for index in range(frame.next_child, frame.child_stop):
             keep_child(search, frame, index, self.copies[item_of(search.children[index].step)] < self.most)
@@ -62,5 +51,25 @@ def _has_too_many(limit: MaxCopies, path: Array, length: int) -> bool:
     return most > limit.most
 
 
-def constrain(question: Question, count: int, _: Any) -> Question:
-    return question.plus(MaxCopies(count_of("max_copies", count)))
+def _repeated_entries(most: int, data: IndexedDatabase) -> Array:
+    """Marks the entries whose sequence has their item more often than allowed."""
+    places = data.occurrences["entry"]
+    is_first = np.diff(data.occurrences["row"], prepend=-1) | np.diff(data.entries["item"][places], prepend=-1)
+    counts, barred = np.diff(np.flatnonzero(is_first), append=len(places)), np.empty(len(places), np.uint8)
+    barred[places] = np.repeat(counts > most, counts)
+    return barred
+
+
+def _narrow(question: Question, count: int) -> Question:
+    most = min(count, UNLIMITED)
+    marking: Callable[[IndexedDatabase], Array] = partial(_repeated_entries, most)
+    return question.plus(MaxCopies(most))._replace(barred_entries=(*question.barred_entries, marking))
+
+
+CONSTRAINT = PatternConstraint(
+    value=COUNT,
+    meaning="The most times that one item stands in a pattern.",
+    words=lambda count, _: f"No item stands in it more than {counted(count, 'time')}.",
+    allows_twins=Twins.ANYWHERE,
+    narrow=_narrow,
+)

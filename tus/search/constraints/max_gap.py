@@ -1,11 +1,15 @@
 """`max_gap`: limits which marker an item can extend. The remaining utility stops at a wider hole."""
 
-from typing import Any
-
-from ...model.checks import count_of
 from ...model.durations import by_count
-from ..core.problem import Question
+from ...model.errors import counted
+from ..core.problem import Twins
+from ..matching.limits import longest_gap
+from ._declaration import COUNT, MatchRule
 
-
-def constrain(question: Question, count: int, _: Any) -> Question:
-    return question.gapped(by_count(question.db, count_of("max_gap", count)))
+CONSTRAINT = MatchRule(
+    value=COUNT,
+    meaning="The largest step in itemsets between elements; 1 is contiguous.",
+    words=lambda count, _: f"Each step comes at most {counted(count, 'step')} of the sequence after the one before.",
+    allows_twins=Twins.ANYWHERE,
+    limits=lambda db, count: longest_gap(db, by_count(db, count)),
+)

@@ -1,10 +1,13 @@
 """`max_length`: with room for r more items, the remaining utility is the sum of the r largest."""
 
-from typing import Any
+from ...model.errors import counted
+from ..core.problem import Twins
+from ._declaration import COUNT, PatternConstraint
 
-from ...model.checks import count_of
-from ..core.problem import Question
-
-
-def constrain(question: Question, count: int, _: Any) -> Question:
-    return question.limited(max_length=count_of("max_length", count))
+CONSTRAINT = PatternConstraint(
+    value=COUNT,
+    meaning="The most items in a pattern.",
+    words=lambda count, _: f"It has at most {counted(count, 'item')}.",
+    allows_twins=Twins.ANYWHERE,  # dominance sees for itself whether there is room
+    narrow=lambda question, count: question.limited(max_length=count),
+)

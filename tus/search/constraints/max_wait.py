@@ -1,10 +1,14 @@
 """`max_wait`: `max_gap`, measured in time."""
 
-from typing import Any
+from ...model.durations import duration_words, earliest_itemsets
+from ..core.problem import Twins
+from ..matching.limits import longest_gap
+from ._declaration import DURATION, MatchRule
 
-from ...model.durations import earliest_itemsets
-from ..core.problem import Question
-
-
-def constrain(question: Question, duration: Any, _: Any) -> Question:
-    return question.gapped(earliest_itemsets(question.db, "max_wait", duration))
+CONSTRAINT = MatchRule(
+    value=DURATION,
+    meaning="The longest time between two consecutive elements, given as for `within`.",
+    words=lambda wait, times: f"From each step to the next there are at most {duration_words(wait, times)}.",
+    allows_twins=Twins.ANYWHERE,
+    limits=lambda db, wait: longest_gap(db, earliest_itemsets(db, "max_wait", wait)),
+)

@@ -1,28 +1,26 @@
 """`min_itemsets`: drops the projected sequences that have too few itemsets left."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...model.checks import count_of
-from ...model.errors import InputError
+from ...model.errors import InputError, counted
+from ...model.limits import UNLIMITED
 from ...model.steps import opens_itemset
-from ...native import Array, Record, kernel
-from ..core.problem import Question
+from ...native import Array, Struct, kernel
+from ..core.problem import Question, Twins
 from ..core.pruning import keep_markers
-from ..core.state import Search, after_pivot, entries_of
+from ..state import Search, after_pivot, entries_of
+from ._declaration import COUNT, PatternConstraint
 
 
 class MinItemsets(NamedTuple):
     least: int
-
-    def allows_twins(self) -> bool:
-        return True
 
     @kernel
     def rejects_shape(self, search: Search, length: int) -> bool:
         return _elements(search.path, length) < self.least
 
     @kernel
-    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+    def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
         lacking, entries = self.least - _elements(search.path, frame.length), entries_of(search, frame)
         room = search.rules.max_length - frame.length
         for index in range(frame.first_row, frame.row_stop if lacking > 0 else 0):
@@ -42,8 +40,17 @@ def _elements(path: Array, length: int) -> int:
     return count
 
 
-def constrain(question: Question, count: int, _: Any) -> Question:
-    count = count_of("min_itemsets", count)
+def _narrow(question: Question, count: int) -> Question:
+    count = min(count, UNLIMITED)
     if count > question.rules.max_length:
         raise InputError(f"min_itemsets {count} is above max_length {question.rules.max_length}")
     return question.limited(min_length=count).plus(MinItemsets(count))
+
+
+CONSTRAINT = PatternConstraint(
+    value=COUNT,
+    meaning="The fewest elements in a pattern; 2 asks for real sequences.",
+    words=lambda count, _: f"It has at least {counted(count, 'step')}.",
+    allows_twins=Twins.ANYWHERE,
+    narrow=_narrow,
+)

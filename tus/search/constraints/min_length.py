@@ -1,25 +1,28 @@
 """`min_length`: drops the projected sequences that are too short."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...model.checks import count_of
-from ...native import Record, kernel
-from ..core.problem import Question
+from ...model.errors import counted
+from ...native import Struct, kernel
+from ..core.problem import Twins
 from ..core.pruning import keep_markers
-from ..core.state import Search, after_pivot
+from ..state import Search, after_pivot
+from ._declaration import COUNT, PatternConstraint
 
 
 class MinLength(NamedTuple):
-    def allows_twins(self) -> bool:
-        return True
-
     @kernel
-    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+    def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
         for index in range(frame.first_row, frame.row_stop):
             row = search.rows[index]
             if row.first < row.stop and frame.length + row.end - after_pivot(search, row) < search.rules.min_length:
                 keep_markers(frame, row, row.first)
 
 
-def constrain(question: Question, count: int, _: Any) -> Question:
-    return question.limited(min_length=count_of("min_length", count)).plus(MinLength())
+CONSTRAINT = PatternConstraint(
+    value=COUNT,
+    meaning="The fewest items in a pattern.",
+    words=lambda count, _: f"It has at least {counted(count, 'item')}.",
+    allows_twins=Twins.ANYWHERE,
+    narrow=lambda question, count: question.limited(min_length=count).plus(MinLength()),
+)

@@ -6,14 +6,33 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
 
-from ...model.errors import InputError
-from ...model.limits import UNLIMITED
-from ..core.problem import Question
+from ...model.errors import InputError, counted
+from ..core.problem import Question, Twins
+from ._declaration import PatternConstraint, ValueType
 
 
-def constrain(question: Question, least: Any, _: Any) -> Question:
-    if isinstance(least, Real | Decimal) and 0 < float(least) < 1:
-        least = max(math.ceil(Fraction(str(least)) * len(question.db)), 1)  # as typed, so 0.07 of 100 is 7
-    if isinstance(least, bool) or not isinstance(least, Integral) or least < 1:
-        raise InputError(f"min_support must be a whole number of at least 1, or a share below 1, not {least!r}")
-    return question.limited(min_support=min(int(least), UNLIMITED))
+def _checked(keyword: str, least: Any) -> Any:
+    is_share = isinstance(least, Real | Decimal) and 0 < float(least) < 1
+    if not is_share and (isinstance(least, bool) or not isinstance(least, Integral) or least < 1):
+        raise InputError(f"{keyword} must be a whole number of at least 1, or a share below 1, not {least!r}")
+    return least
+
+
+def _words(least: float, _: str) -> str:
+    sequences = f"{100 * least:.6g}% of the sequences" if least < 1 else counted(int(least), "sequence")
+    return f"It occurs in at least {sequences}."
+
+
+def _narrow(question: Question, least: Any) -> Question:
+    if least < 1:
+        least = math.ceil(Fraction(str(least)) * len(question.db))  # as typed, so 0.07 of 100 is 7
+    return question.limited(min_support=int(least))
+
+
+CONSTRAINT = PatternConstraint(
+    value=ValueType("N", _checked, stored=lambda least: float(least) if least < 1 else int(least)),
+    meaning="The fewest sequences that must hold a pattern; below 1, a share of them.",
+    words=_words,
+    allows_twins=Twins.ANYWHERE,
+    narrow=_narrow,
+)

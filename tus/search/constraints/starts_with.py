@@ -4,29 +4,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.pattern import spell_item
 from ...model.steps import item_of, opens_itemset
-from ...native import Array, Record, kernel
-from ..core.named_items import requiring
-from ..core.problem import Question
+from ...native import Array, Struct, kernel
+from ..core.problem import Question, Twins
 from ..core.pruning import keep_child, keep_markers
-from ..core.state import Search, entries_of
+from ..state import Search, entries_of
+from ._declaration import ITEM, PatternConstraint, requiring
 
 
 class StartsWith(NamedTuple):
     item: int
-
-    def allows_twins(self) -> bool:
-        return True
-
-    def bars_earlier_twins(self) -> bool:
-        return True
 
     @kernel
     def rejects_shape(self, search: Search, length: int) -> bool:
         return not _starts_with(search.path, length, self.item)
 
     @kernel
-    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+    def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
         if _starts_with(search.path, frame.length, self.item):
             return
         entries, markers = entries_of(search, frame), search.markers
@@ -43,7 +38,7 @@ class StartsWith(NamedTuple):
             keep_markers(frame, row, kept)
 
     @kernel
-    def children_found(self, search: Search, frame: Record) -> None:
+    def children_found(self, search: Search, frame: Struct) -> None:
         if _starts_with(search.path, frame.length, self.item):
             return
         for index in range(frame.next_child, frame.child_stop):
@@ -62,9 +57,9 @@ def _starts_with(path: Array, length: int, item: int) -> bool:
     return False
 
 
-def constrain(question: Question, item: Any, keywords: dict[str, Any]) -> Question:
+def _narrow(question: Question, item: Any) -> Question:
     """Nothing before a sequence's first such item can be in a match."""
-    question, codes = requiring(question, "starts_with", [item], keywords)
+    question, codes = requiring(question, "starts_with", [item])
     if not codes:
         return question
     db, itemsets = question.db, question.db.entries["itemset"]
@@ -73,3 +68,12 @@ def constrain(question: Question, item: Any, keywords: dict[str, Any]) -> Questi
     last_seen[held] = held
     is_reached = np.maximum.accumulate(last_seen) >= db.first_itemsets()
     return question._replace(db=db.keeping(is_reached[itemsets])).plus(StartsWith(codes[0]))
+
+
+CONSTRAINT = PatternConstraint(
+    value=ITEM,
+    meaning="An item that the first itemset must hold.",
+    words=lambda item, _: f"Its first step includes {spell_item(item)}.",
+    allows_twins=Twins.INSIDE | Twins.BETWEEN,
+    narrow=_narrow,
+)

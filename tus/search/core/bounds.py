@@ -12,10 +12,11 @@ from typing import NamedTuple
 from numpy import int64
 
 from ...native import Array, kernel
-from .buffers import per_position
-from .corpus import Corpus
-from .heap import PAIR, push, replace_least
-from .markers import is_too_far
+from ..matching.limits import is_too_far
+from ..state import MatchLimits
+from ..structures.buffers import per_position
+from ..structures.heap import PAIR, push, replace_least
+from ..structures.indexed_database import IndexedDatabase
 
 
 class Remaining(NamedTuple):
@@ -24,8 +25,8 @@ class Remaining(NamedTuple):
 
 
 @kernel
-def swu(corpus: Corpus, sequence: int) -> int:
-    return corpus.sequence_utility[sequence]
+def swu(data: IndexedDatabase, sequence: int) -> int:
+    return data.sequence_utility[sequence]
 
 
 @kernel
@@ -49,15 +50,15 @@ def sum_backwards(sums: Array, base: int, entries: Array, begin: int, end: int) 
 
 
 @kernel
-def find_remaining(remaining: Remaining, entries: Array, begin: int, end: int, room: int, earliest: Array) -> None:
+def find_remaining(remaining: Remaining, entries: Array, begin: int, end: int, room: int, limits: MatchLimits) -> None:
     """Set `remaining.utility[i]` to the most that `room` of the entries from `begin + i` on can add to a match."""
     sums, largest = remaining.utility, remaining.largest
     sums[end - begin] = total = size = 0
-    if room >= end - begin and len(earliest) == 0:
+    if room >= end - begin and len(limits.first_before) == 0:
         sum_backwards(sums, begin, entries, begin, end)
         return
     for index in range(end - 1, begin - 1, -1):
-        if index + 1 < end and is_too_far(earliest, entries[index].itemset, entries[index + 1].itemset):
+        if index + 1 < end and is_too_far(limits, entries[index].itemset, entries[index + 1].itemset):
             total = size = 0  # no match crosses this hole
         utility = max(entries[index].utility, 0)
         if room >= end - begin:

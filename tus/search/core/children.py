@@ -5,23 +5,32 @@ from typing import NamedTuple
 from numpy import int32, int64
 
 from ...model.steps import I_CONCATENATION, S_CONCATENATION, make_step, opens_itemset
-from ...native import Array, Record, kernel, record
+from ...native import Array, Struct, kernel, struct
+from ..matching.limits import limits_gaps
+from ..matching.markers import NONE, best_before, set_marker
+from ..state import Search, after_pivot, entries_of, has_room, marker_end, threshold_of
+from ..structures.buffers import per_step
+from ..structures.heap import PAIR, pop, push
+from ..structures.indexed_database import sequence_entries
 from . import hooks
 from .bounds import Remaining, find_remaining, peu, spu, swu
-from .buffers import per_step
-from .corpus import sequence_entries
-from .heap import PAIR, pop, push
-from .markers import NONE, best_within, set_marker
-from .state import Search, after_pivot, cut_of, entries_of, has_room, marker_end
 
-# Sums over rows for one step. `row_*` hold what the sequence last seen has added.
-TALLY = record(utility=int64, bound=int64, spu=int64, row_utility=int64, row_bound=int64, row=int32, support=int32)
+# Sums over the projected sequences, for one child.
+TALLY = struct(
+    utility=int64,
+    bound=int64,  # its SWU or its PEU
+    spu=int64,
+    row_utility=int64,  # what the sequence last seen has added to `utility`
+    row_bound=int64,  # and to `bound`
+    row=int32,  # that sequence, counted from 1
+    support=int32,
+)
 _SWU, _SWU_AND_SPU, _SCORES, UTILITIES = range(4)  # what a pass adds up
 
 
 class Tallies(NamedTuple):
     of_step: Array = per_step(TALLY)  # all zero between uses
-    seen: Array = per_step(int32)
+    seen: Array = per_step(int32)  # the steps that have a tally
     order: Array = per_step(PAIR)  # a heap
     remaining: Remaining = Remaining()
 
@@ -57,21 +66,21 @@ def _tally(
 
 
 @kernel
-def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, sums: int, steps: int) -> int:
-    about = sums, row.sequence + 1, 0 if sums >= _SCORES else swu(search.corpus, row.sequence)
+def _tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums: int, steps: int) -> int:
+    about = sums, row.sequence + 1, 0 if sums >= _SCORES else swu(search.data, row.sequence)
     entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
     begin, end = after_pivot(search, row), int(row.end)
     room = search.rules.max_length - frame.length - 1
-    earliest, is_bounded = search.rules.earliest, _SWU_AND_SPU <= sums <= _SCORES
+    limits, is_bounded = search.limits, _SWU_AND_SPU <= sums <= _SCORES
     if is_bounded:
-        find_remaining(tallies.remaining, entries, begin, end, room, earliest)
-    is_gapped = frame.length > 0 and len(earliest) > 0
-    best = NONE  # the best marker in an earlier itemset
+        find_remaining(tallies.remaining, entries, begin, end, room, limits)
+    is_gapped = frame.length > 0 and limits_gaps(limits)
+    cursor, best = int(row.first), NONE  # the best marker that a new element may follow
     for marker_index in range(row.first, row.stop):
         marker, stop = markers[marker_index], marker_end(search, row, marker_index)
         index = int(marker.next)
-        if is_gapped and best != NONE and markers[best].itemset < earliest[marker.itemset]:
-            best = best_within(markers, row.first, marker_index, earliest[marker.itemset])
+        if is_gapped:
+            cursor, best = best_before(markers, row.first, row.stop, cursor, best, marker.itemset, limits)
         while index < stop and entries[index].itemset == marker.itemset:
             item, utility = entries[index].item, entries[index].utility
             index += 1
@@ -81,15 +90,17 @@ def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, sum
             if best != NONE:
                 step = make_step(item, S_CONCATENATION)
                 steps = _tally(tallies, about, steps, step, markers[best].utility + utility, rest, last)
-        if best == NONE or marker.utility > markers[best].utility:
+        if not is_gapped and (best == NONE or marker.utility > markers[best].utility):
             best = marker_index
         while index < stop:
             entry = entries[index]
-            if is_gapped and markers[best].itemset < earliest[entry.itemset]:
-                best = best_within(markers, row.first, marker_index + 1, earliest[entry.itemset])
-                if best == NONE:
-                    break
             index += 1
+            if is_gapped:
+                cursor, best = best_before(markers, row.first, row.stop, cursor, best, entry.itemset, limits)
+                if best == NONE and cursor > marker_index:  # too far, and so are the entries after it
+                    break
+                if best == NONE:
+                    continue
             step, utility = make_step(entry.item, S_CONCATENATION), markers[best].utility + entry.utility
             rest = remaining[index - begin] if is_bounded else 0
             steps = _tally(tallies, about, steps, step, utility, rest, index == end)
@@ -98,13 +109,13 @@ def _tally_row(tallies: Tallies, search: Search, frame: Record, row: Record, sum
 
 
 @kernel
-def _collect(tallies: Tallies, search: Search, frame: Record, steps: int, scored: bool) -> None:
+def _collect(tallies: Tallies, search: Search, frame: Struct, steps: int, scored: bool) -> None:
     """Push the children that matter: by priority, then I-concatenations first, then by item."""
-    cut, count = cut_of(search), 0
+    threshold, count = threshold_of(search), 0
     for index in range(steps):
         step = int(tallies.seen[index])
         tally = tallies.of_step[step]
-        if tally.support >= frame.min_support and max(tally.utility, tally.bound) >= cut:
+        if tally.support >= frame.min_support and max(tally.utility, tally.bound) >= threshold:
             count = push(tallies.order, count, -hooks.priority(search, tally.spu), opens_itemset(step) << 32 | step)
     if has_room(search, search.children, frame.child_stop + count):
         for size in range(count, 0, -1):
@@ -124,14 +135,14 @@ def clear_tallies(tallies: Tallies, steps: int) -> None:
 
 
 @kernel
-def tally_children(tallies: Tallies, search: Search, frame: Record, sums: int) -> int:
+def tally_children(tallies: Tallies, search: Search, frame: Struct, sums: int) -> int:
     """Returns how many there are. For the root, which has no projection, each sequence in turn is the only row."""
-    corpus, steps = search.corpus, 0
+    data, steps = search.data, 0
     at_root = frame.length == 0
-    for index in range(len(corpus.sequence_start) - 1 if at_root else frame.row_stop - frame.first_row):
+    for index in range(len(data.sequence_start) - 1 if at_root else frame.row_stop - frame.first_row):
         row = search.rows[0 if at_root else frame.first_row + index]
         if at_root:
-            begin, end = sequence_entries(corpus, index)
+            begin, end = sequence_entries(data, index)
             row.sequence, row.first, row.stop, row.end = index, 0, 1, end
             set_marker(search.markers[0], 0, NONE, NONE, begin)
         steps = _tally_row(tallies, search, frame, row, sums, steps)
@@ -139,19 +150,19 @@ def tally_children(tallies: Tallies, search: Search, frame: Record, sums: int) -
 
 
 @kernel
-def find_candidates(tallies: Tallies, search: Search, frame: Record, with_spu: bool) -> None:
-    """Push the children whose SWU reaches the cut."""
+def find_candidates(tallies: Tallies, search: Search, frame: Struct, with_spu: bool) -> None:
+    """Push the children whose SWU reaches the threshold."""
     _collect(tallies, search, frame, tally_children(tallies, search, frame, _SWU_AND_SPU if with_spu else _SWU), False)
 
 
 @kernel
-def has_only_leaves(search: Search, frame: Record) -> bool:
+def has_only_leaves(search: Search, frame: Struct) -> bool:
     return frame.length + 1 == search.rules.max_length
 
 
 @kernel
-def score_children(tallies: Tallies, search: Search, frame: Record) -> None:
-    """Push the children whose utility or PEU reaches the cut."""
+def score_children(tallies: Tallies, search: Search, frame: Struct) -> None:
+    """Push the children whose utility or PEU reaches the threshold."""
     steps = tally_children(tallies, search, frame, UTILITIES if has_only_leaves(search, frame) else _SCORES)
     search.state[0].candidates += steps
     _collect(tallies, search, frame, steps, True)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from numpy import int32
 
 from ...model.steps import item_of
-from ...native import Array, Record, kernel
-from .buffers import per_item
-from .state import Search, after_pivot, cut_of, entries_of, has_room
+from ...native import Array, Struct, kernel
+from ..state import Search, after_pivot, entries_of, has_room, threshold_of
+from ..structures.buffers import per_item
 
 
 class Index(NamedTuple):
@@ -16,7 +16,7 @@ class Index(NamedTuple):
 
 
 @kernel
-def _sort_occurrences(next_place: Array, search: Search, frame: Record, write: bool) -> None:
+def _sort_occurrences(next_place: Array, search: Search, frame: Struct, write: bool) -> None:
     """One half of a counting sort: count the occurrences, or write them."""
     entries = entries_of(search, frame)
     for row_index in range(frame.first_row, frame.row_stop):
@@ -32,12 +32,12 @@ def _sort_occurrences(next_place: Array, search: Search, frame: Record, write: b
 
 
 @kernel
-def index_children(index: Index, search: Search, frame: Record) -> None:
+def index_children(index: Index, search: Search, frame: Struct) -> None:
     children, next_place, wanted = search.children, index.next_place, index.wanted
-    cut, items = cut_of(search), 0
+    threshold, items = threshold_of(search), 0
     for child in range(frame.next_child, frame.child_stop):
         item = item_of(children[child].step)
-        if children[child].bound >= cut and next_place[item] == 0:
+        if children[child].bound >= threshold and next_place[item] == 0:
             next_place[item], wanted[items] = 1, item
             items += 1
     if items == 0:

@@ -1,17 +1,23 @@
-"""The one door into the list: a pattern enters if it reaches the cut, passes the bar and meets the constraints."""
+"""The one way into the list: a pattern enters if it reaches the threshold and meets the constraints."""
 
-from ...native import Record, kernel
+from ...native import Struct, kernel
+from ..matching.matcher import Matcher, evaluate
+from ..state import Search, ask_for_room, is_out_of_room
+from ..toplist.entry import can_enter, insert, is_listed
 from . import hooks
-from .listing import can_enter, insert, is_listed
-from .matching import Matcher, evaluate
-from .state import Search, ask_for_room, is_out_of_room
 
 UNKNOWN = -1
 
 
 @kernel
+def is_rejected(search: Search, length: int) -> bool:
+    """Whether a constraint bars the pattern in `Search.path` by its items alone."""
+    return hooks.rejects_shape(search, length) != 0 or hooks.rejects_supersets(search, length) != 0
+
+
+@kernel
 def _has_allowed_shape(search: Search, length: int) -> bool:
-    return search.rules.min_length <= length <= search.rules.max_length and not hooks.rejects_shape(search, length)
+    return search.rules.min_length <= length <= search.rules.max_length and not is_rejected(search, length)
 
 
 @kernel
@@ -22,7 +28,7 @@ def offer(search: Search, length: int, utility: int, support: int) -> None:
 
 @kernel
 def offer_discounted(search: Search, length: int, utility: int, support: int, discount: int) -> None:
-    if not can_enter(search.listing, search.path, 0, length, utility):
+    if not can_enter(search.top, search.path, 0, length, utility):
         return
     if support < search.rules.min_support or is_out_of_room(search):
         return
@@ -30,22 +36,22 @@ def offer_discounted(search: Search, length: int, utility: int, support: int, di
         return
     if discount == UNKNOWN:
         discount = hooks.discount(search, length)
-    if is_out_of_room(search) or not can_enter(search.listing, search.path, 0, length, utility - discount):
+    if is_out_of_room(search) or not can_enter(search.top, search.path, 0, length, utility - discount):
         return
     if hooks.rejects(search, length, support) or is_out_of_room(search):
         return
-    if not insert(search.listing, search.path, 0, length, utility - discount, support, discount):
-        ask_for_room(search, search.listing.steps, length)
+    if not insert(search.top, search.path, 0, length, utility - discount, support, discount):
+        ask_for_room(search, search.top.steps, length)
 
 
 @kernel
-def offer_child(search: Search, frame: Record, child: Record) -> None:
+def offer_child(search: Search, frame: Struct, child: Struct) -> None:
     search.path[frame.length] = child.step
     offer(search, frame.length + 1, child.utility, child.support)
 
 
 @kernel
-def offer_children(search: Search, frame: Record) -> None:
+def offer_children(search: Search, frame: Struct) -> None:
     for index in range(frame.next_child, frame.child_stop):
         offer_child(search, frame, search.children[index])
         search.children[index].offered = True
@@ -54,6 +60,6 @@ def offer_children(search: Search, frame: Record) -> None:
 @kernel
 def evaluate_and_offer(matcher: Matcher, search: Search, length: int, max_support: int) -> None:
     """Offer a pattern whose utility is not known yet."""
-    if _has_allowed_shape(search, length) and not is_listed(search.listing, search.path, length):
+    if _has_allowed_shape(search, length) and not is_listed(search.top, search.path, length):
         utility, support = evaluate(matcher, search, length, max_support)
         offer(search, length, utility, support)

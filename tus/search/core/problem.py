@@ -1,67 +1,68 @@
 """What one run searches: the indexed database, the rules, the features and the goal."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from enum import Flag, auto
 from typing import Any, NamedTuple, TypeVar
-
-import numpy as np
 
 from ...model.database import QDatabase, has_losses
 from ...model.errors import InputError
 from ...model.limits import UNLIMITED
-from ...native import Array, bind
-from .buffers import Sizes
-from .corpus import LONG_SEQUENCE, OCCURRENCE, Corpus, index_items
-from .state import Rules
+from ...native import Array, KernelError, hooks_of
+from ..state import MatchLimits, Rules
+from ..structures.buffers import Sizes
+from ..structures.indexed_database import IndexedDatabase, indexed
+from ..toplist.top_list import Goal
+from . import hooks
 
 Feature = TypeVar("Feature")
 
 
-class Goal(NamedTuple):
-    """The patterns that reach a cut, which the `rank` best utilities raise. See `listing.LIST_STATE`."""
+class Twins(Flag):
+    """Where a pattern that meets the constraints can take one more item, and still meet them.
 
-    cut: int = 1
-    rank: int = 0
-    margin: int = 0
-    breaks_ties: bool = False
+    Dominance skips a pattern for such a twin, so it uses only the places that every constraint allows.
+    """
+
+    NOWHERE = 0
+    INSIDE = auto()  # in an element
+    BETWEEN = auto()  # as a new element between two others
+    BEFORE = auto()  # as a new first element
+    ANYWHERE = INSIDE | BETWEEN | BEFORE
 
 
 class Question(NamedTuple):
     """A database under constraints."""
 
     db: QDatabase
+    limits: MatchLimits = MatchLimits()
     rules: Rules = Rules()
     constraints: tuple[Any, ...] = ()  # features
+    twins: Twins = Twins.ANYWHERE
+    # Each marks the entries whose item a twin may not gain.
+    barred_entries: tuple[Callable[[IndexedDatabase], Array], ...] = ()
+    required: frozenset[int] = frozenset()  # the items that a pattern must hold
+    excluded: frozenset[int] = frozenset()
 
     def limited(self, **limits: int) -> "Question":
         """With each of these rules, or the present one where that is stricter."""
         rules = self.rules._asdict()
         for name, limit in limits.items():
+            limit = min(limit, UNLIMITED)
             rules[name] = max(rules[name], limit) if name.startswith("min_") else min(rules[name], limit)
         if rules["min_length"] > rules["max_length"]:
             raise InputError(f"min_length {rules['min_length']} is above max_length {rules['max_length']}")
         return self._replace(rules=Rules(**rules))
 
-    def gapped(self, earliest: Array) -> "Question":
-        """With this limit too on how far back the element before can lie."""
-        if not self._can_bind(earliest):
-            return self
-        earliest = np.maximum(earliest, self.rules.earliest) if self.rules.has_gap_limit else earliest
-        return self._replace(rules=self.rules._replace(earliest=earliest))
-
-    def windowed(self, earliest: Array) -> "Question":
-        """With this limit on how far back a match's first element can lie."""
-        if not self._can_bind(earliest):
-            return self
-        latest = np.searchsorted(earliest, np.arange(len(earliest)), "right") - 1
-        return self._replace(rules=self.rules._replace(latest=latest.astype(np.int32)))
-
-    def _can_bind(self, earliest: Array) -> bool:
-        """A limit that cannot would only slow the search."""
-        return bool((earliest != self.db.first_itemsets()).any())
+    def naming(self, required: Iterable[int] = (), excluded: Iterable[int] = ()) -> "Question":
+        named = self._replace(required=self.required.union(required), excluded=self.excluded.union(excluded))
+        if both := named.required & named.excluded:
+            raise InputError(f"item {self.db.items[min(both)]!r} is both included and excluded")
+        return named
 
     def plus(self, constraint: Any) -> "Question":
-        return self._replace(constraints=(*self.constraints, constraint))
+        """Dominance goes off, unless a declaration says where the constraint `allows_twins`."""
+        return self._replace(constraints=(*self.constraints, constraint), twins=Twins.NOWHERE)
 
 
 Builder = Callable[["Problem"], Any]  # makes a feature that is too dear to have in every run
@@ -92,14 +93,17 @@ class Built:
 
 
 class Problem(NamedTuple):
-    corpus: Corpus
+    data: IndexedDatabase
     sizes: Sizes
+    limits: MatchLimits
     rules: Rules
     goal: Goal
-    constraints: tuple[Any, ...]
+    constraints: tuple[Any, ...]  # features
+    twins: Twins
+    barred_entries: tuple[Callable[[IndexedDatabase], Array], ...]  # as in the question
     built: Built
-    strategies: tuple[Any, ...] = ()
-    planners: tuple[type, ...] = ()  # see `hooks`
+    strategies: tuple[Any, ...] = ()  # features
+    planners: tuple[Any, ...] = ()  # subclasses of `run.Planner`
 
     @property
     def features(self) -> tuple[Any, ...]:
@@ -108,31 +112,37 @@ class Problem(NamedTuple):
     def find(self, kind: type[Feature]) -> Feature | None:
         return next((feature for feature in self.features if type(feature) is kind), None)
 
+    def answers(self, hook: str) -> bool:
+        return any(hook in hooks_of(feature) for feature in self.features)
+
     def plus(self, strategy: Any) -> "Problem":
         """It takes the place of a strategy of its kind."""
+        for hook in hooks_of(strategy):
+            if hook in hooks.ASKED_WHILE_SHRINKING and not self.answers("shrink_projection"):
+                raise KernelError(f"{type(strategy).__name__}.{hook} would be ignored without the strategy sru")
         by_kind = {type(each): each for each in (*self.strategies, strategy)}
         return self._replace(strategies=tuple(by_kind.values()))
 
     def planned_by(self, planner: type) -> "Problem":
-        return self._replace(planners=(*self.planners, planner))
+        return self._replace(planners=tuple(dict.fromkeys((*self.planners, planner))))
 
     @property
     def has_losses(self) -> bool:
-        return has_losses(self.corpus.entries)
+        return has_losses(self.data.entries)
 
 
 def prepare(question: Question, goal: Goal) -> Problem:
-    db, rules = question.db, question.rules
-    corpus = Corpus(
-        db.entries,
-        db.itemset_start,
-        db.sequence_start,
-        occurrences=np.empty(len(db.entries), OCCURRENCE),
-        occurrence_start=np.zeros(len(db.items) + 2, np.int32),
-        sequence_utility=np.empty(len(db), np.int64),
-        has_long_sequences=len(db.entries) > LONG_SEQUENCE * len(db),
-    )
-    longest = bind(index_items, corpus)()
-    if rules.max_length >= longest:  # the search is quicker with no limit
+    (data, sizes), rules = indexed(question.db), question.rules
+    if rules.max_length >= sizes.longest:  # the search is quicker with no limit
         rules = rules._replace(max_length=UNLIMITED)
-    return Problem(corpus, Sizes(len(db.items), longest), rules, goal, question.constraints, Built())
+    return Problem(
+        data,
+        sizes,
+        question.limits,
+        rules,
+        goal,
+        question.constraints,
+        question.twins,
+        question.barred_entries,
+        Built(),
+    )

@@ -2,17 +2,17 @@
 
 from ...model.limits import UNLIMITED
 from ...model.steps import item_of, opens_itemset
-from ...native import Array, Record, kernel, prefetch
+from ...native import Array, Struct, kernel, prefetch
+from ..matching.markers import NONE, best_before, set_marker
+from ..matching.matcher import Matcher, mark_matches, place_elements, start_matching
+from ..state import Search, entries_of, has_room, is_out_of_room
+from ..structures.indexed_database import LOOK_AHEAD, sequence_entries
 from . import hooks
 from .bounds import swu
-from .corpus import LOOK_AHEAD, sequence_entries
-from .markers import NONE, best_before, set_marker
-from .matching import Matcher, mark_matches, place_elements, start_matching
-from .state import Search, entries_of, has_room, is_out_of_room
 
 
 @kernel
-def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, end: int, bound: int) -> None:
+def _add_row(rows: Array, frame: Struct, sequence: int, first: int, stop: int, end: int, bound: int) -> None:
     if first < stop:
         row = rows[frame.row_stop]
         row.sequence, row.first, row.stop, row.end, row.bound = sequence, first, stop, end, bound
@@ -21,15 +21,15 @@ def _add_row(rows: Array, frame: Record, sequence: int, first: int, stop: int, e
 
 
 @kernel
-def _add_sequence(search: Search, frame: Record, sequence: int, first: int, stop: int, end: int) -> None:
-    _add_row(search.rows, frame, sequence, first, stop, end, swu(search.corpus, sequence))
+def _add_sequence(search: Search, frame: Struct, sequence: int, first: int, stop: int, end: int) -> None:
+    _add_row(search.rows, frame, sequence, first, stop, end, swu(search.data, sequence))
 
 
 @kernel
-def start_frame(search: Search, parent: Record, length: int) -> Record:
+def start_frame(search: Search, parent: Struct, length: int) -> Struct:
     """An empty projection on top of the parent's."""
     frame = search.frames[parent.depth + 1]
-    frame.depth, frame.length, frame.in_corpus = parent.depth + 1, length, parent.in_corpus
+    frame.depth, frame.length, frame.in_database = parent.depth + 1, length, parent.in_database
     frame.min_support = max(parent.min_support, search.rules.min_support)
     frame.first_row = frame.row_stop = parent.row_stop
     frame.first_entry = frame.entry_stop = parent.entry_stop
@@ -40,30 +40,30 @@ def start_frame(search: Search, parent: Record, length: int) -> Record:
 
 
 @kernel
-def _project_item(search: Search, frame: Record, index: int, stop: int) -> None:
+def _project_item(search: Search, frame: Struct, index: int, stop: int) -> None:
     """At the first level, every occurrence of the item is a match."""
-    corpus, markers, latest = search.corpus, search.markers, search.rules.latest
+    data, markers, window_end = search.data, search.markers, search.limits.window_end
     while index < stop:
-        sequence, top = corpus.occurrences[index].row, frame.marker_stop
-        end = sequence_entries(corpus, sequence)[1]
-        while index < stop and corpus.occurrences[index].row == sequence:
-            coming = corpus.occurrences[min(index + 2 * LOOK_AHEAD, stop - 1)]
-            prefetch(corpus.entries, coming.entry)
-            prefetch(corpus.itemset_start, corpus.sequence_start[coming.row + 1])
-            at = corpus.occurrences[index].entry
-            if len(latest) > 0:
-                window_end = int(corpus.itemset_start[latest[corpus.entries[at].itemset] + 1])
-                if top > frame.marker_stop and window_end != end:
+        sequence, top = data.occurrences[index].row, frame.marker_stop
+        end = sequence_entries(data, sequence)[1]
+        while index < stop and data.occurrences[index].row == sequence:
+            coming = data.occurrences[min(index + 2 * LOOK_AHEAD, stop - 1)]
+            prefetch(data.entries, coming.entry)
+            prefetch(data.itemset_start, data.sequence_start[coming.row + 1])
+            at = data.occurrences[index].entry
+            if len(window_end) > 0:
+                its_end = int(data.itemset_start[window_end[data.entries[at].itemset] + 1])
+                if top > frame.marker_stop and its_end != end:
                     break
-                end = window_end
-            set_marker(markers[top], corpus.entries[at].utility, corpus.entries[at].itemset, NONE, at + 1)
+                end = its_end
+            set_marker(markers[top], data.entries[at].utility, data.entries[at].itemset, NONE, at + 1)
             top += 1
             index += 1
         _add_sequence(search, frame, sequence, frame.marker_stop, top, end)
 
 
 @kernel
-def _project_concatenation(search: Search, frame: Record, child: Record) -> None:
+def _project_concatenation(search: Search, frame: Struct, child: Struct) -> None:
     """Pair each occurrence of the child's item with the parent's marker that it extends."""
     entries, markers, occurrences = entries_of(search, frame), search.markers, search.occurrences
     index = int(child.first)
@@ -74,21 +74,24 @@ def _project_concatenation(search: Search, frame: Record, child: Record) -> None
         while index < child.stop and occurrences[index].row == row_index:
             at = occurrences[index].entry
             itemset, utility = entries[at].itemset, entries[at].utility
-            cursor, best = best_before(markers, row.first, row.stop, cursor, best, itemset, search.rules.earliest)
             if opens_itemset(child.step):
+                cursor, best = best_before(markers, row.first, row.stop, cursor, best, itemset, search.limits)
                 if best != NONE:
                     set_marker(markers[top], markers[best].utility + utility, itemset, best, at + 1)
                     top += 1
-            elif cursor < row.stop and markers[cursor].itemset == itemset:
-                joined = markers[cursor]
-                set_marker(markers[top], joined.utility + utility, itemset, joined.link, at + 1)
-                top += 1
+            else:
+                while cursor < row.stop and markers[cursor].itemset < itemset:
+                    cursor += 1
+                if cursor < row.stop and markers[cursor].itemset == itemset:
+                    joined = markers[cursor]
+                    set_marker(markers[top], joined.utility + utility, itemset, joined.link, at + 1)
+                    top += 1
             index += 1
         _add_row(search.rows, frame, row.sequence, frame.marker_stop, top, row.end, row.bound)
 
 
 @kernel
-def _has_room_for(search: Search, frame: Record, occurrences: int) -> bool:
+def _has_room_for(search: Search, frame: Struct, occurrences: int) -> bool:
     """Each occurrence makes at most one row, and one marker of the last step."""
     search.state[0].records += occurrences
     return has_room(search, search.markers, frame.marker_stop + occurrences) and has_room(
@@ -97,7 +100,7 @@ def _has_room_for(search: Search, frame: Record, occurrences: int) -> bool:
 
 
 @kernel
-def project(matcher: Matcher, search: Search, frame: Record, child: Record) -> None:
+def project(matcher: Matcher, search: Search, frame: Struct, child: Struct) -> None:
     if frame.length == 1:
         project_path(matcher, search, frame)
     elif _has_room_for(search, frame, child.stop - child.first):
@@ -105,12 +108,14 @@ def project(matcher: Matcher, search: Search, frame: Record, child: Record) -> N
 
 
 @kernel
-def project_path(matcher: Matcher, search: Search, frame: Record) -> None:
+def project_path(matcher: Matcher, search: Search, frame: Struct) -> None:
     """Project the pattern in `Search.path` straight from the database, with no parent."""
     first, stop = start_matching(matcher, search, frame.length)
     # A window starts at the first element, which need not be the rarest.
-    starts, item = search.corpus.occurrence_start, item_of(search.path[0])
-    if not _has_room_for(search, frame, starts[item + 1] - starts[item] if len(search.rules.latest) else stop - first):
+    starts, item = search.data.occurrence_start, item_of(search.path[0])
+    if not _has_room_for(
+        search, frame, starts[item + 1] - starts[item] if len(search.limits.window_end) else stop - first
+    ):
         return
     if frame.length == 1:
         _project_item(search, frame, first, stop)
@@ -121,5 +126,5 @@ def project_path(matcher: Matcher, search: Search, frame: Record) -> None:
             first_marker, marker_stop = mark_matches(matcher, search, frame.marker_stop, start)
             if is_out_of_room(search):
                 return
-            sequence, start = search.corpus.occurrences[occurrence].row, matcher.state[0].next_start
+            sequence, start = search.data.occurrences[occurrence].row, matcher.state[0].next_start
             _add_sequence(search, frame, sequence, first_marker, marker_stop, matcher.state[0].end)

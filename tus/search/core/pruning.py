@@ -1,19 +1,20 @@
 """Drops the markers, rows and children that no descendant in the answer can need."""
 
-from ...native import Record, kernel
+from ...native import Struct, kernel
+from ..state import Search, threshold_of
+from ..toplist.entry import comes_after_kth_pattern, has_kth_pattern
 from . import hooks
-from .state import Search
 
 
 @kernel
-def keep_markers(frame: Record, row: Record, stop: int) -> None:
+def keep_markers(frame: Struct, row: Struct, stop: int) -> None:
     """End the row's markers here. With none left, the row goes."""
     frame.lost_markers |= stop < row.stop
     row.stop = stop
 
 
 @kernel
-def keep_child(search: Search, frame: Record, index: int, is_kept: bool) -> None:
+def keep_child(search: Search, frame: Struct, index: int, is_kept: bool) -> None:
     """Close up the node's children. Call it for each of them, in turn."""
     stop = frame.child_stop if index > frame.next_child else frame.next_child
     search.children[stop] = search.children[index]
@@ -21,7 +22,7 @@ def keep_child(search: Search, frame: Record, index: int, is_kept: bool) -> None
 
 
 @kernel
-def prune(search: Search, frame: Record, slack: int) -> None:
+def prune(search: Search, frame: Struct, slack: int) -> None:
     """Let the features drop what they can. Then drop each marker that nothing follows, and close up the rows."""
     hooks.prune_markers(search, frame, slack)
     rows, kept = search.rows, frame.first_row
@@ -34,3 +35,37 @@ def prune(search: Search, frame: Record, slack: int) -> None:
         rows[kept] = row
         kept += stop > row.first
     frame.row_stop = kept
+
+
+_UNBOUNDED = -1
+
+
+@kernel
+def _largest_gain(search: Search) -> int:
+    """The most that one item can add in one sequence. It is worked out when first needed, as few runs need it."""
+    state, entries = search.state[0], search.data.entries
+    if state.largest_gain == 0:
+        least = most = 0
+        for index in range(len(entries)):
+            least, most = min(least, entries[index].utility), max(most, entries[index].utility)
+        state.largest_gain = _UNBOUNDED if least < 0 else most  # an item can also shed the sequences with a loss
+    return state.largest_gain
+
+
+@kernel
+def _fewest_items(search: Search, length: int, utility: int, support: int) -> int:
+    """No shorter descendant reaches the threshold."""
+    lacking, gain, more = threshold_of(search) - utility, _largest_gain(search), 1
+    if lacking > 0 and gain != _UNBOUNDED:
+        more += (lacking - 1) // gain // support  # in two steps, as the product could overflow
+    return max(length + more, search.rules.min_length)
+
+
+@kernel
+def descendants_can_enter(search: Search, length: int, utility: int, support: int, bound: int) -> bool:
+    """For the pattern in `Search.path`, whose descendants are worth at most `bound`."""
+    if bound != threshold_of(search) or not has_kth_pattern(search.top):
+        return bound >= threshold_of(search)
+    return not comes_after_kth_pattern(
+        search.top, search.path, 0, length, _fewest_items(search, length, utility, support)
+    )

@@ -1,32 +1,89 @@
-"""The state that all workers of one run share: the list, the tasks left, the clock and the counters."""
+"""The state that all workers of one run share: the list, the tasks left, the clock, the counters and its planners."""
 
 import math
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
+from ...model.errors import nearest
 from ...native import clock
-from .explorer import Explorer
+from ..toplist.top_list import TopList
 from .problem import Builder, Problem
-from .tasks import Task, Work
-from .top_list import TopList
+from .worker import Task, Work, Worker
+
+
+class SideTask(Protocol):
+    """Work that a planner hands to a worker in place of a slice of the walk. On a cluster it is pickled."""
+
+    def carry_out(self, worker: Worker) -> Any:
+        """What it returns goes to the planner's `take_outcome`."""
+
+
+class Planner:
+    """The part of a strategy that runs in Python, between slices of the walk. Each run makes one of its own.
+
+    A subclass overrides the methods that it needs. Any other public method is refused, since nothing would call it.
+    """
+
+    def __init_subclass__(cls) -> None:
+        known = [name for name in vars(Planner) if not name.startswith("_")]
+        for name in vars(cls):
+            if not name.startswith("_") and name not in known:
+                raise TypeError(f"{cls.__name__}.{name} would never be called{nearest(name, known)}")
+
+    def __init__(self, run: "Run") -> None:
+        """It must not keep the run, whose buffers would then wait for the garbage collector."""
+
+    def before_search(self, run: "Run") -> None:
+        """Raise the threshold, or reorder the tasks."""
+
+    @staticmethod
+    def report(worker: Worker) -> Any:
+        """What the run should know of a worker's search so far. It is called where the worker runs."""
+
+    def take_report(self, run: "Run", report: Any) -> None:
+        """Called under the run's lock."""
+
+    def after_slice(self, run: "Run") -> None:
+        """Called about once a millisecond, under the run's lock."""
+
+    def next_side_task(self, run: "Run", records: int) -> SideTask | None:
+        """About so much work, if any is due. Several threads may ask at once."""
+        return None
+
+    def take_outcome(self, run: "Run", outcome: Any) -> None:
+        """Of one of this planner's side tasks, whose finds are listed by now."""
+
+    def finish(self, run: "Run") -> bool:
+        """Called after the last task. False if the run was stopped first."""
+        return True
+
+    def missing_bound(self, run: "Run") -> int:
+        """The most that a pattern can be worth which this strategy has yet to list."""
+        return 0
+
+    def unskipped_length(self, run: "Run") -> int | None:
+        """The length up to which this strategy holds no pattern back, if it holds any back."""
+        return None
+
+    def exact_up_to(self, run: "Run") -> int:
+        """The length up to which this strategy has proved the list."""
+        return 0
 
 
 class Run:
-    def __init__(self, problem: Problem, workers: int, time_limit: float = math.inf) -> None:
+    def __init__(self, problem: Problem, threads: int, time_limit: float = math.inf) -> None:
         self.problem, self.time_limit = problem, time_limit
         self.top = TopList(problem.goal)
-        self.keeper = Explorer(problem, self.top)  # does the features' work on the list; used under the lock
-        # A lone worker writes to the list itself, so that each pattern raises the cut at once.
-        self.explorers = [
-            Explorer(problem, self.top if workers == 1 else TopList(problem.goal)) for _ in range(workers)
-        ]
-        self._errand_runners: dict[Explorer, Explorer] = {}
-        self.arrivals: tuple[Builder, ...] = ()  # of the features that every worker is to take on
+        self.coordinator = Worker(problem, self.top)  # does the planners' work on the list; used under the lock
+        # A lone worker writes to the list itself, so that each pattern raises the threshold at once.
+        self.workers = [Worker(problem, self.top if threads == 1 else TopList(problem.goal)) for _ in range(threads)]
+        self._side_workers: dict[Worker, Worker] = {}
+        self.late_features: tuple[Builder, ...] = ()  # every worker is to take these on
         self.is_walking = self.is_proved = self.is_interrupted = self.seems_endless = False
         self.remote_work, self.remote_walked = Work(), 0
         self.remote_tasks: list[Task] = []  # in the hands of a cluster
@@ -34,8 +91,8 @@ class Run:
         self.stop = problem.built.stop = threading.Event()
         self.rises: list[tuple[float, int]] = []
         self.lock = threading.Lock()
-        self.threads = ThreadPoolExecutor(workers, "tus")  # `solve` shuts it down
-        self._planners = [planner(self) for planner in problem.planners]
+        self.pool = ThreadPoolExecutor(threads, "tus")  # `solve` shuts it down
+        self.planners: list[Planner] = [planner(self) for planner in problem.planners]
         self._started = clock()
 
     @property
@@ -44,42 +101,40 @@ class Run:
 
     @property
     def work(self) -> Work:
-        explorers = (self.keeper, *self.explorers, *self._errand_runners.copy().values())
-        return Work(*map(sum, zip(self.remote_work, *(explorer.work for explorer in explorers), strict=True)))
+        workers = (self.coordinator, *self.workers, *self._side_workers.copy().values())
+        return Work(*map(sum, zip(self.remote_work, *(worker.work for worker in workers), strict=True)))
 
     @property
     def walked(self) -> int:
-        """The records read, other than on errands."""
-        return self.remote_walked + sum(int(each.state["records"]) for each in (self.keeper, *self.explorers))
+        """The records read, other than on side tasks."""
+        return self.remote_walked + sum(int(each.state["records"]) for each in (self.coordinator, *self.workers))
 
     def waiting(self) -> list[Task]:
         """About what is left to walk. Workers move on meanwhile."""
-        return [*self.tasks.copy(), *self.remote_tasks, *(task for each in self.explorers for task in each.waiting())]
-
-    def ask(self, method: str, *arguments: Any) -> list[Any]:
-        """Call the method of each feature and planner that has it; `hooks` lists them."""
-        kinds = [type(feature) for feature in self.problem.features if hasattr(feature, method)]
-        owners = [*map(self.keeper.feature, kinds), *(each for each in self._planners if hasattr(each, method))]
-        return [getattr(owner, method)(self, *arguments) for owner in owners]
+        return [*self.tasks.copy(), *self.remote_tasks, *(task for each in self.workers for task in each.waiting())]
 
     def bring_in(self, builder: Builder) -> None:
         """Call under the lock. The workers follow when they next sync."""
-        self.keeper.admit(builder)
-        self.arrivals += (builder,)
+        self.coordinator.admit(builder)
+        self.late_features += (builder,)
 
-    def next_errand(self, records: int) -> Any:
+    def next_side_task(self, records: int) -> tuple[Planner, SideTask] | None:
         """Work of another kind than the walk, if a planner wants about this much done now."""
-        return next(filter(None, self.ask("next_errand", records)), None)
+        for planner in self.planners:
+            if (side_task := planner.next_side_task(self, records)) is not None:
+                return planner, side_task
+        return None
 
-    def run_errand(self, explorer: Explorer, records: int) -> bool:
+    def run_side_task(self, worker: Worker, records: int) -> bool:
         """With other buffers than those of the worker's paused walk. False if there is none."""
-        if self.stop.is_set() or (errand := self.next_errand(records)) is None:
+        if self.stop.is_set() or (due := self.next_side_task(records)) is None:
             return False
-        if explorer not in self._errand_runners:
-            self._errand_runners[explorer] = Explorer(self.problem, explorer.top)
-        outcome = errand.carry_out(self._errand_runners[explorer])
-        self.sync(explorer)  # its finds must be listed before they count as proved
-        self.ask("take_outcome", outcome)
+        planner, side_task = due
+        if worker not in self._side_workers:
+            self._side_workers[worker] = Worker(self.problem, worker.top)
+        outcome = side_task.carry_out(self._side_workers[worker])
+        self.sync(worker)  # its finds must be listed before they count as proved
+        planner.take_outcome(self, outcome)
         return True
 
     def declare_proved(self) -> None:
@@ -93,44 +148,55 @@ class Run:
 
     def in_parallel(self, function: Callable[[Any], Any], arguments: Sequence[Any]) -> list[Any]:
         """One call for each worker at most. The calling thread makes the first."""
-        others = [self.threads.submit(function, argument) for argument in arguments[1:]]
+        others = [self.pool.submit(function, argument) for argument in arguments[1:]]
         return [function(arguments[0]), *(other.result() for other in others)]
 
-    def open_root(self) -> None:
-        self.tasks.append(self.keeper.probe(np.empty(0, np.int32)))
-        self.note_cut()
+    def start(self) -> None:
+        self.tasks.append(self.coordinator.probe(np.empty(0, np.int32)))
+        self.note_threshold()
+        for planner in self.planners:
+            planner.before_search(self)
 
-    def note_cut(self) -> None:
-        if self.top.cut > (self.rises[-1][1] if self.rises else self.problem.goal.cut):
-            self.rises.append((self.seconds, self.top.cut))
+    def finish(self) -> bool:
+        """Whether the list is complete."""
+        is_complete = self.is_proved or (all(planner.finish(self) for planner in self.planners) and not self.tasks)
+        self.note_threshold()
+        return is_complete
 
-    def sync(self, explorer: Explorer, wait: bool = True) -> None:
-        """Take a worker's finds and give it the cut. Unless told to wait, a worker does not queue up."""
+    def note_threshold(self) -> None:
+        if self.top.threshold > (self.rises[-1][1] if self.rises else self.problem.goal.threshold):
+            self.rises.append((self.seconds, self.top.threshold))
+
+    def sync(self, worker: Worker, wait: bool = True) -> None:
+        """Take a worker's finds and give it the threshold. Unless told to wait, a worker does not queue up."""
         if not self.lock.acquire(blocking=wait):
-            explorer.top.raise_cut(self.top.cut)
+            worker.top.raise_threshold(self.top.threshold)
             return
         try:
-            if explorer.top is not self.top:
-                explorer.top.drain_into(self.top)
-            self.take_reports(explorer.reports())
-            explorer.top.raise_cut(self.top.cut)
+            if worker.top is not self.top:
+                worker.top.drain_into(self.top)
+            self.take_reports(worker.reports())
+            worker.top.raise_threshold(self.top.threshold)
         finally:
             self.lock.release()
-        for builder in self.arrivals:
-            explorer.admit(builder)
+        for builder in self.late_features:
+            worker.admit(builder)
 
-    def take_reports(self, reports: dict[type, Any]) -> None:
+    def take_reports(self, reports: list[Any]) -> None:
         """Follow up on what a worker has just added to the list."""
-        for kind, report in reports.items():
-            self.keeper.feature(kind).take_report(self, report)
-        self.ask("after_slice")
-        self.note_cut()
+        for planner, report in zip(self.planners, reports, strict=True):
+            planner.take_report(self, report)
+        for planner in self.planners:
+            planner.after_slice(self)
+        self.note_threshold()
 
     def missing_bound(self) -> int:
         """No pattern that is missing from the list is worth more than this."""
-        return max([self.top.missing_bound, *self.ask("missing_bound"), *(task.bound for task in self.tasks)])
+        held_back = (planner.missing_bound(self) for planner in self.planners)
+        return max([self.top.missing_bound, *held_back, *(task.bound for task in self.tasks)])
 
     def exact_up_to(self) -> int:
         """No pattern of up to this many items is missing from the list."""
-        walked = min([*(task.exact_up_to for task in self.tasks), *self.ask("unskipped_length")], default=0)
-        return max([walked, *self.ask("exact_up_to")])
+        unskipped = [length for planner in self.planners if (length := planner.unskipped_length(self)) is not None]
+        walked = min([*(task.exact_up_to for task in self.tasks), *unskipped], default=0)
+        return max([walked, *(planner.exact_up_to(self) for planner in self.planners)])

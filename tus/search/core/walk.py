@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-from ...native import Record, kernel
+from ...native import HUGE, Struct, entry_point, kernel
+from ..matching.markers import best_utility
+from ..matching.matcher import Matcher
+from ..state import Search, is_out_of_room, threshold_of
 from . import hooks
-from .markers import best_utility
-from .matching import Matcher
 from .occurrences import Index, index_children
 from .offer import offer, offer_child
 from .projection import project, project_path, start_frame
-from .pruning import prune
-from .state import HUGE, Search, cut_of, is_out_of_room
-from .tie_pruning import descendants_can_enter
+from .pruning import descendants_can_enter, prune
 
 # All but EXPLORE start at the pattern in `Search.path`, and each goes one stage further than the one before.
 EXPLORE, PROJECT, FIND_CHILDREN, INDEX_CHILDREN = range(4)
@@ -21,16 +20,32 @@ class Walk(NamedTuple):
     matcher: Matcher = Matcher()
     occurrences: Index = Index()
 
+    @entry_point
+    def take_step(self, search: Search, command: int, argument: int) -> None:
+        """The argument is the count of records to pause at, or else the length of the pattern to start at.
+
+        One entry for all commands means that the code they share is compiled and loaded once.
+        """
+        if command == EXPLORE:
+            _explore(self, search, argument)
+            return
+        search.frames[0].in_database = True
+        frame = start_frame(search, search.frames[0], argument)
+        if argument > 0:
+            project_path(self.matcher, search, frame)
+        if command != PROJECT:
+            _expand(self, search, frame, command == INDEX_CHILDREN)
+
 
 @kernel
-def _is_dead_end(search: Search, frame: Record, changed: bool) -> bool:
+def _is_dead_end(search: Search, frame: Struct, changed: bool) -> bool:
     if frame.row_stop - frame.first_row < frame.min_support or is_out_of_room(search):
         return True
     return changed and (hooks.skips_node(search, frame) != 0 or is_out_of_room(search))
 
 
 @kernel
-def _shrink(search: Search, frame: Record) -> bool:
+def _shrink(search: Search, frame: Struct) -> bool:
     """Cut a fresh projection down. False if no descendant is left to look for."""
     prune(search, frame, HUGE)
     if _is_dead_end(search, frame, True):
@@ -43,7 +58,7 @@ def _shrink(search: Search, frame: Record) -> bool:
 
 
 @kernel
-def _expand(walk: Walk, search: Search, frame: Record, descend: bool) -> None:
+def _expand(walk: Walk, search: Search, frame: Struct, descend: bool) -> None:
     """Find the children of a node that has just been projected."""
     if frame.length > 0 and not _shrink(search, frame):
         return
@@ -54,8 +69,8 @@ def _expand(walk: Walk, search: Search, frame: Record, descend: bool) -> None:
 
 
 @kernel
-def _score(search: Search, frame: Record) -> bool:
-    """Offer a candidate that has just been projected. True if its descendants are worth searching."""
+def _score(search: Search, frame: Struct) -> tuple[int, int]:
+    """The utility and the support of a candidate that has just been projected."""
     utility = support = counted = 0
     for index in range(frame.first_row, frame.row_stop):
         row = search.rows[index]
@@ -63,9 +78,18 @@ def _score(search: Search, frame: Record) -> bool:
         if index > frame.first_row and search.rows[index - 1].sequence == row.sequence:
             utility, support, best = utility - counted, support - 1, max(best, counted)
         utility, support, counted = utility + best, support + 1, best
-    search.state[0].candidates += 1
-    offer(search, frame.length, utility, support)
-    if frame.length >= search.rules.max_length:
+    return utility, support
+
+
+@kernel
+def _is_worth_searching(search: Search, frame: Struct, child: Struct) -> bool:
+    """For a child that has just been projected. One that had no utility yet is offered first."""
+    utility, support = child.utility, int(child.support)
+    if not child.scored:
+        utility, support = _score(search, frame)
+        search.state[0].candidates += 1
+        offer(search, frame.length, utility, support)
+    if frame.length >= search.rules.max_length or is_out_of_room(search):
         return False
     return descendants_can_enter(search, frame.length, utility, support, hooks.bound_of(search, frame))
 
@@ -82,13 +106,13 @@ def _explore(walk: Walk, search: Search, until: int) -> None:
         search.path[parent.length] = child.step
         if child.scored and not child.offered:
             offer_child(search, parent, child)
-        enter = child.bound >= cut_of(search)
+        enter = child.bound >= threshold_of(search)
         if enter and child.scored:
             enter = descendants_can_enter(search, parent.length + 1, child.utility, child.support, child.bound)
         if enter:
             frame = start_frame(search, parent, parent.length + 1)
             project(walk.matcher, search, frame, child)
-            enter = child.scored != 0 or _score(search, frame)
+            enter = _is_worth_searching(search, frame, child)
             if enter:
                 _expand(walk, search, frame, True)
         if is_out_of_room(search):
@@ -97,20 +121,3 @@ def _explore(walk: Walk, search: Search, until: int) -> None:
         parent.next_child += 1
         state.nodes += enter
         state.depth += enter
-
-
-@kernel
-def take_step(walk: Walk, search: Search, command: int, argument: int) -> None:
-    """The argument is the count of records to pause at, or else the length of the pattern to start at.
-
-    One entry for all commands means that the code they share is compiled and loaded once.
-    """
-    if command == EXPLORE:
-        _explore(walk, search, argument)
-        return
-    search.frames[0].in_corpus = True
-    frame = start_frame(search, search.frames[0], argument)
-    if argument > 0:
-        project_path(walk.matcher, search, frame)
-    if command != PROJECT:
-        _expand(walk, search, frame, command == INDEX_CHILDREN)

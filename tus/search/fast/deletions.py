@@ -5,11 +5,12 @@ from typing import NamedTuple
 from numpy import int64
 
 from ...model.steps import item_of, make_step, opens_itemset
-from ...native import Array, Record, kernel
-from ..core.buffers import per_item, per_position
-from ..core.matching import Matcher, best_match, place_elements, start_matching
+from ...native import HUGE, Array, Struct, kernel
 from ..core.offer import evaluate_and_offer
-from ..core.state import HUGE, Search, cut_of, is_out_of_room
+from ..matching.limits import limits_gaps
+from ..matching.matcher import Matcher, best_match, place_elements, start_matching
+from ..state import Search, is_out_of_room, threshold_of
+from ..structures.buffers import per_item, per_position
 
 _STEPS_PER_RESTART = 4  # a pause means working out the costs again, so do this much more before one
 NOT_TIED = -1
@@ -29,7 +30,7 @@ def step_after_deletion(deleted: int, following: int) -> int:
 
 
 @kernel
-def _spell(path: Array, steps: Array, listed: Record, deleted: int) -> None:
+def _spell(path: Array, steps: Array, listed: Struct, deleted: int) -> None:
     """Write a listed pattern to the path, without the step at `deleted` (past the end keeps all)."""
     first, length = listed.first, int(listed.length)
     for index in range(deleted):
@@ -43,7 +44,7 @@ def _spell(path: Array, steps: Array, listed: Record, deleted: int) -> None:
 @kernel
 def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
     """The least that each step adds to its twin: per supporting sequence, its item's cheapest place."""
-    corpus, matcher, costs, cheapest = search.corpus, deletions.matcher, deletions.costs, deletions.cheapest
+    data, matcher, costs, cheapest = search.data, deletions.matcher, deletions.costs, deletions.cheapest
     first, stop = start_matching(matcher, search, length)
     for step in range(length):
         costs[step] = 0
@@ -51,19 +52,19 @@ def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
         if not place_elements(matcher, search, occurrence):
             continue
         most = HUGE
-        if len(search.rules.earliest) > 0 or len(search.rules.latest) > 0:
+        if limits_gaps(search.limits) or len(search.limits.window_end) > 0:
             is_held, best = best_match(matcher, search)
             if not is_held:
                 continue
             most = max(best, 0)  # the deletion may break the match instead, and so cost the row's whole share
         for index in range(matcher.state[0].elements):
             element = matcher.elements[index]
-            begin, end = corpus.itemset_start[element.earliest], corpus.itemset_start[element.latest + 1]
+            begin, end = data.itemset_start[element.earliest], data.itemset_start[element.latest + 1]
             search.state[0].records += end - begin
             for step in range(element.first, element.stop):
                 cheapest[item_of(search.path[step])] = HUGE
             for at in range(begin, end):
-                entry = corpus.entries[at]
+                entry = data.entries[at]
                 cheapest[entry.item] = min(cheapest[entry.item], entry.utility if entry.utility > 0 else HUGE)
             for step in range(element.first, element.stop):
                 cost = cheapest[item_of(search.path[step])]
@@ -71,21 +72,21 @@ def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
 
 
 @kernel
-def offer_deletions(deletions: Deletions, search: Search, listed: Record, progress: Record, until: int) -> int:
+def offer_deletions(deletions: Deletions, search: Search, listed: Struct, progress: Struct, until: int) -> int:
     """Go on from step `progress.tried` until about `until` records. Returns the step to go on from.
 
-    Where ties are broken, a deletion that can at best tie at the cut is left to `tied_deletions`.
+    Where ties are broken, a deletion that can at best tie at the threshold is left to `tied_deletions`.
     """
-    path, steps, state = search.path, search.listing.steps, search.state[0]
+    path, steps, state = search.path, search.top.steps, search.state[0]
     started = state.records
     _spell(path, steps, listed, listed.length)
     _find_costs(deletions, search, listed.length)
     until = max(until, state.records + _STEPS_PER_RESTART * (state.records - started))
     for step in range(progress.tried, listed.length):
         bound = listed.utility - deletions.costs[step]
-        if bound == cut_of(search) and search.listing.state[0].breaks_ties:
+        if bound == threshold_of(search) and search.top.state[0].breaks_ties:
             progress.tied_at = bound
-        elif bound >= cut_of(search):
+        elif bound >= threshold_of(search):
             _spell(path, steps, listed, step)
             state.records += listed.length
             evaluate_and_offer(deletions.matcher, search, listed.length - 1, listed.support)
@@ -98,7 +99,7 @@ def offer_deletions(deletions: Deletions, search: Search, listed: Record, progre
 
 @kernel
 def rank_tied_deletions(deletions: Deletions, search: Search, length: int, utility: int) -> None:
-    """Give each deletion from the path whose bound is the cut a rank that sorts as its pattern does.
+    """Give each deletion from the path whose bound is the threshold a rank that sorts as its pattern does.
 
     The first position at which each differs from the path decides: those that are smaller there come first, by
     rising position, and then those that are larger, by falling position.
@@ -111,7 +112,7 @@ def rank_tied_deletions(deletions: Deletions, search: Search, length: int, utili
         if step + 1 < length:
             rank = _rank(path, length, step, step_after_deletion(path[step], path[step + 1]), shifted)
             shifted = _rank(path, length, step, path[step + 1], shifted)
-        deletions.ranks[step] = rank if utility - deletions.costs[step] == cut_of(search) else NOT_TIED
+        deletions.ranks[step] = rank if utility - deletions.costs[step] == threshold_of(search) else NOT_TIED
 
 
 @kernel

@@ -4,33 +4,38 @@ Each descendant then has a twin with that item, the same support and a higher ut
 `recovery` gets back the skipped patterns that belong to the answer.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy import int32, int64
 
 from ...model.limits import UNLIMITED
 from ...model.steps import item_of, opens_itemset
-from ...native import Array, Record, kernel, record
+from ...native import HUGE, Array, Struct, kernel, struct
 from ..constraints.closed import Closed
-from ..core.buffers import fixed, growing
-from ..core.markers import NONE
-from ..core.matching import Matcher, place_elements, start_matching
-from ..core.problem import Problem
+from ..core.problem import Problem, Twins
 from ..core.pruning import keep_child
-from ..core.run import Run
-from ..core.stamps import Stamps, new_stamps
-from ..core.state import HUGE, Search, after_pivot, entries_of, has_room
+from ..core.run import Planner, Run
+from ..core.worker import Worker
+from ..matching.limits import first_before, limits_gaps
+from ..matching.markers import NONE
+from ..matching.matcher import Matcher, place_elements, start_matching
+from ..state import Search, after_pivot, entries_of, has_room
+from ..structures.buffers import Stamps, fixed, growing, new_stamps
 from . import recovery
 
 # How far back one marker's best match has been read.
-CURSOR = record(marker=int32, element=int32)
+CURSOR = struct(
+    marker=int32,  # where that match has the element below
+    element=int32,  # counted back from the last
+)
 
 
 class Dominance(NamedTuple):
     witness_above: int  # the utility that the twin's extra item must exceed
     bridging_helps: int  # a twin is better even if more sequences hold it
     may_precede: int  # the extra item may come before the first element
+    may_separate: int  # or between two elements
     is_barred: Array  # by entry, or empty: one more copy of its item may break a constraint
     widest_skip: Array = fixed(int64)  # the most rows that a skipped node had
     cursors: Array = growing(CURSOR)
@@ -38,19 +43,19 @@ class Dominance(NamedTuple):
     matcher: Matcher = Matcher()
 
     @kernel
-    def skips_node(self, search: Search, frame: Record) -> bool:
+    def skips_node(self, search: Search, frame: Struct) -> bool:
         if not _twins_are_allowed(search, frame) or not has_room(search, self.cursors, frame.marker_stop):
             return False
         rows, stop, back, started = frame.row_stop - frame.first_row, frame.length, 0, 0
         for first in range(frame.length - 1, -1, -1):  # the newest slot is the likeliest
             if not opens_itemset(search.path[first]):
                 continue
-            for inside in range(0 if first > 0 or self.may_precede else 1, 2):
+            for inside in range(0 if (self.may_separate if first > 0 else self.may_precede) else 1, 2):
                 shared, started = _slot_is_shared(self, search, frame, back, first, stop, inside == 1, started)
                 if not shared:
                     continue
                 # Under a gap limit, an itemset put between two others can bridge a gap in more sequences.
-                bridges = not inside and first > 0 and len(search.rules.earliest) > 0
+                bridges = not inside and first > 0 and limits_gaps(search.limits)
                 if not bridges or (rows == 1 and _is_held_once(self.matcher, search, frame.length)):
                     self.widest_skip[0] = max(self.widest_skip[0], rows)
                     return True
@@ -61,7 +66,7 @@ class Dominance(NamedTuple):
         return False
 
     @kernel
-    def children_found(self, search: Search, frame: Record) -> None:
+    def children_found(self, search: Search, frame: Struct) -> None:
         """If one item can join every marker, a child that passes it over need not even be projected."""
         if frame.length == 0 or frame.child_stop - frame.next_child < 2 or len(self.is_barred) > 0:
             return
@@ -75,40 +80,44 @@ class Dominance(NamedTuple):
                 self.widest_skip[0] = max(self.widest_skip[0], child.support)
             keep_child(search, frame, index, not is_skipped)
 
+
+class Skips(Planner):
+    """Tells recovery which patterns can have been skipped."""
+
     def unskipped_length(self, run: Run) -> int:
         """The root is never skipped."""
         return 1
 
-    def report(self) -> int:
-        return int(self.widest_skip[0])
+    @staticmethod
+    def report(worker: Worker) -> int:
+        return int(worker.feature(Dominance).widest_skip[0])
 
-    def take_report(self, run: Run, widest_skip: int) -> None:
-        recovery.widen(run, widest_skip)
+    def take_report(self, run: Run, report: int) -> None:
+        recovery.widen(run, report)
 
 
 @kernel
-def _slot_entries(search: Search, marker: Record, sequence: int, inside: bool) -> tuple[int, int]:
+def _slot_entries(search: Search, marker: Struct, sequence: int, inside: bool) -> tuple[int, int]:
     """The database's entries inside the marker's itemset, or between it and the element before."""
-    corpus = search.corpus
+    data = search.data
     if inside:
-        return corpus.itemset_start[marker.itemset], corpus.itemset_start[marker.itemset + 1]
+        return data.itemset_start[marker.itemset], data.itemset_start[marker.itemset + 1]
     if marker.link == NONE:
-        earliest = search.rules.earliest
-        first = earliest[marker.itemset] if len(earliest) > 0 else corpus.sequence_start[sequence]
+        first = max(first_before(search.limits, marker.itemset), data.sequence_start[sequence])
     else:
         first = search.markers[marker.link].itemset + 1
-    return corpus.itemset_start[first], corpus.itemset_start[marker.itemset]
+    return data.itemset_start[first], data.itemset_start[marker.itemset]
 
 
 @kernel
 def _slot_is_shared(
-    dominance: Dominance, search: Search, frame: Record, back: int, first: int, stop: int, inside: bool, started: int
+    dominance: Dominance, search: Search, frame: Struct, back: int, first: int, stop: int, inside: bool, started: int
 ) -> tuple[bool, int]:
     """Whether every best match has one same item inside, or just before, the element of these steps.
 
     The element is `back` from the last. The first `started` cursors are in use; their new number is returned too.
     """
-    entries, markers, path, stamps = search.corpus.entries, search.markers, search.path, dominance.stamps.of_item
+    entries, markers, path, stamps = search.data.entries, search.markers, search.path, dominance.stamps.of_item
     # Descendants add the items above the ending item, so those are no witnesses.
     ceiling = item_of(path[stop - 1]) if inside and back == 0 else UNLIMITED
     opening = stamp = new_stamps(dominance.stamps, frame.marker_stop + 1)
@@ -142,7 +151,7 @@ def _slot_is_shared(
 
 
 @kernel
-def _first_joiner(dominance: Dominance, search: Search, frame: Record) -> int:
+def _first_joiner(dominance: Dominance, search: Search, frame: Struct) -> int:
     """The first witness that follows every marker within its itemset, or NONE."""
     entries, stamps, joiner = entries_of(search, frame), dominance.stamps.of_item, NONE
     opening = stamp = new_stamps(dominance.stamps, frame.marker_stop + 1)
@@ -163,7 +172,7 @@ def _first_joiner(dominance: Dominance, search: Search, frame: Record) -> int:
 
 
 @kernel
-def _twins_are_allowed(search: Search, frame: Record) -> bool:
+def _twins_are_allowed(search: Search, frame: Struct) -> bool:
     """Whether even the longest descendant has room for one more item."""
     if search.rules.max_length == UNLIMITED:
         return True
@@ -187,20 +196,13 @@ def _is_held_once(matcher: Matcher, search: Search, length: int) -> bool:
 
 
 def switch_on(problem: Problem) -> Problem:
-    """A constraint must say that it `allows_twins`: that a pattern which meets it still does with one more item.
-
-    It may except some with `bars_earlier_twins` and `barred_witnesses`.
-    """
-
-    def answers(question: str, *arguments: Any) -> list[Any]:
-        return [getattr(each, question)(*arguments) for each in problem.constraints if hasattr(each, question)]
-
-    if sum(answers("allows_twins")) < len(problem.constraints):
+    if Twins.INSIDE not in problem.twins:
         return problem
-    barred = [entries for entries in answers("barred_witnesses", problem.corpus) if entries.any()]
+    barred = [entries for marking in problem.barred_entries if (entries := marking(problem.data)).any()]
     is_barred = np.bitwise_or.reduce(barred) if barred else np.empty(0, np.uint8)
-    may_precede = not (problem.rules.has_windows or any(answers("bars_earlier_twins")))
+    places = Twins.BEFORE in problem.twins, Twins.BETWEEN in problem.twins
+    problem = problem.planned_by(Skips)
     if problem.find(Closed) is not None:  # a twin of any worth shows that a pattern is not closed
-        return problem.plus(Dominance(-HUGE, False, may_precede, is_barred))
-    bridging_helps = problem.rules.has_gap_limit and not problem.has_losses
-    return recovery.switch_on(problem.plus(Dominance(0, bridging_helps, may_precede, is_barred)))
+        return problem.plus(Dominance(-HUGE, False, *places, is_barred))
+    bridging_helps = problem.limits.has_gap_limit and not problem.has_losses
+    return recovery.switch_on(problem.plus(Dominance(0, bridging_helps, *places, is_barred)))

@@ -2,22 +2,22 @@
 
 from typing import NamedTuple
 
-from ...native import Record, kernel
+from ...native import Struct, kernel
 from ..core.children import Tallies, has_only_leaves, score_children
 from ..core.problem import Problem
-from ..core.state import Search
+from ..state import Search
 
 
 class OnePass(NamedTuple):
     tallies: Tallies = Tallies()
 
     @kernel
-    def skips_shrinking(self, search: Search, frame: Record) -> bool:
+    def skips_shrinking(self, search: Search, frame: Struct) -> bool:
         """Scoring leaves costs less than one round of the blacklist."""
         return has_only_leaves(search, frame)
 
     @kernel
-    def find_children(self, search: Search, frame: Record) -> None:
+    def find_children(self, search: Search, frame: Struct) -> None:
         score_children(self.tallies, search, frame)
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from numpy import int32, int64, uint8
 
-from ...native import Array, Record, kernel
-from ..core.buffers import fixed, per_item, per_position
-from ..core.markers import best_utility
+from ...native import Array, Struct, kernel
 from ..core.problem import Problem
-from ..core.state import Search, cut_of, entries_of
+from ..matching.markers import best_utility
+from ..state import Search, entries_of, threshold_of
+from ..structures.buffers import fixed, per_item, per_position
 
 MOST_ROWS = 32
 SHORTEST_PAIRED = 100  # mean entries in a row
@@ -22,21 +22,21 @@ _GIVE_UP = -1
 
 
 class Pairing(NamedTuple):
-    shortest: int
-    apart: Array = per_position(uint8)  # by depth: no descendant that two rows hold can reach the cut
+    shortest: int  # rows with fewer entries, on average, are not aligned
+    apart: Array = per_position(uint8)  # by depth: no descendant that two rows hold can reach the threshold
     tried_size: Array = per_position(int64)  # by depth: the entries there were when that was last not so, or 0
-    best_pair: Array = fixed(int64, MOST_ROWS)
-    last_place: Array = per_item(int32)  # all zero between uses
-    place_before: Array = per_position(int64)
+    best_pair: Array = fixed(int64, MOST_ROWS)  # by row: half the worth of its best pair
+    last_place: Array = per_item(int32)  # in the second row of a pair; all zero between uses
+    place_before: Array = per_position(int64)  # by place in that row: the previous one with the same item
     tree: Array = per_position(int64)  # a Fenwick tree of maxima
 
     @kernel
-    def node_started(self, search: Search, frame: Record) -> None:
+    def node_started(self, search: Search, frame: Struct) -> None:
         self.apart[frame.depth] = self.apart[frame.depth - 1]
         self.tried_size[frame.depth] = self.tried_size[frame.depth - 1]
 
     @kernel
-    def drops_rows(self, search: Search, frame: Record, size: int, settled: int) -> bool:
+    def drops_rows(self, search: Search, frame: Struct, size: int, settled: int) -> bool:
         tried = self.tried_size[frame.depth]
         if settled and not self.apart[frame.depth] and (tried == 0 or size < tried - tried // _SHRINKAGE):
             self.apart[frame.depth] = _rows_are_apart(self, search, frame, size)
@@ -60,7 +60,7 @@ def _record_best(tree: Array, size: int, position: int, value: int) -> None:
 
 
 @kernel
-def _align(pairing: Pairing, search: Search, entries: Array, row: Record, other: Record) -> int:
+def _align(pairing: Pairing, search: Search, entries: Array, row: Struct, other: Struct) -> int:
     """The most that a pattern can be worth in these two rows together: their heaviest common subsequence."""
     markers, last_place, place_before, tree = search.markers, pairing.last_place, pairing.place_before, pairing.tree
     begin, base = markers[row.first].next, markers[other.first].next - 1
@@ -86,8 +86,8 @@ def _align(pairing: Pairing, search: Search, entries: Array, row: Record, other:
 
 
 @kernel
-def _rows_are_apart(pairing: Pairing, search: Search, frame: Record, size: int) -> bool:
-    """Whether no descendant that two rows hold can reach the cut. `size` counts the entries.
+def _rows_are_apart(pairing: Pairing, search: Search, frame: Struct, size: int) -> bool:
+    """Whether no descendant that two rows hold can reach the threshold. `size` counts the entries.
 
     Put such a pattern's rows in a ring. Its utility is half the sum over neighbouring pairs, and so at
     most half the sum, over all rows, of each row's best pair.
@@ -106,18 +106,18 @@ def _rows_are_apart(pairing: Pairing, search: Search, frame: Record, size: int) 
             half = (worth + 1) >> 1
             total += max(half - best[first], 0) + max(half - best[second], 0)
             best[first], best[second] = max(half, best[first]), max(half, best[second])
-            if worth == _GIVE_UP or total >= cut_of(search):
+            if worth == _GIVE_UP or total >= threshold_of(search):
                 return False
     return True
 
 
 @kernel
-def _drop_weak_rows(search: Search, frame: Record) -> bool:
-    """Among rows that are apart, keep those that can reach the cut alone. True if any went."""
+def _drop_weak_rows(search: Search, frame: Struct) -> bool:
+    """Among rows that are apart, keep those that can reach the threshold alone. True if any went."""
     rows, stop = search.rows, frame.row_stop
     frame.row_stop = frame.first_row
     for index in range(frame.first_row, stop):
-        if rows[index].bound >= cut_of(search):
+        if rows[index].bound >= threshold_of(search):
             rows[frame.row_stop] = rows[index]
             frame.row_stop += 1
     frame.lost_markers |= frame.row_stop < stop
@@ -125,4 +125,5 @@ def _drop_weak_rows(search: Search, frame: Record) -> bool:
 
 
 def switch_on(problem: Problem) -> Problem:
-    return problem.plus(Pairing(SHORTEST_PAIRED))
+    """It works between the rounds of the blacklist."""
+    return problem.plus(Pairing(SHORTEST_PAIRED)) if problem.answers("shrink_projection") else problem

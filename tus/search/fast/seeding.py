@@ -1,4 +1,4 @@
-"""Seeding: raise the cut before the depth-first search, and offer all children of a node before entering any."""
+"""Seeding: raise the threshold before the depth-first search, and offer all children of a node before entering any."""
 
 from collections import deque
 from functools import partial
@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...native import Record, kernel
-from ..core.explorer import SLICE, Explorer
-from ..core.largest import largest
+from ...native import Struct, kernel
 from ..core.offer import offer_children
 from ..core.problem import Problem
-from ..core.run import Run
-from ..core.state import Search
-from ..core.tasks import Task
+from ..core.run import Planner, Run
+from ..core.worker import SLICE, Task, Worker
 from ..paper.pre_insertion import PreInsertion
+from ..state import Search
+from ..structures.heap import largest
 from . import recovery
 from .one_pass import OnePass
 
@@ -23,18 +22,17 @@ BEAM_WIDTHS = (4, 4, 4, 4, 8, 16, *[32] * 10)
 LONG_SHOTS = 200
 
 
-class Seeding(NamedTuple):
-    has_scores: int  # of children that have not been built
-
+class EarlyOffers(NamedTuple):
     @kernel
-    def children_found(self, search: Search, frame: Record) -> None:
-        if self.has_scores:
-            offer_children(search, frame)
+    def children_found(self, search: Search, frame: Struct) -> None:
+        offer_children(search, frame)
 
+
+class Seeder(Planner):
     def before_search(self, run: Run) -> None:
         if run.problem.find(PreInsertion) is not None:
             _try_deletions(run)
-        if run.problem.goal.rank and self.has_scores:
+        if run.problem.goal.rank and run.problem.find(OnePass) is not None:
             _beam(run)
 
 
@@ -43,7 +41,7 @@ def _try_deletions(run: Run) -> None:
     listed = run.top.found().patterns
     recovery.widen(run, int(listed["support"][listed["length"] > 1].max(initial=0)))
     recovery.advance_while_it_pays(run)
-    run.note_cut()
+    run.note_threshold()
 
 
 def _beam(run: Run) -> None:
@@ -53,25 +51,25 @@ def _beam(run: Run) -> None:
     """
     level = [run.tasks.pop()]
     for width in BEAM_WIDTHS:
-        level, chosen = _take_best(level, run.top.cut, width)
+        level, chosen = _take_best(level, run.top.threshold, width)
         run.tasks.extend(level)
         queue = deque(chosen)
-        level = [task for tasks in run.in_parallel(partial(_probe, run, queue), run.explorers) for task in tasks]
+        level = [task for tasks in run.in_parallel(partial(_probe, run, queue), run.workers) for task in tasks]
         best = max((task.children["utility"].max() for task in level), default=0)
         if (
             run.stop.is_set()
             or not level
-            or (best < run.top.cut and len(chosen[0].path) + 1 >= run.problem.rules.min_length)
+            or (best < run.top.threshold and len(chosen[0].path) + 1 >= run.problem.rules.min_length)
         ):
             break
     run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))
 
 
-def _take_best(level: list[Task], cut: int, width: int) -> tuple[list[Task], list[Task]]:
+def _take_best(level: list[Task], threshold: int, width: int) -> tuple[list[Task], list[Task]]:
     """Take the children of highest utility out of their tasks, each as a task of its own."""
     children = np.concatenate([task.children for task in level])
     owners = np.repeat(np.arange(len(level)), [len(task.children) for task in level])
-    left = children["bound"] >= cut
+    left = children["bound"] >= threshold
     chosen = np.flatnonzero(left)
     chosen = chosen[largest(children["utility"][chosen], width)]
     left[chosen] = False
@@ -80,21 +78,23 @@ def _take_best(level: list[Task], cut: int, width: int) -> tuple[list[Task], lis
     return [task for task in rest if len(task.children)], taken
 
 
-def _probe(run: Run, chosen: deque[Task], explorer: Explorer) -> list[Task]:
+def _probe(run: Run, chosen: deque[Task], worker: Worker) -> list[Task]:
     tasks: list[Task] = []
-    run.sync(explorer)
+    run.sync(worker)
     while True:
-        while run.run_errand(explorer, SLICE):
+        while run.run_side_task(worker, SLICE):
             pass
         try:
             task = chosen.popleft()
         except IndexError:
             return [task for task in tasks if len(task.children)]
-        tasks.append(task if run.stop.is_set() else explorer.probe(np.append(task.path, task.children["step"])))
-        run.sync(explorer)
+        tasks.append(task if run.stop.is_set() else worker.probe(np.append(task.path, task.children["step"])))
+        run.sync(worker)
 
 
 def switch_on(problem: Problem) -> Problem:
     if problem.find(PreInsertion) is not None:
         problem = recovery.switch_on(problem.plus(PreInsertion(LONG_SHOTS)))
-    return problem.plus(Seeding(has_scores=problem.find(OnePass) is not None))
+    if problem.find(OnePass) is not None:  # otherwise a child has no utility until it is built
+        problem = problem.plus(EarlyOffers())
+    return problem.planned_by(Seeder)

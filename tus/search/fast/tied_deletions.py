@@ -1,4 +1,4 @@
-"""Under `ties="first"`, lists the first few of the deletions that can at best tie at the final cut.
+"""Under `ties="first"`, lists the first few of the deletions that can at best tie at the final threshold.
 
 There can be millions, so they are merged lazily in the order of the list, and evaluated until it is full.
 """
@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.limits import UNLIMITED
+from ...model.steps import SPELLED_STEP
 from ...native import Array
-from ..core.bar import SPELLED_STEP, spellings_of
 from ..core.run import Run
+from ..toplist.ties import array_of
 from .deletions import NOT_TIED, step_after_deletion
 
-Ranker = Callable[[int, int], Array]  # `deletions.rank_tied_deletions`, for the pattern in the keeper's path
+Ranker = Callable[[int, int], Array]  # `deletions.rank_tied_deletions`, for the pattern in the coordinator's path
 Offer = Callable[[int, int], int]  # `offer.evaluate_and_offer`, likewise
 
 _WIDTH = SPELLED_STEP.itemsize
@@ -32,10 +33,12 @@ class _Candidate(NamedTuple):
 def list_tied_deletions(run: Run, parents: Array, rank: Ranker, offer: Offer) -> bool:
     """`parents` are the listed patterns that have such deletions. False if the run was stopped first."""
     top = run.top
-    patterns, steps, cut, _ = top.found()
-    tied = patterns[patterns["utility"] == cut]
+    patterns, steps, threshold, _ = top.found()
+    tied = patterns[patterns["utility"] == threshold]
     wanted = run.problem.goal.rank - (len(patterns) - len(tied))
-    listed = sorted(_Candidate(len(spelling) // _WIDTH, spelling, _LISTED) for spelling in spellings_of(tied, steps))
+    listed = sorted(
+        _Candidate(len(spelling) // _WIDTH, spelling, _LISTED) for spelling in array_of(tied, steps).spellings()
+    )
     candidates = heapq.merge(listed, _deletions_in_order(run, parents, steps, rank))
     for _, alike in groupby(candidates, lambda candidate: candidate.spelling):
         if run.stop.is_set():
@@ -52,14 +55,16 @@ def list_tied_deletions(run: Run, parents: Array, rank: Ranker, offer: Offer) ->
 
 
 def _write_path(run: Run, spelling: bytes) -> None:
-    run.keeper.search.path[: len(spelling) // _WIDTH] = np.frombuffer(spelling, SPELLED_STEP)
+    run.coordinator.search.path[: len(spelling) // _WIDTH] = np.frombuffer(spelling, SPELLED_STEP)
 
 
 def _deletions_in_order(run: Run, parents: Array, steps: Array, rank: Ranker) -> Iterator[_Candidate]:
     """Longer parents are not looked at until the shorter ones are used up."""
     for length in np.unique(parents["length"]):
         group = parents[parents["length"] == length]
-        rows = zip(spellings_of(group, steps), group["utility"].tolist(), group["support"].tolist(), strict=True)
+        rows = zip(
+            array_of(group, steps).spellings(), group["utility"].tolist(), group["support"].tolist(), strict=True
+        )
         yield from heapq.merge(*(_deletions_of(run, *row, rank) for row in rows))
 
 

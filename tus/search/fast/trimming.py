@@ -2,24 +2,27 @@
 
 from typing import NamedTuple
 
-from ...native import Record, kernel
+from ...native import HUGE, Struct, kernel
 from ..core.problem import Problem
 from ..core.pruning import keep_markers
-from ..core.state import HUGE, Search, entries_of
+from ..matching.limits import limits_gaps
+from ..state import Search, entries_of
 
 _WORTHWHILE_SHARE = 20  # a round must delete one entry in this many
 
 
-class Trimming(NamedTuple):
+class EarlySettling(NamedTuple):
     @kernel
     def is_settled(self, search: Search, deleted: int, size: int) -> bool:
         return deleted * _WORTHWHILE_SHARE < size
 
+
+class Trimming(NamedTuple):
     @kernel
-    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
+    def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
         """A marker goes if using it wastes more than the slack, or if an earlier one serves as well."""
         entries, markers = entries_of(search, frame), search.markers
-        earlier_serves = len(search.rules.earliest) == 0
+        earlier_serves = not limits_gaps(search.limits)
         for row_index in range(frame.first_row, frame.row_stop):
             row = search.rows[row_index]
             if row.stop - row.first == 1 and slack >= 0:  # a lone marker wastes nothing
@@ -41,4 +44,5 @@ class Trimming(NamedTuple):
 
 
 def switch_on(problem: Problem) -> Problem:
-    return problem.plus(Trimming())
+    problem = problem.plus(Trimming())
+    return problem.plus(EarlySettling()) if problem.answers("shrink_projection") else problem

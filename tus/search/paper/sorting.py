@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...native import kernel
 from ..core.problem import Problem
-from ..core.state import Search
+from ..state import Search
 
 
 class Sorting(NamedTuple):

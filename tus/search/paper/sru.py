@@ -7,17 +7,22 @@ from typing import NamedTuple
 
 from numpy import int32, int64, uint8
 
-from ...native import Array, Record, kernel, record
+from ...native import HUGE, Array, Struct, kernel, struct
 from ..core import hooks
 from ..core.bounds import Remaining, find_remaining, peu
-from ..core.buffers import per_item
-from ..core.corpus import LOOK_AHEAD, prefetch_entries
 from ..core.problem import Problem
 from ..core.pruning import prune
-from ..core.state import HUGE, Search, after_pivot, cut_of, entries_of, has_room, marker_end
+from ..state import Search, after_pivot, entries_of, has_room, marker_end, threshold_of
+from ..structures.buffers import per_item
+from ..structures.indexed_database import LOOK_AHEAD, prefetch_entries
 
-# Sums over rows for one item. `high` is the most that the row last seen has added, plus that row's offset.
-WEIGHT = record(sru=int64, high=int64, support=int32, count=int32)
+# Sums over the projected sequences, for one item.
+WEIGHT = struct(
+    sru=int64,
+    high=int64,  # the most that the sequence last seen has added, plus that sequence's offset
+    support=int32,
+    count=int32,  # its entries
+)
 
 
 class Blacklist(NamedTuple):
@@ -27,7 +32,7 @@ class Blacklist(NamedTuple):
     remaining: Remaining = Remaining()
 
     @kernel
-    def shrink_projection(self, search: Search, frame: Record) -> None:
+    def shrink_projection(self, search: Search, frame: Struct) -> None:
         """Deleting an item lowers the others' SRU, so repeat until it settles."""
         while frame.first_row < frame.row_stop:
             items, size, total = _weigh_items(self, search, frame)
@@ -38,13 +43,13 @@ class Blacklist(NamedTuple):
             settled = staying == size or hooks.is_settled(search, size - staying, size) != 0
             if not settled and not delete_items(self, search, frame, size, staying, False):
                 return
-            prune(search, frame, total - cut_of(search))
+            prune(search, frame, total - threshold_of(search))
             if not hooks.drops_rows(search, frame, size, settled) and settled:
                 return
 
 
 @kernel
-def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[int, int, int]:
+def _weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[int, int, int]:
     """Find each item's SRU. Returns the number of items, the number of entries and the node's PEU."""
     entries, markers, weights = entries_of(search, frame), search.markers, blacklist.weights
     room = search.rules.max_length - frame.length - 1  # beside the item weighed
@@ -54,7 +59,7 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[i
         coming = search.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
         prefetch_entries(entries, after_pivot(search, coming), coming.end)
         begin, end = after_pivot(search, row), int(row.end)
-        find_remaining(blacklist.remaining, entries, begin, end, room, search.rules.earliest)
+        find_remaining(blacklist.remaining, entries, begin, end, room, search.limits)
         crowded = room < end - begin  # then the remaining utility may leave the item itself out
         reach, row_bound, cap = 0, 0, row.bound
         # Offset each sequence's values, so that `max` needs no reset between sequences.
@@ -85,13 +90,13 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Record) -> tuple[i
 
 
 @kernel
-def judge_items(blacklist: Blacklist, search: Search, frame: Record, items: int) -> int:
+def judge_items(blacklist: Blacklist, search: Search, frame: Struct, items: int) -> int:
     """Set `allowed` for the items weighed, clear their weights, and count the entries that stay."""
-    cut, staying = cut_of(search), 0
+    threshold, staying = threshold_of(search), 0
     for index in range(items):
         item = blacklist.seen[index]
         weight = blacklist.weights[item]
-        allowed = (weight.sru >= cut) & (weight.support >= frame.min_support)
+        allowed = (weight.sru >= threshold) & (weight.support >= frame.min_support)
         blacklist.allowed[item] = allowed
         staying += weight.count * allowed
         weight.sru = weight.high = weight.support = weight.count = 0
@@ -99,7 +104,7 @@ def judge_items(blacklist: Blacklist, search: Search, frame: Record, items: int)
 
 
 @kernel
-def delete_items(blacklist: Blacklist, search: Search, frame: Record, size: int, staying: int, spare: bool) -> bool:
+def delete_items(blacklist: Blacklist, search: Search, frame: Struct, size: int, staying: int, spare: bool) -> bool:
     """Copy the allowed entries into the frame's own part of the stack. False if out of room.
 
     To `spare` keeps all of the pivot's itemset, as the printed definition does.
@@ -121,7 +126,7 @@ def delete_items(blacklist: Blacklist, search: Search, frame: Record, size: int,
                 target[top] = source[index]  # always copied, since a branch here cannot be predicted
                 top += stays
         row.end = top
-    frame.entry_stop, frame.in_corpus = top, False
+    frame.entry_stop, frame.in_database = top, False
     return True
 
 

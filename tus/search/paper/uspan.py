@@ -8,41 +8,41 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.limits import UNLIMITED
-from ...native import Array, Record, bind, kernel
+from ...native import Array, Struct, bind, kernel
 from ..core.bounds import find_remaining, peu, sum_backwards
-from ..core.buffers import growing
 from ..core.children import Tallies, find_candidates
-from ..core.corpus import Corpus, sequence_entries
 from ..core.problem import Problem
-from ..core.state import Search, after_pivot, entries_of, has_room
-from .sorting import Sorting
+from ..matching.limits import limits_gaps
+from ..state import Search, after_pivot, entries_of, has_room
+from ..structures.buffers import growing
+from ..structures.indexed_database import IndexedDatabase, sequence_entries
 
 
 class USpan(NamedTuple):
     """Like USpan's matrices, it holds the remaining utility from each entry on, so a candidate scans nothing."""
 
-    in_corpus: Array
+    in_database: Array  # by entry of the database
     needs_spu: int
-    on_stack: Array = growing(np.int64)
+    on_stack: Array = growing(np.int64)  # by entry of the blacklist's copies
     tallies: Tallies = Tallies()
 
     @kernel
-    def find_children(self, search: Search, frame: Record) -> None:
+    def find_children(self, search: Search, frame: Struct) -> None:
         keep_by_swu(self, search, frame)
 
     @kernel
-    def bound_of(self, search: Search, frame: Record) -> int:
+    def bound_of(self, search: Search, frame: Struct) -> int:
         rules, entries, total = search.rules, entries_of(search, frame), 0
         counted = 0
         stored, limited = remaining_of(self, frame), self.tallies.remaining
-        is_limited = rules.max_length != UNLIMITED or len(rules.earliest) > 0
+        is_limited = rules.max_length != UNLIMITED or limits_gaps(search.limits)
         for row_index in range(frame.first_row, frame.row_stop):
             row = search.rows[row_index]
             if row_index > frame.first_row and search.rows[row_index - 1].sequence != row.sequence:
                 counted = 0
             begin, row_peu = after_pivot(search, row), counted
             if is_limited:
-                find_remaining(limited, entries, begin, row.end, rules.max_length - frame.length, rules.earliest)
+                find_remaining(limited, entries, begin, row.end, rules.max_length - frame.length, search.limits)
                 search.state[0].records += row.end - begin
             for index in range(row.first, row.stop):
                 marker = search.markers[index]
@@ -54,12 +54,12 @@ class USpan(NamedTuple):
 
 
 @kernel
-def remaining_of(uspan: USpan, frame: Record) -> Array:
-    return uspan.in_corpus if frame.in_corpus else uspan.on_stack
+def remaining_of(uspan: USpan, frame: Struct) -> Array:
+    return uspan.in_database if frame.in_database else uspan.on_stack
 
 
 @kernel
-def keep_by_swu(uspan: USpan, search: Search, frame: Record) -> None:
+def keep_by_swu(uspan: USpan, search: Search, frame: Struct) -> None:
     if frame.first_entry < frame.entry_stop:  # the blacklist has made a copy
         if not has_room(search, uspan.on_stack, frame.entry_stop):
             return
@@ -70,15 +70,15 @@ def keep_by_swu(uspan: USpan, search: Search, frame: Record) -> None:
 
 
 @kernel
-def _sum_sequences(corpus: Corpus, remaining: Array) -> None:
-    for sequence in range(len(corpus.sequence_utility)):
-        begin, end = sequence_entries(corpus, sequence)
-        sum_backwards(remaining, 0, corpus.entries, begin, end)
+def _sum_sequences(data: IndexedDatabase, remaining: Array) -> None:
+    for sequence in range(len(data.sequence_utility)):
+        begin, end = sequence_entries(data, sequence)
+        sum_backwards(remaining, 0, data.entries, begin, end)
 
 
 def baseline(problem: Problem) -> USpan:
-    bind(_sum_sequences, problem.corpus, remaining := np.empty(len(problem.corpus.entries), np.int64))()
-    return USpan(remaining, needs_spu=problem.find(Sorting) is not None)
+    bind(_sum_sequences, problem.data, remaining := np.empty(len(problem.data.entries), np.int64))()
+    return USpan(remaining, needs_spu=problem.answers("priority"))
 
 
 def switch_on(problem: Problem) -> Problem:

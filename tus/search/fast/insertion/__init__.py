@@ -2,7 +2,7 @@
 
 Give each position of a pattern T its weight: what it earns over T's best matches. If P is T's r heaviest positions,
 and w bounds the lightest weight in P, then u(T) <= u(P) + (L - r) * w. So grow patterns by inserting an item into
-any slot, and drop those whose bound falls short of the cut.
+any slot, and drop those whose bound falls short of the threshold.
 """
 
 from ...core.problem import Problem

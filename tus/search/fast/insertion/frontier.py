@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.explorer import Explorer
-from ...core.state import HUGE
+from ....native import HUGE
+from ...core.worker import Worker
 from .growth import Growth, build
 
 _STEP_BYTES = np.dtype(np.int32).itemsize
@@ -28,34 +28,34 @@ class Outcome(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """An errand: grow these nodes, until about so many records have been read."""
+    """A side task: grow these nodes, until about so many records have been read."""
 
     nodes: list[Node]
     level: int
     records: int
 
-    def carry_out(self, explorer: Explorer) -> Outcome:
-        explorer.admit(build)
+    def carry_out(self, worker: Worker) -> Outcome:
+        worker.admit(build)
         nodes, children, grown, started = (
             self.nodes[::-1],
             list[tuple[bytes, int, int, int]](),
             0,
-            explorer.work.records,
+            worker.work.records,
         )
-        while nodes and explorer.work.records - started < self.records:
+        while nodes and worker.work.records - started < self.records:
             node = nodes.pop()
             length = len(node.steps) // _STEP_BYTES
-            explorer.feature(Growth).parent[:length] = np.frombuffer(node.steps, np.int32)
-            count = explorer.call(Growth.grow, length, node.utility, node.weight, self.level)
-            growth, size = explorer.feature(Growth), len(node.steps) + _STEP_BYTES
+            worker.feature(Growth).parent[:length] = np.frombuffer(node.steps, np.int32)
+            count = worker.call(Growth.grow, length, node.utility, node.weight, self.level)
+            growth, size = worker.feature(Growth), len(node.steps) + _STEP_BYTES
             steps = growth.grown_steps[: count * (length + 1)].tobytes()
             children += [
                 (steps[index * size : (index + 1) * size], utility, weight, bound)
                 for index, (utility, weight, bound) in enumerate(growth.grown[:count].tolist())
             ]
             grown += 1
-        explorer.state["nodes"] += grown
-        return Outcome(children, nodes, grown, explorer.work.records - started)
+        worker.state["nodes"] += grown
+        return Outcome(children, nodes, grown, worker.work.records - started)
 
 
 class Frontier:
@@ -74,10 +74,10 @@ class Frontier:
         """The patterns in memory."""
         return len(self._heap) + len(self._taken)
 
-    def add(self, nodes: Iterable[tuple[bytes, int, int, int]], cut: int) -> None:
+    def add(self, nodes: Iterable[tuple[bytes, int, int, int]], threshold: int) -> None:
         """A weight holds whichever parent it came from. A bound holds for one, and any may be the right one."""
         for steps, utility, weight, bound in nodes:
-            if bound < cut or steps in self._taken:
+            if bound < threshold or steps in self._taken:
                 continue
             if known := self._waiting.get(steps):
                 weight, bound = min(weight, known[0]), max(bound, known[1])
@@ -89,12 +89,12 @@ class Frontier:
         self._taken.difference_update(node.steps for node in nodes)
         self.add(nodes, 0)
 
-    def take(self, count: int, cut: int) -> list[Node]:
+    def take(self, count: int, threshold: int) -> list[Node]:
         nodes: list[Node] = []
         while self._heap and len(nodes) < count:
             loss, steps = heapq.heappop(self._heap)
             weight, bound = self._waiting.pop(steps)
-            if min(bound, (self.level - len(steps) // _STEP_BYTES) * weight - loss) >= cut:
+            if min(bound, (self.level - len(steps) // _STEP_BYTES) * weight - loss) >= threshold:
                 nodes.append(Node(steps, -loss, weight, bound))
                 self._taken.add(steps)
         return nodes

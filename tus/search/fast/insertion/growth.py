@@ -1,26 +1,29 @@
-"""Grows one pattern: offers each insertion that reaches the cut, and lists those that may lead there."""
+"""Grows one pattern: offers each insertion that reaches the threshold, and lists those that may lead there."""
 
 from typing import NamedTuple
 
 from numpy import int32, int64
 
 from ....model.limits import UNLIMITED
-from ....native import Array, kernel, record
+from ....model.steps import spell_insertion
+from ....native import Array, entry_point, kernel, struct
 from ....native.lanes import LANES
-from ...against import Against
+from ...baseline.excess import Against
 from ...core import hooks
-from ...core.buffers import fixed, growing, per_position
-from ...core.matching import Matcher
 from ...core.offer import UNKNOWN, evaluate_and_offer, offer_discounted
 from ...core.problem import Problem
-from ...core.spelling import spell_insertion
-from ...core.state import Search, cut_of, has_room, is_out_of_room
+from ...matching.matcher import Matcher
+from ...state import Search, has_room, is_out_of_room, threshold_of
+from ...structures.buffers import fixed, growing, per_position
+from .item_index import index_by_item, lane_type
 from .scores import HOPELESS, Scores, score_insertions, scores_width, times
-from .shelves import lane_type, shelve
 from .slots import ROW_WIDTH, slots_for
 
-# `weight` bounds its lightest position. `bound` limits the patterns that grow through it from this parent.
-GROWN = record(utility=int64, weight=int64, bound=int64)
+GROWN = struct(
+    utility=int64,
+    weight=int64,  # a bound on what its lightest position earns
+    bound=int64,  # on the patterns that grow through it from this parent
+)
 
 
 class Growth(NamedTuple):
@@ -34,15 +37,17 @@ class Growth(NamedTuple):
     grown_steps: Array = growing(int32)
     matcher: Matcher = Matcher()
 
-    @kernel
+    @entry_point
     def grow(self, search: Search, length: int, utility: int, weight: int, level: int) -> int:
         """Grow the pattern in `parent`. Returns how many children are in `grown`."""
         own, node, records = self.own, self.own.node[0], search.state[0].records
         node.weight, node.utility, node.level, self.listed[0] = weight, utility, level, 0
-        least = cut_of(search) // level * (length + 1)  # a child's lightest position weighs at most its mean
+        least = threshold_of(search) // level * (length + 1)  # a child's lightest position weighs at most its mean
         score_insertions(own, search, self.parent, length, _ranks_worth_inserting(own, search, length), least)
         if self.has_baseline and not is_out_of_room(search):
-            score_insertions(self.baseline, search, self.parent, length, _ranks_that_reach_the_cut(own, search), 0)
+            score_insertions(
+                self.baseline, search, self.parent, length, _ranks_that_reach_the_threshold(own, search), 0
+            )
         for rank in range(0 if is_out_of_room(search) else node.ranks):
             _judge_children(self, search, rank)
         if is_out_of_room(search):
@@ -52,19 +57,19 @@ class Growth(NamedTuple):
 
 @kernel
 def _ranks_worth_inserting(scores: Scores, search: Search, length: int) -> int:
-    """An item is so only if all the positions left, at its utility each, would reach the cut."""
-    node, own, ranks = scores.node[0], scores.shelves.own_utility, 0
-    least = -((node.utility - cut_of(search)) // (node.level - length))
+    """An item is so only if all the positions left, at its utility each, would reach the threshold."""
+    node, own, ranks = scores.node[0], scores.by_item.own_utility, 0
+    least = -((node.utility - threshold_of(search)) // (node.level - length))
     while ranks < len(own) and own[ranks] >= least:
         ranks += 1
     return ranks
 
 
 @kernel
-def _ranks_that_reach_the_cut(scores: Scores, search: Search) -> int:
+def _ranks_that_reach_the_threshold(scores: Scores, search: Search) -> int:
     width = scores_width(scores)
     stop = scores.node[0].ranks * width
-    while stop > 0 and scores.utilities[stop - 1] < cut_of(search):
+    while stop > 0 and scores.utilities[stop - 1] < threshold_of(search):
         stop -= 1
     return (stop + width - 1) // width
 
@@ -72,10 +77,10 @@ def _ranks_that_reach_the_cut(scores: Scores, search: Search) -> int:
 @kernel
 def _judge_children(growth: Growth, search: Search, rank: int) -> None:
     own = growth.own
-    node, item = own.node[0], own.shelves.item_of_rank[rank]
+    node, item = own.node[0], own.by_item.item_of_rank[rank]
     room, length = node.level - node.length, node.length + 1
     most = min(node.weight, own.item_weights[rank] // (own.copies[rank] + 1))
-    if own.item_weights[rank] == HOPELESS or node.utility + times(room, most) < cut_of(search):
+    if own.item_weights[rank] == HOPELESS or node.utility + times(room, most) < threshold_of(search):
         return
     for slot in range(2 * node.elements + 1):
         element, inside = slot >> 1, slot & 1
@@ -83,7 +88,7 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
         utility, support = own.utilities[at], own.supports[at]
         weight = min(most, own.weights[at], utility // length)
         bound = min(utility + times(room - 1, weight), own.retained[at] + times(room, min(most, own.weights[at])))
-        if bound < cut_of(search) or support < search.rules.min_support:
+        if bound < threshold_of(search) or support < search.rules.min_support:
             continue
         first, stop = own.element_start[element], own.element_start[element + inside]
         if not spell_insertion(search.path, growth.parent, node.length, item, first, stop):
@@ -94,7 +99,7 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
         if growth.scores_are_true:
             is_known = growth.has_baseline and rank < growth.baseline.node[0].ranks
             offer_discounted(search, length, utility, support, growth.baseline.utilities[at] if is_known else UNKNOWN)
-        elif utility >= cut_of(search):
+        elif utility >= threshold_of(search):
             evaluate_and_offer(growth.matcher, search, length, UNLIMITED)
         if room > 1 and not is_out_of_room(search):
             _list_child(growth, search, utility, weight, bound)
@@ -113,10 +118,10 @@ def _list_child(growth: Growth, search: Search, utility: int, weight: int, bound
 
 
 def build(problem: Problem) -> Growth:
-    own, against = Scores(shelve(problem.corpus), slots_for(problem.corpus)), problem.find(Against)
-    are_true = not (problem.rules.limits_matches or problem.has_losses)
-    if against is None or not are_true or against.baseline.rules.limits_matches:
+    own, against = Scores(index_by_item(problem.data), slots_for(problem.data)), problem.find(Against)
+    are_true = not (problem.limits.has_any or problem.has_losses)
+    if against is None or not are_true or against.baseline.limits.has_any:
         return Growth(own, own, False, are_true)
-    if not lane_type(corpus := against.baseline.corpus):
+    if not lane_type(data := against.baseline.data):
         return Growth(own, own, False, True)
-    return Growth(own, Scores(shelve(corpus, own.shelves), slots_for(corpus)), True, True)
+    return Growth(own, Scores(index_by_item(data, own.by_item), slots_for(data)), True, True)

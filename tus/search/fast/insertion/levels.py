@@ -2,19 +2,19 @@
 
 import threading
 
-from ...core.run import Run
+from ...core.run import Planner, Run
 from .frontier import Batch, Frontier, Outcome
+from .item_index import lane_type
 from .pace import Pace, growth_left
-from .shelves import lane_type
 
 MOST_PATTERNS = 1_000_000  # in memory; past that it gives up
 
 
-class Levels:
+class Levels(Planner):
     def __init__(self, run: Run) -> None:
         self._lock, self._pace = threading.Lock(), Pace(run)
         self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
-        self._frontier = Frontier(1) if lane_type(run.problem.corpus) else None
+        self._frontier = Frontier(1) if lane_type(run.problem.data) else None
         self._proved = self._batches_out = self._grown = 0
         self._spent = self._spent_before_level = 0
         self._level_costs: list[int] = []
@@ -34,15 +34,15 @@ class Levels:
         spent, level = self._spent - self._spent_before_level, frontier.level
         return growth_left(self._level_costs, spent, level - self._proved, self._last - level)
 
-    def next_errand(self, run: Run, records: int) -> Batch | None:
+    def next_side_task(self, run: Run, records: int) -> Batch | None:
         if self._credit <= 0:
             return None
         with self._lock:
             if self._frontier is None:
                 return None
-            # No more than a quarter, since the best-first order raises the cut.
+            # No more than a quarter, since the best-first order raises the threshold.
             count = min(records * self._grown // max(self._spent, 1), len(self._frontier) // 4) + 1
-            if nodes := self._frontier.take(count, run.top.cut):
+            if nodes := self._frontier.take(count, run.top.threshold):
                 self._batches_out += 1
                 return Batch(nodes, self._frontier.level, records)
             self._rise_if_done(run, self._frontier)
@@ -54,7 +54,7 @@ class Levels:
             self._spent, self._grown = self._spent + outcome.records, self._grown + outcome.grown
             if self._frontier is not None:
                 self._frontier.put_back(outcome.left)
-                self._frontier.add(outcome.children, run.top.cut)
+                self._frontier.add(outcome.children, run.top.threshold)
                 self._rise_if_done(run, self._frontier)
             ratio = self._pace.ratio(run, self._walked, self._growth_left())
             self._credit = self._credit - outcome.records / ratio if ratio else 0

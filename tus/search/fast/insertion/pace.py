@@ -3,8 +3,8 @@
 import math
 
 from ....model.limits import UNLIMITED
-from ...core.corpus import Corpus
 from ...core.run import Run
+from ...structures.indexed_database import IndexedDatabase
 
 _LEAST_HEAD_START = 4_000_000
 _HEAD_START_PER_SEQUENCE = 4096
@@ -15,30 +15,30 @@ _DOUBT = 3_000_000  # a walk that has read n times this much may be forecast to 
 _LONG_WALK = 100_000_000
 _ENDLESS = 100
 ENDLESS_AFTER_SECONDS = 3.0
-_PATIENCE = 5  # times as long, unless the walk is stuck: one that is near the cut speeds up as it goes
+_PATIENCE = 5  # times as long, unless the walk is stuck: one that is near the threshold speeds up as it goes
 
 
-def _head_start(corpus: Corpus) -> int:
+def _head_start(data: IndexedDatabase) -> int:
     """For the walk. The shorter the sequences, the nearer its bound is to the truth, and the less growth can add."""
-    entries, by_sequence = len(corpus.entries), _HEAD_START_PER_SEQUENCE * len(corpus.sequence_utility)
+    entries, by_sequence = len(data.entries), _HEAD_START_PER_SEQUENCE * len(data.sequence_utility)
     return max(_LEAST_HEAD_START, _FEWEST_PASSES * entries, min(by_sequence, _MOST_PASSES * entries))
 
 
 class Pace:
     def __init__(self, run: Run) -> None:
-        self._head_start = _head_start(run.problem.corpus)
+        self._head_start = _head_start(run.problem.data)
         self._sample: tuple[int, float] | None = None
         self._walk_left = math.inf
         self._most_excess, self._is_stuck = 0.0, False
 
     def observe(self, run: Run, walked: int, growth_left: float) -> None:
-        """The walk works off its children's bounds, as far as they exceed the cut, at a fairly even pace."""
+        """The walk works off its children's bounds, as far as they exceed the threshold, at a fairly even pace."""
         if not run.is_walking or walked < (self._sample[0] * _SAMPLE_SPACING if self._sample else self._head_start / 2):
             return
         if 2 * walked < _LONG_WALK and 2 * growth_left > self.walk_left(2 * walked):  # no forecast would matter
             return
-        cut, waiting = run.top.cut, run.waiting()
-        excess = sum(float((task.children["bound"] / cut - 1).clip(0).sum()) for task in waiting)
+        threshold, waiting = run.top.threshold, run.waiting()
+        excess = sum(float((task.children["bound"] / threshold - 1).clip(0).sum()) for task in waiting)
         self._most_excess = max(self._most_excess, excess)
         self._is_stuck = excess > max(sum(len(task.children) for task in waiting), 0.9 * self._most_excess)
         if self._sample:

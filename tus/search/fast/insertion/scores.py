@@ -5,21 +5,29 @@ from typing import NamedTuple
 from numpy import int32, int64
 
 from ....model.steps import item_of, opens_itemset
-from ....native import Array, kernel, prefetch, record
+from ....native import HUGE, Array, kernel, prefetch, struct
 from ....native.lanes import LANES, add_lanes, larger, load_lanes, smaller
-from ...core.buffers import fixed, growing, per_item, per_position
-from ...core.state import HUGE, Search, cut_of, has_room, is_out_of_room
-from .shelves import PARTS, Shelves, largest_sum, part_of
+from ...state import Search, has_room, is_out_of_room, threshold_of
+from ...structures.buffers import fixed, growing, per_item, per_position
+from .item_index import PARTS, ItemIndex, largest_sum, part_of
 from .slots import ROW_WIDTH, Slots, clear_elements, note_element, pass_backward, pass_forward
 
-# The parent; the longest pattern sought; how many items are scored; the parent's utility in the sequences to come.
-NODE = record(length=int64, elements=int64, utility=int64, weight=int64, level=int64, ranks=int64, unseen=int64)
+# The parent: the pattern that items are inserted into.
+NODE = struct(
+    length=int64,
+    elements=int64,
+    utility=int64,
+    weight=int64,  # a bound on what its lightest position earns
+    level=int64,  # the length of the longest pattern sought
+    ranks=int64,  # how many items are being scored, from the one of most utility on
+    unseen=int64,  # its utility in the sequences that are still to be read
+)
 HOPELESS = -1
 _LOOK_AHEAD = 2  # sequences
 
 
 class Scores(NamedTuple):
-    shelves: Shelves
+    by_item: ItemIndex
     slots: Slots
     node: Array = fixed(NODE)
     parent: Array = per_position(int32)
@@ -29,17 +37,16 @@ class Scores(NamedTuple):
     step_weights: Array = per_position(int64)
     copies: Array = per_item(int32)  # by rank, in the parent
     item_weights: Array = per_item(int64)  # by rank: the most that all copies earn in a child, or HOPELESS
-    # By rank and slot: the child's utility and support, and the most that its new item and its parent's positions earn.
-    utilities: Array = growing(int64)
-    supports: Array = growing(int32)
-    weights: Array = growing(int64)
-    retained: Array = growing(int64)
+    utilities: Array = growing(int64)  # by rank and slot: the child's utility
+    supports: Array = growing(int32)  # and its support
+    weights: Array = growing(int64)  # the most that its new item earns
+    retained: Array = growing(int64)  # the most that its parent's positions earn in it
 
 
 @kernel
 def score_insertions(scores: Scores, search: Search, parent: Array, length: int, scored: int, least: int) -> None:
     """For the `scored` items of most utility, but giving up on each once no child of it can be worth `least`."""
-    node, ranks = scores.node[0], scores.shelves.rank_of_item
+    node, ranks = scores.node[0], scores.by_item.rank_of_item
     for step in range(node.length):
         scores.copies[ranks[item_of(scores.parent[step])]] = 0
     node.length, node.ranks, node.elements = length, scored, 0
@@ -80,38 +87,38 @@ def _clear_scores(scores: Scores, search: Search) -> bool:
 @kernel
 def _score_sequences(scores: Scores, search: Search, least: int) -> None:
     """Visit the sequences that hold all of the parent's items."""
-    shelves, length, sequence = scores.shelves, scores.node[0].length, 0
+    by_item, length, sequence = scores.by_item, scores.node[0].length, 0
     for step in range(length):
-        rank = shelves.rank_of_item[item_of(scores.parent[step])]
-        scores.holders[step], scores.holder_stop[step] = shelves.holder_start[rank], shelves.holder_start[rank + 1]
+        rank = by_item.rank_of_item[item_of(scores.parent[step])]
+        scores.holders[step], scores.holder_stop[step] = by_item.holder_start[rank], by_item.holder_start[rank + 1]
     node, state, part = scores.node[0], search.state[0], 0
     checked_at = state.records
     while node.ranks > 0 and not is_out_of_room(search):
         sequence = _next_holder(scores, search, sequence)
-        if sequence == len(shelves.sequences):
+        if sequence == len(by_item.sequences):
             _lower_weight(scores, PARTS)
             return
-        if least > 0 and part_of(shelves, sequence) > part and state.records - checked_at >= node.ranks:
-            part, checked_at = part_of(shelves, sequence), state.records
-            _give_up_items(scores, least - node.unseen, cut_of(search) - node.unseen, part)
+        if least > 0 and part_of(by_item, sequence) > part and state.records - checked_at >= node.ranks:
+            part, checked_at = part_of(by_item, sequence), state.records
+            _give_up_items(scores, least - node.unseen, threshold_of(search) - node.unseen, part)
         if _fill_slots(scores, search, sequence):
             _score_items(scores, search, sequence)
         sequence += 1
 
 
 @kernel
-def _give_up_items(scores: Scores, least: int, cut: int, part: int) -> None:
+def _give_up_items(scores: Scores, least: int, threshold: int, part: int) -> None:
     """In the sequences to come, a child earns at most what its parent and its item do apart."""
     node, width, stop = scores.node[0], scores_width(scores), 0
     room = node.level - node.length
     _lower_weight(scores, part)
     for rank in range(node.ranks):
         if scores.item_weights[rank] != HOPELESS:
-            to_come, has_hope = scores.shelves.utility_from[rank * PARTS + part], False
+            to_come, has_hope = scores.by_item.utility_from[rank * PARTS + part], False
             for at in range(rank * width, (rank + 1) * width):
                 weight = min(node.weight, scores.weights[at] + to_come)
                 has_hope |= (scores.utilities[at] + to_come >= least) & (
-                    scores.retained[at] + times(room, weight) >= cut
+                    scores.retained[at] + times(room, weight) >= threshold
                 )
             if has_hope:
                 stop = rank + 1
@@ -125,8 +132,8 @@ def _lower_weight(scores: Scores, part: int) -> None:
     """An item's lightest copy earns at most the mean of its largest cells so far, and the largest to come."""
     node = scores.node[0]
     for step in range(node.length):
-        rank = scores.shelves.rank_of_item[item_of(scores.parent[step])]
-        to_come = scores.shelves.utility_from[rank * PARTS + part] if part < PARTS else 0
+        rank = scores.by_item.rank_of_item[item_of(scores.parent[step])]
+        to_come = scores.by_item.utility_from[rank * PARTS + part] if part < PARTS else 0
         node.weight = min(node.weight, scores.step_weights[step] // scores.copies[rank] + to_come)
 
 
@@ -139,17 +146,17 @@ def times(count: int, weight: int) -> int:
 @kernel
 def _next_holder(scores: Scores, search: Search, sequence: int) -> int:
     """Move every step's cursor to the first sequence, from this one on, that they all have."""
-    holders, length, agreed, step = scores.shelves.holders, scores.node[0].length, 0, 0
+    holders, length, agreed, step = scores.by_item.holders, scores.node[0].length, 0, 0
     while agreed < length:
         cursor, stop = int(scores.holders[step]), scores.holder_stop[step]
         while cursor < stop and holders[cursor].sequence < sequence:
             cursor += 1
         search.state[0].records += 1 + (cursor - scores.holders[step] >> 2)
         if cursor == stop:
-            return len(scores.shelves.sequences)
+            return len(scores.by_item.sequences)
         coming = holders[min(cursor + _LOOK_AHEAD, stop - 1)]
-        prefetch(scores.shelves.cells, coming.first)
-        prefetch(scores.shelves.cells, coming.stop - 1)
+        prefetch(scores.by_item.cells, coming.first)
+        prefetch(scores.by_item.cells, coming.stop - 1)
         scores.holders[step] = cursor
         agreed = agreed + 1 if holders[cursor].sequence == sequence else 1
         sequence, step = holders[cursor].sequence, step + 1 if step + 1 < length else 0
@@ -160,7 +167,7 @@ def _next_holder(scores: Scores, search: Search, sequence: int) -> int:
 def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
     """False if the sequence does not hold the parent."""
     slots, node = scores.slots, scores.node[0]
-    rows = scores.shelves.sequences[sequence].itemsets
+    rows = scores.by_item.sequences[sequence].itemsets
     if rows == 0:
         return False
     blocks = node.elements // LANES + 1
@@ -173,46 +180,46 @@ def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
     ):
         return False
     search.state[0].records += blocks * rows
-    begin = scores.shelves.sequences[sequence].first
+    begin = scores.by_item.sequences[sequence].first
     for line in range(16):  # these arrive during the passes
-        prefetch(scores.shelves.cells, begin + 8 * line)
-        prefetch(scores.shelves.groups, begin + 2 * line)
+        prefetch(scores.by_item.cells, begin + 8 * line)
+        prefetch(scores.by_item.groups, begin + 2 * line)
     clear_elements(slots, blocks, rows)
     for element in range(node.elements):
         first, stop = scores.element_start[element], scores.element_start[element + 1]
-        note_element(slots, scores.shelves, scores.holders, first, stop, element, rows)
+        note_element(slots, scores.by_item, scores.holders, first, stop, element, rows)
     utility = pass_forward(slots, node.elements, rows)
     if utility < 0:
         return False
     node.unseen -= utility
     pass_backward(slots, node.elements, rows)
     for step in range(node.length):
-        holder = scores.shelves.holders[scores.holders[step]]
-        copies = scores.copies[scores.shelves.rank_of_item[item_of(scores.parent[step])]]
-        scores.step_weights[step] += largest_sum(scores.shelves.cells, holder.first, holder.stop, copies)
+        holder = scores.by_item.holders[scores.holders[step]]
+        copies = scores.copies[scores.by_item.rank_of_item[item_of(scores.parent[step])]]
+        scores.step_weights[step] += largest_sum(scores.by_item.cells, holder.first, holder.stop, copies)
     return True
 
 
 @kernel
 def _score_items(scores: Scores, search: Search, sequence: int) -> None:
     """An item's best place for each slot is a maximum over its cells, with a lane for each slot."""
-    shelves, around, none = scores.shelves, scores.slots.around, scores.slots.no_match
-    rows = scores.shelves.sequences[sequence].itemsets
+    by_item, around, none = scores.by_item, scores.slots.around, scores.slots.no_match
+    rows = scores.by_item.sequences[sequence].itemsets
     ranks, width, cells = scores.node[0].ranks, scores_width(scores), 0
     nothing = smaller(load_lanes(around, 0), none)
-    stop = int(shelves.sequences[sequence].first)
-    for place in range(stop, shelves.sequences[sequence].group_stop):
-        rank, first, stop = int(shelves.groups[place].rank), stop, int(shelves.groups[place].stop)
+    stop = int(by_item.sequences[sequence].first)
+    for place in range(stop, by_item.sequences[sequence].group_stop):
+        rank, first, stop = int(by_item.groups[place].rank), stop, int(by_item.groups[place].stop)
         if rank >= ranks:
             break
         if scores.item_weights[rank] == HOPELESS:
             continue
-        prefetch(shelves.cells, stop + 96)
-        scores.item_weights[rank] += largest_sum(shelves.cells, first, stop, scores.copies[rank] + 1)
+        prefetch(by_item.cells, stop + 96)
+        scores.item_weights[rank] += largest_sum(by_item.cells, first, stop, scores.copies[rank] + 1)
         for lane in range(0, width, ROW_WIDTH):
             in_gap = inside = alone_in_gap = alone_inside = round_gap = round_inside = nothing
             for index in range(first, stop):
-                at, utility = lane * rows + shelves.cells[index].itemset * ROW_WIDTH, shelves.cells[index].utility
+                at, utility = lane * rows + by_item.cells[index].itemset * ROW_WIDTH, by_item.cells[index].utility
                 gaps, insides = load_lanes(around, at), load_lanes(around, at + LANES)
                 in_gap, inside = larger(in_gap, gaps + utility), larger(inside, insides + utility)
                 alone_in_gap = larger(alone_in_gap, smaller(gaps, 0) + utility)

@@ -11,25 +11,25 @@ import numpy as np
 
 from ....native import Array, kernel
 from ....native.lanes import LANES, larger, load_lanes, shift_down, shift_up, smaller, store_lanes
-from ...core.buffers import fixed, growing
-from ...core.corpus import Corpus
-from .shelves import Shelves, lane_type
+from ...structures.buffers import fixed, growing
+from ...structures.indexed_database import IndexedDatabase
+from .item_index import ItemIndex, lane_type
 
 ROW_WIDTH = 2 * LANES  # the gaps, then the insides
 
 
 class Slots(NamedTuple):
-    no_match: int
-    element_utility: Array
+    no_match: int  # so far below zero that no sum of utilities makes up for it
+    element_utility: Array  # what element j earns at each itemset
     before: Array  # the best match of the elements before lane j, in earlier itemsets
-    around: Array
+    around: Array  # the best match of the whole pattern that leaves the slot at this itemset
     after: Array  # by itemset, for lane 0 of one block: the best match of the elements from there on; then scratch
-    held: Array  # by itemset: how many items of one element it has, and their utility
-    held_utility: Array
+    held: Array  # by itemset: how many items of one element it has
+    held_utility: Array  # and their utility
 
 
-def slots_for(corpus: Corpus) -> Slots:
-    lane, itemsets = lane_type(corpus), int(np.diff(corpus.sequence_start).max(initial=0))
+def slots_for(data: IndexedDatabase) -> Slots:
+    lane, itemsets = lane_type(data), int(np.diff(data.sequence_start).max(initial=0))
     table, by_itemset = growing(lane), partial(fixed, size=itemsets + 1)
     return Slots(np.iinfo(lane).min // 4, table, table, table, table, by_itemset(np.int32), by_itemset(lane))
 
@@ -41,10 +41,10 @@ def clear_elements(slots: Slots, blocks: int, itemsets: int) -> None:
 
 
 @kernel
-def note_element(slots: Slots, shelves: Shelves, holders: Array, first: int, stop: int, lane: int, rows: int) -> None:
+def note_element(slots: Slots, by_item: ItemIndex, holders: Array, first: int, stop: int, lane: int, rows: int) -> None:
     """Fill in the utility of one element at each itemset. `holders[first:stop]` are those of its items."""
-    base, cells = lane // LANES * rows * LANES + lane % LANES, shelves.cells
-    leader = shelves.holders[holders[first]]
+    base, cells = lane // LANES * rows * LANES + lane % LANES, by_item.cells
+    leader = by_item.holders[holders[first]]
     if stop - first == 1:
         for index in range(leader.first, leader.stop):
             slots.element_utility[base + cells[index].itemset * LANES] = cells[index].utility
@@ -52,7 +52,7 @@ def note_element(slots: Slots, shelves: Shelves, holders: Array, first: int, sto
     for index in range(leader.first, leader.stop):
         slots.held[cells[index].itemset] = slots.held_utility[cells[index].itemset] = 0
     for step in range(first, stop):
-        group = shelves.holders[holders[step]]
+        group = by_item.holders[holders[step]]
         for index in range(group.first, group.stop):  # only the leader's itemsets are read, so others may overflow
             slots.held[cells[index].itemset] += 1
             slots.held_utility[cells[index].itemset] += cells[index].utility

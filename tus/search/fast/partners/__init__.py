@@ -6,22 +6,22 @@ its marker's utility plus the (n - 1)-th largest A(s, t).
 
 import numpy as np
 
-from ...core.largest import largest
 from ...core.problem import Problem
-from ...core.run import Run
+from ...core.run import Planner, Run
+from ...structures.heap import largest
 from .. import recovery
 from .bound import PartnerBound, build
 from .tables import plan_tables
 
 LEAST_RECORDS = 2_000_000  # a shorter run does not repay loading more kernels
 COST_PER_RECORD = 4  # the tables are built once the search has cost a fair part of what they do
-FEW = 16  # this many sequences must outweigh the cut, and be at most an eighth of those with tables
+FEW = 16  # this many sequences must outweigh the threshold, and be at most an eighth of those with tables
 _RICHER_BY = 8  # than the mean sequence, unless they hold a quarter of all utility
 _PAIRS_OFFERED = 24
 _PAIRED_AMONG = 64
 
 
-class Partners:
+class Partners(Planner):
     """Brings the bound in when the run has lasted long enough, if the data calls for it."""
 
     def __init__(self, run: Run) -> None:
@@ -30,7 +30,7 @@ class Partners:
     def after_slice(self, run: Run) -> None:
         if self._due is None or run.walked < self._due:
             return
-        if not _stand_out(run, largest(run.problem.corpus.sequence_utility, FEW)):
+        if not _stand_out(run, largest(run.problem.data.sequence_utility, FEW)):
             self._due = None
             return
         rich, _, cost = plan_tables(run.problem)
@@ -38,8 +38,8 @@ class Partners:
             self._due = cost // COST_PER_RECORD
             return
         self._due = None
-        few = FEW if len(rich) == len(run.problem.corpus.sequence_utility) else min(FEW, len(rich) // 8)
-        if _outweigh_the_cut(run, rich[:few]):
+        few = FEW if len(rich) == len(run.problem.data.sequence_utility) else min(FEW, len(rich) // 8)
+        if _outweigh_the_threshold(run, rich[:few]):
             run.bring_in(build)
             if run.problem.goal.rank:
                 _offer_alignments(run, rich[:_PAIRED_AMONG])
@@ -47,29 +47,29 @@ class Partners:
 
 def _stand_out(run: Run, rich: np.ndarray) -> bool:
     """Among sequences of like worth, capping a few gains nothing and slows every node."""
-    utilities = run.problem.corpus.sequence_utility
+    utilities = run.problem.data.sequence_utility
     share = min(1 / 4, _RICHER_BY * len(rich) / len(utilities))
-    return bool(utilities[rich].sum() >= share * utilities.sum()) and _outweigh_the_cut(run, rich)
+    return bool(utilities[rich].sum() >= share * utilities.sum()) and _outweigh_the_threshold(run, rich)
 
 
-def _outweigh_the_cut(run: Run, rich: np.ndarray) -> bool:
-    corpus, room = run.problem.corpus, run.problem.rules.max_length
-    edges = corpus.itemset_start[corpus.sequence_start]
-    rows = (np.sort(corpus.entries["utility"][edges[each] : edges[each + 1]].clip(0)) for each in rich)
-    return sum(int(row[-room:].sum()) for row in rows) >= run.top.cut
+def _outweigh_the_threshold(run: Run, rich: np.ndarray) -> bool:
+    data, room = run.problem.data, run.problem.rules.max_length
+    edges = data.itemset_start[data.sequence_start]
+    rows = (np.sort(data.entries["utility"][edges[each] : edges[each + 1]].clip(0)) for each in rich)
+    return sum(int(row[-room:].sum()) for row in rows) >= run.top.threshold
 
 
 def _offer_alignments(run: Run, rich: np.ndarray) -> None:
     """The best patterns that two sequences share are near-copies of the best alignment of a pair."""
-    earned = run.keeper.feature(PartnerBound).tables.between(run.problem.corpus, rich)
+    earned = run.coordinator.feature(PartnerBound).tables.between(run.problem.data, rich)
     worth = np.triu(earned + earned.T, 1).ravel()
     for pair in largest(worth, _PAIRS_OFFERED):
-        if worth[pair] >= run.top.cut and not run.stop.is_set():
-            run.keeper.call(PartnerBound.offer_alignment, *rich[list(divmod(pair, len(rich)))].tolist())
+        if worth[pair] >= run.top.threshold and not run.stop.is_set():
+            run.coordinator.call(PartnerBound.offer_alignment, *rich[list(divmod(pair, len(rich)))].tolist())
     recovery.widen(run, 2)
     recovery.advance_while_it_pays(run)
 
 
 def switch_on(problem: Problem) -> Problem:
     """It counts rows as sequences, which the windows of `within` are not."""
-    return problem if problem.rules.has_windows else problem.planned_by(Partners)
+    return problem if problem.limits.has_windows else problem.planned_by(Partners)

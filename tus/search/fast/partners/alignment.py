@@ -2,14 +2,14 @@
 
 from ....model.steps import I_CONCATENATION, S_CONCATENATION, make_step
 from ....native import Array, kernel
-from ...core.state import Search, has_room
+from ...state import Search, has_room
 from .tables import add_gains, align_row, column_of
 
 
 @kernel
 def spell_alignment(values: Array, search: Search, sequence: int, partner: int) -> int:
     """Write it to the path, and return its length."""
-    corpus, starts = search.corpus, search.corpus.sequence_start
+    data, starts = search.data, search.data.sequence_start
     rows, width = starts[sequence + 1] - starts[sequence], starts[partner + 1] - starts[partner] + 1
     if not has_room(search, values, (rows + 2) * width):
         return 0
@@ -18,7 +18,7 @@ def spell_alignment(values: Array, search: Search, sequence: int, partner: int) 
         values[index] = 0
     gains = (rows + 1) * width
     for row in range(rows - 1, -1, -1):
-        add_gains(values, gains - column_of(starts[partner], partner), corpus, starts[sequence] + row, partner)
+        add_gains(values, gains - column_of(starts[partner], partner), data, starts[sequence] + row, partner)
         align_row(values, row * width, (row + 1) * width, gains, 0, width - 1)
     row = column = length = 0
     while values[row * width + column] > 0:
@@ -35,7 +35,7 @@ def spell_alignment(values: Array, search: Search, sequence: int, partner: int) 
 
 @kernel
 def _spell_common(search: Search, length: int, itemset: int, other: int) -> int:
-    entries, starts, opens = search.corpus.entries, search.corpus.itemset_start, S_CONCATENATION
+    entries, starts, opens = search.data.entries, search.data.itemset_start, S_CONCATENATION
     at = int(starts[other])
     for index in range(starts[itemset], starts[itemset + 1]):
         while at < starts[other + 1] - 1 and entries[at].item < entries[index].item:

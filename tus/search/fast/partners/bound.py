@@ -5,15 +5,15 @@ from typing import NamedTuple
 from numpy import int64
 
 from ....model.limits import UNLIMITED
-from ....native import Array, Record, kernel
-from ...core.buffers import fixed, growing, per_position
-from ...core.heap import PAIR, pop, push, replace_least
-from ...core.markers import NONE
-from ...core.matching import Matcher
+from ....native import HUGE, Array, Struct, entry_point, kernel
 from ...core.offer import evaluate_and_offer
 from ...core.problem import Problem
 from ...core.pruning import keep_markers
-from ...core.state import HUGE, Search, cut_of, entries_of, marker_end
+from ...matching.markers import NONE
+from ...matching.matcher import Matcher
+from ...state import Search, entries_of, marker_end, threshold_of
+from ...structures.buffers import fixed, growing, per_position
+from ...structures.heap import PAIR, pop, push, replace_least
 from .alignment import spell_alignment
 from .tables import Tables, column_of, make_tables
 
@@ -23,22 +23,21 @@ MOST_ROWS = 1024  # a wider node is left to the blacklist
 class PartnerBound(NamedTuple):
     tables: Tables
     least: Array = per_position(int64)  # by depth: the support that a descendant held by two or more rows needs
-    # For each row of the node.
-    places: Array = fixed(int64, MOST_ROWS)
-    columns: Array = fixed(int64, MOST_ROWS)
-    caps: Array = fixed(int64, MOST_ROWS)
-    earned: Array = fixed(int64, MOST_ROWS)
+    places: Array = fixed(int64, MOST_ROWS)  # by row of the node: its place on the stack
+    columns: Array = fixed(int64, MOST_ROWS)  # by row: the tables' column for its pivot
+    caps: Array = fixed(int64, MOST_ROWS)  # by row: the most that it adds to a descendant
+    earned: Array = fixed(int64, MOST_ROWS)  # by row: what the row being capped can earn with it as partner
     heap: Array = fixed(PAIR, MOST_ROWS)
     alignment: Array = growing(int64)
     matcher: Matcher = Matcher()
 
     @kernel
-    def node_started(self, search: Search, frame: Record) -> None:
+    def node_started(self, search: Search, frame: Struct) -> None:
         self.least[frame.depth] = self.least[frame.depth - 1]
 
     @kernel
-    def prune_markers(self, search: Search, frame: Record, slack: int) -> None:
-        count, cut = _gather_rows(self, search, frame), cut_of(search)
+    def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
+        count, threshold = _gather_rows(self, search, frame), threshold_of(search)
         if count == 0:
             return
         least = max(self.least[frame.depth], search.rules.min_support, 2)
@@ -47,7 +46,7 @@ class PartnerBound(NamedTuple):
         self.least[frame.depth], has_loner = least, False
         for index in range(count):
             row = search.rows[self.places[index]]
-            if row.bound >= cut and search.rules.min_support == 1:  # it may reach the cut alone
+            if row.bound >= threshold and search.rules.min_support == 1:  # it may reach the threshold alone
                 has_loner = True
             elif least > count:
                 keep_markers(frame, row, row.first)
@@ -56,7 +55,7 @@ class PartnerBound(NamedTuple):
         if not has_loner:
             frame.min_support = least
 
-    @kernel
+    @entry_point
     def offer_alignment(self, search: Search, sequence: int, partner: int) -> None:
         length = spell_alignment(self.alignment, search, sequence, partner)
         if length > 0:
@@ -64,7 +63,7 @@ class PartnerBound(NamedTuple):
 
 
 @kernel
-def _gather_rows(partners: PartnerBound, search: Search, frame: Record) -> int:
+def _gather_rows(partners: PartnerBound, search: Search, frame: Struct) -> int:
     count = 0
     for place in range(frame.first_row, frame.row_stop if frame.row_stop - frame.first_row <= MOST_ROWS else 0):
         row = search.rows[place]
@@ -77,11 +76,11 @@ def _gather_rows(partners: PartnerBound, search: Search, frame: Record) -> int:
 
 @kernel
 def _least_support(
-    partners: PartnerBound, search: Search, frame: Record, count: int, least: int, capped_for: int
+    partners: PartnerBound, search: Search, frame: Struct, count: int, least: int, capped_for: int
 ) -> int:
     """Lower the caps and raise the support in turn. More than `count` if no support will do."""
     while True:
-        least = max(least, _rows_needed(partners, count, cut_of(search)))
+        least = max(least, _rows_needed(partners, count, threshold_of(search)))
         if least > count or least == capped_for:
             return least
         for index in range(count):
@@ -91,25 +90,25 @@ def _least_support(
 
 
 @kernel
-def _rows_needed(partners: PartnerBound, count: int, cut: int) -> int:
-    """How many of the largest caps reach the cut together."""
+def _rows_needed(partners: PartnerBound, count: int, threshold: int) -> int:
+    """How many of the largest caps reach the threshold together."""
     heap, size, total = partners.heap, 0, 0
     for index in range(count):
-        if total < cut or partners.caps[index] > heap[0].key:
+        if total < threshold or partners.caps[index] > heap[0].key:
             size, total = push(heap, size, partners.caps[index], 0), total + partners.caps[index]
-            while total - heap[0].key >= cut:
+            while total - heap[0].key >= threshold:
                 total -= heap[0].key
                 pop(heap, size)
                 size -= 1
-    return size if total >= cut else count + 1
+    return size if total >= threshold else count + 1
 
 
 @kernel
-def _cap(partners: PartnerBound, search: Search, frame: Record, count: int, own: int, support: int) -> int:
+def _cap(partners: PartnerBound, search: Search, frame: Struct, count: int, own: int, support: int) -> int:
     """The most that one rich row adds to a descendant with this support or more."""
     tables, earned, entries = partners.tables, partners.earned, entries_of(search, frame)
     row = search.rows[partners.places[own]]
-    shift, top = tables.shift[row.sequence], tables.first_row[row.sequence] - search.corpus.sequence_start[row.sequence]
+    shift, top = tables.shift[row.sequence], tables.first_row[row.sequence] - search.data.sequence_start[row.sequence]
     for index in range(count):
         earned[index] = 0
     for marker_index in range(row.first, row.stop):

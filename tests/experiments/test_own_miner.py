@@ -1,0 +1,157 @@
+"""`tus-bench` with thresholds, constraints and outside miners."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from hydra.core.global_hydra import GlobalHydra
+
+import tus
+from tus.experiments import app, records
+
+MINER = """
+from tus.experiments.enumeration import allowed_patterns, top
+from tweak import tweak
+
+def mine(sequences, k, min_utility=None, exclude=()):
+    ranked = allowed_patterns(sequences, exclude=exclude)
+    return tweak([(itemsets, utility) for itemsets, utility, _ in top(ranked, k, "drop", min_utility)])
+"""
+OWN = ("miner=mine.py:mine", "miner_files=[tweak.py]", "dataset=file")
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch, capfd):
+    """Runs `tus-bench` in this process, and returns (exit code, output, errors, the sweep's records)."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.path", list(sys.path))
+    monkeypatch.setenv("TUS_FILE", "shop.txt")
+    monkeypatch.setenv("HYDRA_FULL_ERROR", "0")
+    monkeypatch.setattr(
+        "tus.experiments.reporting.sweep_report.publish", lambda *_: ""
+    )  # drawing is slow, and tested apart
+    tus.Database.from_sequences([[{"tea": 2.5}, {"milk": 0.1, "jam": 0.2}], [{"tea": 4}]]).write_spmf("shop.txt")
+    Path("mine.py").write_text(MINER)
+    tweak("found")
+
+    def run(*overrides):
+        monkeypatch.setenv("TUS_WHOLE_PROCESS", "false")
+        monkeypatch.setattr("sys.argv", ["tus-bench", *overrides, "max_repeats=1", f"runs={tmp_path}/runs"])
+        sys.modules.pop("tweak", None)
+        GlobalHydra.instance().clear()
+        code = 0
+        try:
+            app.main()
+        except SystemExit as stop:
+            code = stop.code
+        sweeps = sorted(tmp_path.glob("runs/sweeps/*"))
+        return code, *capfd.readouterr(), records.load(sweeps[-1] / "records.jsonl") if sweeps else []
+
+    return run
+
+
+def tweak(expression):
+    Path("tweak.py").write_text(f"def tweak(found):\n    return {expression}\n")
+
+
+def test_thresholds_and_items_are_in_the_users_terms(bench):
+    code, _, errors, made = bench("-m", *OWN, "algorithm=uspan,own,cli", "min_utility=2.6", "exclude=jam")
+    assert code == 0, errors
+    assert [(record["patterns"], record["threshold"]) for record in made] == [(2, 26)] * 3
+    assert [record["clock"] for record in made] == ["mining", "mining", "process"]
+    assert all(record["process_seconds"] >= record["seconds"] for record in made)
+    assert [made[0]["config"][name] for name in ("k", "min_utility", "exclude")] == [None, 2.6, ["jam"]]
+
+
+def test_each_value_of_a_constraint_is_a_question_of_its_own(bench):
+    code, _, _, made = bench("-m", "dataset=file", "+max_length=1,2")
+    assert code == 0 and [record["patterns"] for record in made] == [3, 6]
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ("max_lenght=1", "nearest is 'max_length'"),
+        ("-m +max_lenght=1,2", "nearest is 'max_length'"),
+        ("-m D=1,2", "nearest is 'dataset.D'"),
+        ("dataset.pricing.max_prize=3", "nearest is 'dataset.pricing.max_price'"),
+        ("++dataset.pricing.max_prize=3", "nearest is 'dataset.pricing.max_price'"),
+        ("+algorithm.witout=sru", "nearest is 'algorithm.without'"),
+        ("algorithm.without=seding", "nearest is 'seeding'"),
+        ("-m algorithm=fsat,tus", "nearest is 'fast'"),
+        ("k=3 min_utility=5", "either k or min_utility"),
+        ("dataset=file include=coffee", "no item 'coffee'"),
+        ("dataset=file max_length=0", "max_length must be"),
+        ("dataset=file algorithm=printed closed=true", "cannot take closed"),
+        ("dataset=file algorithm=command algorithm.command=true min_utility=3", "cannot take min_utility"),
+        ("dataset=file algorithm=own miner=mine.py:mine max_gap=1", "cannot take max_gap"),
+        ("dataset=file algorithm=own miner=mine.py:mine miner_files=[lost.py]", "no file or folder lost.py"),
+        ("algorithm=own", "miner=FILE.py:FUNCTION"),
+    ],
+)
+def test_bad_settings_are_refused(bench, overrides, message):
+    code, _, errors, made = bench(*overrides.split())
+    assert (code, made) == (2, []) and message in errors
+
+
+def test_an_edited_miner_runs_again_and_its_faults_are_listed(bench):
+    sweep = ("-m", *OWN, "algorithm=fast,own", "k=3")
+    assert bench(*sweep)[0] == 0
+    tweak('[(found[0][0], 6.55), found[1], ([["milk"]], 9)]')
+    for reused in ([True, None], [True, True]):
+        code, _, errors, made = bench(*sweep)
+        assert code == 1 and [record.get("reused") for record in made] == reused
+        assert "missing: tea -> jam (true utility 2.7)" in errors
+        assert "extra: milk (given 9.0, true utility 0.1)" in errors
+        assert "wrong utility: tea (given 6.55, true utility 6.5)" in errors
+    assert "reused" not in bench("dataset=file", "k=3", "fresh=true")[3][0]
+
+
+def test_an_edited_command_runs_again_and_must_give_an_answer(bench, monkeypatch):
+    monkeypatch.setenv("TUS_COMMAND", "sh run.sh")
+    for printed, status in (("3 -1 #UTIL: 65", "ok"), ("tea is best", "failed")):
+        Path("run.sh").write_text(f"echo '{printed}'\n")
+        code, _, _, (record,) = bench("dataset=file", "algorithm=command", "k=1")
+        assert (record["status"], code) == (status, int(status == "failed"))
+        assert printed in Path("runs", record["output"], "output.log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("expression", "status"), [("sum(range(10**12))", "timeout"), ("None", "failed"), ("[([['tee']], 1)]", "failed")]
+)
+def test_a_python_miner_that_gives_no_answer(bench, expression, status):
+    tweak(expression)
+    assert bench(*OWN, "algorithm=own", "time_limit=0.3")[3][0]["status"] == status
+
+
+def test_both_sides_of_an_ablation_get_the_same_threads(bench):
+    made = bench("-m", "dataset=file", "threads=null", "algorithm.without=null,seeding")[3]
+    assert made[0]["threads"] == made[1]["threads"] and made[0]["candidates"] > 0
+
+
+def test_the_check_prints_a_smallest_wrong_database(bench):
+    check = ("check=true", "check_cases=30", "algorithm=own", "miner=mine.py:mine")
+    assert bench(*check)[0] == 0
+    tweak("[row for row in found if len(row[0]) < 3]")
+    code, output, _, _ = bench(*check)
+    assert code == 1 and "missing: " in output
+    assert [len(sequence) for sequence in eval(output.splitlines()[1])] == [3]
+
+
+def test_the_check_runs_a_command(bench):
+    assert bench("check=true", "check_cases=2", "algorithm=cli")[0] == 0
+    code, output, _, _ = bench("check=true", "check_cases=2", "algorithm=command", "algorithm.command=/bin/true")
+    assert code == 1 and output.count("[") == 3 and "missing: " in output
+
+
+def test_a_missing_data_set_is_tried_once(bench, monkeypatch):
+    tries = []
+
+    def load(name):
+        tries.append(name)
+        raise tus.DatasetUnavailableError("it is out of reach")
+
+    monkeypatch.setattr("tus.datasets.load", load)
+    made = bench("-m", "dataset=bms", "k=1,2,3")[3]
+    assert tries == ["bms"] and json.dumps(made).count("out of reach") == 3

@@ -1,0 +1,100 @@
+"""Ctrl-C during a search gives the best patterns so far, wherever it lands."""
+
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from cases import endless_database
+
+import tus
+from tus.run.progress import Progress
+from tus.search.core.run import Run
+
+NEVER = 600  # seconds; a run that misses the Ctrl-C still ends
+
+
+@pytest.fixture(scope="module")
+def endless():
+    return tus.Database.from_sequences(endless_database())
+
+
+@pytest.fixture
+def handler():
+    """Installs a caller's own handler."""
+    yield lambda function: signal.signal(signal.SIGINT, function)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def ctrl_c(*_):
+    signal.raise_signal(signal.SIGINT)
+
+
+def mine(db, **options):
+    """An escaped KeyboardInterrupt would end the whole test run."""
+    try:
+        return tus.mine(db, 5, **{"time_limit": NEVER, "progress": False, **options})
+    except KeyboardInterrupt:
+        pytest.fail("Ctrl-C escaped")
+
+
+def test_while_the_search_thread_starts(endless, monkeypatch):
+    start, started = threading.Thread.start, []
+
+    def start_then_ctrl_c(thread):
+        start(thread)
+        if thread.name == "tus_0":  # and not one that compiles
+            started.append(thread)
+            ctrl_c()
+
+    monkeypatch.setattr(threading.Thread, "start", start_then_ctrl_c)
+    result = mine(endless)
+    assert not result.complete and result.stats.seconds < NEVER
+    assert started and not any(thread.is_alive() for thread in started)
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_a_second_one_raises(endless, monkeypatch):
+    monkeypatch.setattr(Progress, "update", lambda *_: (ctrl_c(), ctrl_c()))
+    with pytest.raises(KeyboardInterrupt):
+        tus.mine(endless, 5, time_limit=NEVER)
+
+
+def test_the_callers_handler_decides_and_is_kept(endless, monkeypatch, handler):
+    presses = []
+
+    def raise_at_the_third(*_):
+        presses.append(None)
+        if len(presses) == 3:
+            raise KeyboardInterrupt
+
+    handler(raise_at_the_third)
+    monkeypatch.setattr(Progress, "update", ctrl_c)
+    assert not mine(endless).complete and len(presses) == 3
+    assert signal.getsignal(signal.SIGINT) is raise_at_the_third
+
+
+def test_an_ignored_one_stays_ignored(endless, monkeypatch, handler):
+    handler(signal.SIG_IGN)
+    monkeypatch.setattr(Progress, "update", ctrl_c)
+    assert mine(endless, time_limit=0.3).stats.seconds >= 0.3
+
+
+def test_off_the_main_thread_no_handler_is_needed(endless):
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(mine, endless, max_length=1).result().complete
+
+
+def test_a_diverse_list_stops_even_if_its_present_search_completes(endless, monkeypatch):
+    finish, pressed = Run.finish, []
+
+    def ctrl_c_when_finished(run):
+        is_complete = finish(run)
+        if not pressed:
+            pressed.append(ctrl_c())
+            run.stop.wait(NEVER)
+        return is_complete
+
+    monkeypatch.setattr(Run, "finish", ctrl_c_when_finished)
+    result = mine(endless, diverse=True, max_length=2)
+    assert pressed and not result.complete and len(result) == 1

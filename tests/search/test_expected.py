@@ -1,0 +1,60 @@
+"""Right answers on the public data sets that are at hand or can be downloaded."""
+
+import csv
+from decimal import Decimal
+
+import pytest
+from cases import rows
+from conftest import LISTS, ROOT, public_data
+
+import tus
+from tus.writers import spmf
+
+ANSWERS, DENSE = (
+    list(csv.DictReader((ROOT / "tests/expected" / file).read_text().splitlines()))
+    for file in ("answers.csv", "dense.csv")
+)
+TIME_LIMIT = 300  # far above what any case needs: it only makes a failure end
+# The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.
+BEYOND_TUS = {("bms", 1000), ("kosarak10k", 1000), ("kosarak10k", 10000)}
+
+
+def case_name(row):
+    return "-".join(row[field] for field in ("dataset", "k", "max_length", "min_support"))
+
+
+def spmf_lines(text):
+    return sorted((line.partition(" #UTIL: ")[0], Decimal(line.split()[-1])) for line in text.splitlines())
+
+
+def check(row, algorithm):
+    limits = {name: int(row[name]) for name in ("max_length", "min_support") if row[name]}
+    db, k = public_data(row["dataset"]), int(row["k"])
+    result = tus.mine(db, k, ties="keep", algorithm=algorithm, threads=2, time_limit=TIME_LIMIT, **limits)
+    assert result.complete
+    utilities = list(map(Decimal, result.scores.texts()))
+    expected = [Decimal(row[field]) for field in ("patterns", "threshold", "best", "total")]
+    assert [len(utilities), utilities[-1], utilities[0], sum(utilities)] == expected
+    if row["k"] == "100" and not limits and LISTS.is_dir():
+        assert spmf_lines(spmf.ranking_text(result)) == spmf_lines((LISTS / f"{row['dataset']}.top100.txt").read_text())
+
+
+@pytest.mark.parametrize("row", ANSWERS + DENSE, ids=case_name)
+def test_fast(row):
+    check(row, "fast")
+
+
+def within_reach_of_tus(row):
+    constrained = row["max_length"] or row["min_support"]
+    return constrained or (row["dataset"] != "journey" and (row["dataset"], int(row["k"])) not in BEYOND_TUS)
+
+
+@pytest.mark.parametrize("row", list(filter(within_reach_of_tus, ANSWERS)), ids=case_name)
+def test_tus(row):
+    check(row, "tus")
+
+
+@pytest.mark.parametrize("name", ["bms", "kosarak10k", "journey_january"])
+def test_any_number_of_threads_gives_one_answer(name):
+    first, *others = (rows(tus.mine(public_data(name), 300, threads=threads)) for threads in (1, 2, 7))
+    assert others == [first, first]

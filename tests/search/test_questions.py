@@ -1,0 +1,216 @@
+"""Durations, `against`, `diverse`, summaries and feature tables, against enumeration."""
+
+import random
+from dataclasses import replace
+from datetime import timedelta
+from itertools import accumulate
+
+import numpy as np
+import pandas as pd
+import pytest
+from cases import endless_database, random_constraints, random_database, rows
+from oracle import CASES, check_against, rules_in, seeded, sequences_of, some_algorithm, some_constraints
+
+import tus
+import tus.analysis.explain
+from tus.experiments import enumeration
+from tus.search.constraints import MATCH_RULES, Constraints
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against")
+
+
+CLOCKS = {
+    "integers": (lambda ticks: pd.Index(ticks) + 2**62, lambda ticks: ticks + 0.5),
+    "decimals": (lambda ticks: pd.Index(ticks) / 10, lambda ticks: str(ticks / 10)),
+    "text": (lambda ticks: pd.to_datetime(ticks, unit="h", utc=True), lambda ticks: f"{60 * ticks} minutes"),
+    "timedelta": (lambda ticks: pd.to_datetime(ticks, unit="D"), lambda ticks: timedelta(days=ticks)),
+}
+
+
+@pytest.mark.parametrize("clock", CLOCKS)
+def test_durations(clock):
+    as_times, as_duration = CLOCKS[clock]
+    for rng in seeded(f"durations {clock}", CASES // 2):
+        sequences = random_database(rng)
+        times = [list(accumulate(rng.choice([0, 1, 1, 2, 5]) for _ in sequence)) for sequence in sequences]
+        db = replace(tus.Database.from_sequences(sequences), times=as_times([time for row in times for time in row]))
+        limits = {name: rng.randint(0, 7) for name in rng.sample(["within", "max_wait"], rng.randint(1, 2))}
+        others = some_constraints(rng, sequences, without=["within", "max_wait"])
+        durations = {name: as_duration(ticks) for name, ticks in limits.items()}
+        result = tus.mine(db, 10, algorithm=some_algorithm(rng), threads=1, **durations, **others)
+        assert rows(result) == enumeration.allowed_patterns(sequences, times=times, **limits, **others)[:10]
+        for pattern in result[:2]:
+            assert tus.utility(db, pattern, **durations, **rules_in(others)) == pattern.utility
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_against(tiny_slices, threads):
+    for rng in seeded(f"against {threads}", CASES // threads):
+        check_against(rng, threads, [some_algorithm(rng)])
+
+
+def test_against_the_same_data():
+    result = tus.mine(
+        tus.Database.from_sequences(endless_database()),
+        5,
+        against=tus.Database.from_sequences(endless_database()),
+        time_limit=60,
+    )
+    assert result.complete and not len(result)
+
+
+def test_against_data_with_other_decimals_and_items():
+    db = tus.Database.from_sequences([[{"a": 1.5}, {"b": 2}]])
+    other = tus.Database.from_sequences([[{"A": 9, "b": 0.25}], [{"b": 1}], [{"z": 1}]])
+    assert [(str(each), each.excess) for each in tus.mine(db, 2, against=other)] == [("a -> b", 3.5), ("b", 19 / 12)]
+
+
+def test_a_shuffle_keeps_what_it_should():
+    def itemsets(row):
+        return sorted(sorted(itemset.items()) for itemset in row)
+
+    db = tus.datasets.load("paper")
+    ordered, dealt = (sequences_of(db.shuffled(what)) for what in ("order", "items"))
+    assert list(map(itemsets, ordered)) == list(map(itemsets, sequences_of(db))) and ordered != sequences_of(db)
+    assert dealt == sequences_of(db.shuffled("items", 0)) != sequences_of(db.shuffled("items", 1))
+    totals = [
+        np.bincount(each.entries["item"], each.entries["utility"]).tolist() for each in (db, db.shuffled("items"))
+    ]
+    assert totals[0] == totals[1] and list(map(len, dealt)) == list(map(len, ordered))
+
+
+@pytest.mark.parametrize("what", ["order", "items"])
+def test_a_shuffle_does_not_depend_on_the_order_of_the_rows(what):
+    log = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (60, 4)), columns=list("ctiu"))
+    dbs = (tus.Database.from_frame(each, sequence="c", time="t", item="i", utility="u") for each in (log, log[::-1]))
+    first, second = (list(tus.mine(db, 5, max_length=2, against=what)) for db in dbs)
+    assert first == second
+
+
+def test_diverse():
+    """Which of two equal matches is used is left open, so each step takes the events that `matches` names."""
+    for rng in seeded("diverse", CASES // 2):
+        sequences = random_database(rng)
+        db, constraints = tus.Database.from_sequences(sequences), some_constraints(rng, sequences, ["closed"])
+        goal, rules = rng.choice([{"k": 3}, {"k": 12}, {"min_utility": 5}]), rules_in(constraints)
+        result = tus.mine(
+            db, diverse=True, algorithm=some_algorithm(rng), threads=rng.choice([1, 2]), **goal, **constraints
+        )
+        whole, left, expected = enumeration.all_patterns(sequences, **rules), db, []
+        while len(expected) != goal.get("k"):
+            ranked = enumeration.allowed_patterns(sequences_of(left), **constraints)
+            unlisted = [row for row in ranked if row[0] not in [each[0] for each in expected]]
+            if not unlisted or unlisted[0][1] < goal.get("min_utility", 1):
+                break
+            pattern, gain, _ = unlisted[0]
+            expected.append((pattern, gain, *whole[pattern]))
+            left = left.keeping(
+                ~np.isin(
+                    np.arange(len(left.entries)),
+                    tus.analysis.explain.find_matches(left, pattern, Constraints(rules)).entries,
+                )
+            )
+        assert [(each.itemsets, each.gain, each.utility, each.support) for each in result] == expected
+        assert result.complete and result.summary().utility == sum(each.gain for each in result)
+
+
+def test_a_diverse_list_that_is_stopped_is_partial():
+    rng = random.Random(0)
+    db = tus.Database.from_sequences([[{rng.randrange(8): 1} for _ in range(150)] for _ in range(200)])
+    result = tus.mine(db, 5, diverse=True, time_limit=0.1)
+    assert (result.complete, result.exact_up_to) == (False, 0) and result.bound > 0
+
+
+def test_summary_and_feature_table():
+    for rng in seeded("coverage", CASES // 5):
+        sequences, other = random_database(rng, signed=False), random_database(rng)
+        db, rules = (
+            tus.Database.from_sequences(sequences),
+            random_constraints(rng, sequences, rng.sample(list(MATCH_RULES), 1)),
+        )
+        result = tus.mine(db, 4, **rules)
+        events, summary = pd.concat(map(result.matches, result)).drop_duplicates(), result.summary()
+        assert (summary.utility, summary.sequences) == (events["utility"].sum(), events["sequence"].nunique())
+        assert summary.utility_share == summary.utility / db.describe()["total_utility"]
+        assert summary.sequence_share == summary.sequences / len(db)
+        table = result.transform(tus.Database.from_sequences(other))
+        assert (list(table), list(table.index)) == (list(map(str, result)), list(range(1, len(other) + 1)))
+        held = [enumeration.best_matches(sequence, **rules) for sequence in other]
+        assert table.to_numpy().tolist() == [[best.get(each.itemsets, 0) for each in result] for best in held]
+
+
+def test_a_list_from_one_sequence_says_so(cli, tmp_path):
+    db = tus.Database.from_sequences([[{"a": 50}, {"b": 60}], *[["c"]] * 9])
+    assert "one sequence" in str(tus.mine(db, 2).summary())
+    assert "--diverse" not in str(tus.mine(db, 2, min_support=0.5).summary())
+    db.write_spmf(tmp_path / "log.txt")
+    assert all(
+        flag in cli("mine", tmp_path / "log.txt", "-k", 2)[2].splitlines()[-1]
+        for flag in ("--min-support", "--diverse")
+    )
+
+
+def test_a_share_of_the_sequences_is_taken_as_typed():
+    db = tus.Database.from_sequences([["a"]] * 7 + [["b"]] * 93)
+    assert [len(tus.mine(db, 5, min_support=share)) for share in (0.07, 0.0701)] == [2, 1]
+
+
+def test_the_flags(cli, tmp_path):
+    (tmp_path / "now.csv").write_text("c,t,i\n1,2024-01-01,a\n1,2024-01-20,b\n1,2024-03-01,c\n")
+    (tmp_path / "then.csv").write_text("c,t,i\n1,2023-01-01,a\n1,2023-06-01,b\n")
+    log = [
+        tmp_path / "now.csv",
+        *["--sequence", "c", "--time", "t", "--item", "i", "--utility", "1", "--within", "30d", "--format", "csv"],
+    ]
+    flags = [
+        "-k",
+        "1",
+        "--starts-with",
+        "a",
+        "--ends-with",
+        "b",
+        "--min-itemsets",
+        "2",
+        "--max-copies",
+        "1",
+        "--min-support",
+        "0.5",
+        "--max-wait",
+        "3w",
+    ]
+    assert cli("mine", *log, *flags, "--against", tmp_path / "then.csv")[1].split("\n")[:2] == [
+        "rank,pattern,utility,support,length,baseline,excess",
+        "1,a -> b,2,1,2,0,2",
+    ]
+    assert [cli("explain", *log, "-p", pattern)[1].count("\n") for pattern in ("a -> b", "a -> c")] == [3, 1]
+
+
+DATED = tus.Database.from_frame(
+    pd.DataFrame({"c": 1, "t": pd.to_datetime(["2024-01-01"]), "i": "a"}), sequence="c", time="t", item="i", utility=1
+)
+PLAIN = tus.Database.from_sequences([[{"a": 2}, {"b": -1}]])
+
+
+@pytest.mark.parametrize(
+    ("db", "options", "cause"),
+    [
+        (DATED, {"within": 30}, "the times are dates: give a unit"),
+        (DATED, {"within": "3m"}, "with a unit"),
+        (DATED, {"max_wait": timedelta(days=-1)}, "not negative"),
+        (PLAIN, {"within": "30d"}, "there are no times"),
+        (PLAIN, {"within": -1}, "not negative"),
+        (PLAIN, {"min_support": 1.5}, "a share below 1"),
+        (PLAIN, {"min_itemsets": 3, "max_length": 2}, "min_itemsets 3 is above"),
+        (PLAIN, {"starts_with": "a", "exclude": ["a"]}, "both included and excluded"),
+        (PLAIN, {"ends_with": ["a", "b"]}, "cannot be an item"),
+        (PLAIN, {"against": "order"}, "against cannot be exact with negative"),
+        (PLAIN, {"against": "time"}, "'order', 'items' or another Database"),
+        (PLAIN, {"against": tus.Database.from_sequences([])}, "no sequences"),
+        (PLAIN, {"against": "order", "diverse": True}, "diverse cannot go with against"),
+        (PLAIN, {"closed": True, "diverse": True}, "diverse cannot go with closed"),
+        (PLAIN, {"ties": "keep", "diverse": True}, "diverse cannot go with ties=keep"),
+    ],
+)
+def test_refusals(db, options, cause):
+    with pytest.raises(tus.InputError, match=cause):
+        tus.mine(db, 1, **options)

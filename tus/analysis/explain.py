@@ -1,0 +1,114 @@
+"""Scores any pattern, and shows the events behind it."""
+
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..model.amounts import to_number
+from ..model.database import QDatabase, check_database
+from ..model.durations import Duration
+from ..model.errors import InputError
+from ..model.pattern import Pattern, parse
+from ..model.signatures import meanings_in, with_args
+from ..search.constraints import MEANINGS, Constraints
+from ..search.matching.best_matches import Matches, MatchFinder
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@with_args(MEANINGS)
+def utility(
+    db: QDatabase,
+    pattern: Any,
+    *,
+    max_gap: int | None = None,
+    max_wait: Duration | None = None,
+    within: Duration | None = None,
+) -> int | float:
+    """A pattern's utility, or 0 if no sequence holds it.
+
+    Args:
+        db: The database.
+        pattern: A `Pattern`, its text (`"a -> (b, c)"`) or its itemsets (`["a", ("b", "c")]`).
+
+    Example:
+        >>> tus.utility(tus.datasets.load("paper"), "(a, d) -> a")
+        71
+    """
+    rules = Constraints.of_match_rules(max_gap=max_gap, max_wait=max_wait, within=within)
+    return to_number(find_matches(db, pattern, rules).shares.sum(), db.decimals)
+
+
+@with_args(meanings_in(utility))
+def matches(
+    db: QDatabase,
+    pattern: Any,
+    *,
+    max_gap: int | None = None,
+    max_wait: Duration | None = None,
+    within: Duration | None = None,
+) -> "pd.DataFrame":
+    """The events of each sequence's best match. Their utilities add up to the pattern's.
+
+    Args:
+        db: The database. Without names or times, its sequences and their itemsets count from 1.
+
+    Example:
+        >>> tus.matches(tus.datasets.load("paper"), "e -> c").head(2)
+           sequence  time item  utility
+        0         1     1    e        1
+        1         1     2    c       16
+    """
+    import pandas as pd
+
+    rules = Constraints.of_match_rules(max_gap=max_gap, max_wait=max_wait, within=within)
+    found = find_matches(db, pattern, rules)
+    columns = event_columns(db, found)
+    columns["utility"] = columns["utility"] / 10**db.decimals if db.decimals else columns["utility"]
+    return pd.DataFrame(columns)
+
+
+def event_columns(db: QDatabase, found: Matches) -> dict[str, Any]:
+    """The matched events in the user's terms, but for utilities, which stay in units."""
+    entries = db.entries.take(found.entries.ravel())
+    sequences = np.repeat(found.sequences, found.entries.shape[1])
+    itemsets = entries["itemset"]
+    return {
+        "sequence": db.names_of(sequences),
+        "time": itemsets - db.sequence_start[sequences] + 1 if db.times is None else db.times[itemsets],
+        "item": [db.items[code] for code in entries["item"].tolist()],
+        "utility": entries["utility"],
+    }
+
+
+def itemsets_of(db: QDatabase, pattern: Any) -> list[list[Hashable]]:
+    if isinstance(pattern, Pattern):
+        pattern = pattern.itemsets
+    elif isinstance(pattern, str):
+        pattern = _read_pattern(db, pattern)
+    if not isinstance(pattern, Iterable):
+        raise InputError(f"a pattern is a list of itemsets, not {pattern!r}")
+    itemsets = [list(each) if isinstance(each, tuple | list | set | frozenset) else [each] for each in pattern]
+    if not itemsets or not all(itemsets):
+        raise InputError("a pattern needs an itemset, and each itemset an item")
+    return itemsets
+
+
+def _read_pattern(db: QDatabase, text: str) -> list[list[str]]:
+    """An item with marks in its name needs no quotes, unless the text also spells a pattern of other items."""
+    if db.code_of(text) is None:
+        return parse(text)
+    with suppress(InputError):
+        itemsets = parse(text)
+        if all(db.code_of(item) is not None for itemset in itemsets for item in itemset):
+            return itemsets
+    return [[text]]
+
+
+def find_matches(db: QDatabase, pattern: Any, rules: Constraints) -> Matches:
+    """The largest share first."""
+    check_database("a pattern's match", db)
+    return MatchFinder(db, rules.limits_in(db)).matches_of_itemsets(itemsets_of(db, pattern)).largest_first()

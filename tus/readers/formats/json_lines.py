@@ -1,0 +1,82 @@
+"""Reads JSON Lines: one object a line. A nested field is a column named as in `user.id`.
+
+Arrow's reader is quicker, but refuses a file in which any field, even an unused one, changes its type.
+"""
+
+import json
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...model.errors import InputError, counted
+from ..header import columns_to_load, has_named_columns
+from ..options import LogFormat
+from ..source import Source
+from ..values.text import TEXT
+from . import Table
+
+_LINES_AT_ONCE = 500  # so few that the objects are gone before the garbage collector looks at them
+Path = tuple[str, ...]
+
+
+def read(source: Source, log: LogFormat) -> Table:
+    lines = source.text.splitlines()
+    numbers = np.flatnonzero([not line.isspace() and line != b"" for line in lines])
+    paths: dict[Hashable, Path] = {}
+    cells: dict[Hashable, list[Any]] = {}
+    log = log.but(from_text=True, no_header=False)
+    for first in range(0, len(numbers), _LINES_AT_ONCE):
+        objects = _parse(lines, numbers[first : first + _LINES_AT_ONCE].tolist())
+        if not has_named_columns(list(paths), log):  # a field may be absent from most lines
+            paths |= {".".join(path): path for path in _paths(objects)}
+        header = list(paths)
+        cells = {header[at]: cells.get(header[at]) or [None] * first for at in columns_to_load(header, log)}
+        for name, column in cells.items():
+            column += _values(objects, paths[name])
+    if not paths:
+        cells = {name: [] for name in log.columns}
+    frame = pd.DataFrame(cells, numbers + 1, dtype=object)
+    return Table(frame.astype({name: TEXT for name in frame if pd.api.types.infer_dtype(frame[name]) == "string"}), log)
+
+
+def _parse(lines: list[bytes], numbers: list[int]) -> list[dict[str, Any]]:
+    """As one array, which takes a third of the time."""
+    with suppress(ValueError, RecursionError):
+        objects = json.loads(b"[%b]" % b",".join([lines[number] for number in numbers]))
+        if len(objects) == len(numbers) and set(map(type, objects)) == {dict}:
+            return objects
+    faults = [number for number, line in enumerate(lines) if line.strip() and not _is_object(line)] or numbers
+    text = lines[faults[0]][:80].decode(errors="replace")
+    raise InputError(f"line {faults[0] + 1} is not a JSON object: {text!r} ({counted(len(faults), 'line')} affected)")
+
+
+def _is_object(line: bytes) -> bool:
+    try:
+        return type(json.loads(line)) is dict
+    except (ValueError, RecursionError):
+        return False
+
+
+def _paths(objects: list[dict[str, Any]]) -> Iterator[Path]:
+    nested: dict[str, list[Any]] = {}
+    plain: dict[str, None] = {}
+    for each in objects:
+        for key, value in each.items():
+            if type(value) is dict:
+                nested.setdefault(key, []).append(value)
+            elif key not in plain:
+                plain[key] = None
+    yield from zip(plain)
+    for key, inner in nested.items():
+        yield from ((key, *path) for path in _paths(inner))
+
+
+def _values(objects: list[dict[str, Any]], path: Path) -> list[Any]:
+    values: list[Any] = list(map(dict.get, objects, repeat(path[0])))
+    for key in path[1:]:
+        values = [each.get(key) if type(each) is dict else None for each in values]
+    return values

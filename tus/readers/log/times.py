@@ -1,0 +1,126 @@
+"""Reads the times of a log: numbers or dates, from one column or several, or the order of the rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...model.database import renumber
+from ...model.errors import InputError
+from ...native import Array
+from ..options import LogFormat
+from ..values.cells import LogColumn, combine, joined
+from ..values.dates import EPOCH, parse_as, parse_dates
+from ..values.digit_dates import looks_like_dates, refuse_hidden_dates
+from ..values.numbers import looks_numeric, read_numbers
+
+_DATES, _YEARS, _OTHER = range(3)
+_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_MOST_SECONDS = 9 * 10**9  # from 1970, either way, that every version of pandas can hold
+
+
+class Times(NamedTuple):
+    ranks: Array  # of each row
+    moments: pd.Index  # the time of each rank
+
+    @classmethod
+    def of(cls, codes: Array, times: pd.Index) -> "Times":
+        """By sorting, since hashing slows down once a log has millions of distinct times."""
+        order, ranks = times.argsort(), np.empty(len(times), np.intp)
+        ordered = times[order]
+        is_new = np.append(True, ordered[1:] != ordered[:-1])[: len(times)]
+        ranks[order] = np.cumsum(is_new) - 1
+        return cls(ranks[codes], ordered[is_new])
+
+    def take(self, kept: Array) -> "Times":
+        return Times(self.ranks[kept], self.moments)
+
+    def by_period(self, log: LogFormat) -> "Times":
+        if not log.period or self.moments.empty:
+            return self
+        if not isinstance(self.moments, pd.DatetimeIndex):
+            raise InputError(
+                f"period needs dates, but column {log.time[0]!r} holds values like {self.moments[0]}. "
+                "Give --date-format or, if they count from 1970, --time-unit"
+            )
+        unit = {"hour": "h", "day": "D", "week": "D", "month": "M"}[log.period]
+        starts = self.moments.tz_localize(None).to_numpy().astype(f"datetime64[{unit}]")
+        if log.period == "week":
+            starts = np.busday_offset(starts, 0, roll="backward", weekmask="Mon")
+        return Times.of(self.ranks, pd.DatetimeIndex(starts.astype("datetime64[us]")))
+
+
+def read_times(columns: list[LogColumn], origins: Array, log: LogFormat) -> Times:
+    """`origins` gives the place of each row in the file."""
+    if not columns:
+        return Times(origins, pd.RangeIndex(origins.max(initial=-1) + 1))
+    if len(columns) == 1 or log.date_format:
+        times = Times.of((column := joined(columns)).codes, _interpret(column, log))
+    else:
+        times = _join([column._replace(values=_interpret(column, log)) for column in columns], log)
+    if not log.in_file_order:
+        return times
+    rows = int(origins.max(initial=0)) + 1
+    slots, ranks = renumber(times.ranks.astype(np.int64) * rows + origins)
+    return Times(ranks, times.moments[slots // rows])
+
+
+def _join(columns: list[LogColumn], log: LogFormat) -> Times:
+    """A day and a clock time add up. Otherwise each column breaks the ties of those before it."""
+    day, *clocks = sorted(columns, key=lambda column: _as_clock(column.values) is not None)
+    if len(clocks) == 1 and (clock := _as_clock(clocks[0].values)) is not None and _are_days(day.values):
+        ranks, examples = combine(columns)
+        return Times.of(ranks, day.values[day.codes[examples]] + clock[clocks[0].codes[examples]])
+    if log.period == "hour":
+        raise InputError("period=hour needs one time for each row: give --date-format for the joined columns")
+    columns = sorted(columns, key=_fineness)
+    highest = [each.values.max() for each in columns[1:] if each.values.dtype.kind in "iuf"]
+    if _fineness(columns[0]) == _YEARS and len(highest) == len(columns) - 1 > 1 and 31 >= highest[0] > 12 >= highest[1]:
+        raise InputError(f"give the time columns from coarse to fine: {columns[2].name!r} before {columns[1].name!r}")
+    ranked = [LogColumn(each.name, *Times.of(each.codes, each.values), each.rows) for each in columns]
+    (ranks, examples), label = combine(ranked), ranked[0] if log.period else joined(ranked)
+    return Times(ranks, label.values[label.codes[examples]])
+
+
+def _fineness(column: LogColumn) -> int:
+    """Dates and years come first, wherever they were named."""
+    if isinstance(column.values, pd.DatetimeIndex) and _as_clock(column.values) is None:
+        return _DATES
+    is_years = column.values.dtype.kind in "iuf" and column.values.min() >= 1970 and column.values.max() < 2060
+    return _YEARS if is_years else _OTHER
+
+
+def _as_clock(times: pd.Index) -> pd.TimedeltaIndex | None:
+    if isinstance(times, pd.DatetimeIndex):
+        times = times - pd.Timestamp(EPOCH, tz=times.tz)
+    return times if isinstance(times, pd.TimedeltaIndex) and (abs(times) < pd.Timedelta(days=2)).all() else None
+
+
+def _are_days(times: pd.Index) -> bool:
+    return isinstance(times, pd.DatetimeIndex) and bool((times == times.normalize()).all())
+
+
+def _interpret(column: LogColumn, log: LogFormat) -> pd.Index:
+    """A time for each of the column's values."""
+    values = column.values
+    if values.empty:
+        return pd.DatetimeIndex([])
+    if isinstance(values, pd.PeriodIndex):
+        # pandas 2 guesses a frequency for these, and then takes them for sorted.
+        return pd.DatetimeIndex(values.start_time.to_numpy())
+    if isinstance(values, pd.DatetimeIndex | pd.TimedeltaIndex | pd.CategoricalIndex):
+        return values
+    if log.date_format:
+        return parse_as(column, log)
+    if not looks_numeric(column) or (not log.time_unit and looks_like_dates(column, log)):
+        return parse_dates(column, log)
+    numbers = read_numbers(column, log)
+    if log.time_unit:
+        if (far := np.abs(numbers) > _MOST_SECONDS * _PER_SECOND[log.time_unit]).any():
+            raise column.fault(far, f"is centuries from 1970 in {log.time_unit}: give a finer --time-unit")
+        return pd.to_datetime(numbers if numbers.dtype.kind in "iu" else numbers.astype(float), unit=log.time_unit)
+    refuse_hidden_dates(column, numbers)
+    times = pd.Index(numbers)
+    if times.dtype.kind == "f" and (repeated := times.duplicated() & (times % 1 != 0)).any():
+        raise column.fault(repeated, "is the same number as an earlier time that is written otherwise")
+    return times

@@ -1,0 +1,1 @@
+"""Reads the cells of one column: text, numbers and dates."""

@@ -1,0 +1,120 @@
+"""A column of a log, reduced to its distinct values so that each is interpreted once."""
+
+from collections.abc import Collection, Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ...model.database import renumber
+from ...model.errors import InputError, counted
+from ...native import Array
+from .text import TEXT, as_text, looks_of
+
+MISSING = -1
+
+
+class LogColumn(NamedTuple):
+    name: Hashable
+    codes: Array  # for each row, its place in `values`, or MISSING
+    values: pd.Index  # in order of first appearance
+    rows: pd.Index
+
+    @classmethod
+    def of(cls, cells: pd.Series) -> "LogColumn":
+        try:
+            codes, values = pd.factorize(cells)
+        except (TypeError, pa.ArrowException):
+            raise InputError(
+                f"column {cells.name!r} holds lists or the like: only a basket of items, and its amounts, may be a list"
+            ) from None
+        if isinstance(values, pd.CategoricalIndex) and not values.ordered:
+            values = values.astype(values.categories.dtype)
+        return cls(cells.name, codes, values, cells.index)
+
+    @property
+    def text(self) -> pd.Series:
+        return as_text(self.values).str.strip()
+
+    def head(self, count: int = 1) -> "LogColumn":
+        """With the first values alone."""
+        return self._replace(values=self.values[:count])
+
+    def without(self, spellings: Collection[str]) -> "LogColumn":
+        """With the cells that are spelled so as missing."""
+        numbers = [float(text) for text in spellings if text.lstrip("-").replace(".", "", 1).isdecimal()]
+        if self.values.dtype == object:
+            marks = {*spellings, *numbers}
+            found = np.array([(each.strip() if isinstance(each, str) else each) in marks for each in self.values], bool)
+        elif self.values.dtype.kind in "iufbmM":
+            found = self.values.isin(numbers if self.values.dtype.kind in "iuf" else [])
+        else:
+            found = self.text.isin(list(spellings)).to_numpy(bool)
+        if not found.any():
+            return self
+        return self._recoded(np.where(found, MISSING, np.cumsum(~found) - 1), self.values[~found])
+
+    def _recoded(self, new_codes: Array, values: pd.Index) -> "LogColumn":
+        return self._replace(codes=np.append(new_codes, MISSING)[self.codes], values=values)
+
+    def take(self, kept: Array) -> "LogColumn":
+        """The rows marked in `kept`, and only their values."""
+        if kept.all():
+            return self
+        codes = self.codes[kept]
+        codes[codes != MISSING], used = pd.factorize(codes[codes != MISSING])
+        return LogColumn(self.name, codes, self.values[used], self.rows[kept])
+
+    def as_names(self, are_text: bool) -> "LogColumn":
+        """Values that look the same become the first."""
+        if self.values.dtype.kind in ("iu" if are_text else "iufbmM"):
+            return self
+        looks = looks_of(self.values)
+        names = pd.Index(self.text) if are_text or self.values.inferred_type == "string" else self.values
+        return self._recoded(pd.factorize(looks)[0], names[~looks.duplicated().to_numpy()])
+
+    def fault(self, faulty: Any, cause: str) -> InputError:
+        """An error about the rows that hold a value marked in `faulty`."""
+        marked = np.asarray(faulty)[self.codes]
+        place = int(np.argmax(marked))
+        value = str(self.values[self.codes[place]])
+        return row_fault(self.rows, marked, f"{value[:60]!r} in column {self.name!r} {cause}")
+
+
+def row_fault(rows: pd.Index, marked: Array, cause: str) -> InputError:
+    """It names the first of the rows, and counts them."""
+    return InputError(f"row {rows[marked.argmax()]}: {cause} ({counted(rows[marked].nunique(), 'row')} affected)")
+
+
+def combine(columns: list[LogColumn]) -> tuple[Array, Array]:
+    """Each row's rank among the distinct mixes of the columns' codes, and a row that has each mix."""
+    ranks = np.zeros(len(columns[0].codes), np.int64)
+    for column in columns:
+        mixes, ranks = renumber(ranks.astype(np.int64) * (len(column.values) + 1) + column.codes + 1)
+    examples = np.empty(len(mixes), np.intp)
+    examples[ranks] = np.arange(len(ranks))
+    return ranks, examples
+
+
+def joined(columns: list[LogColumn]) -> LogColumn:
+    """One column of text, with a space between the parts. They are quoted if two mixes would otherwise read alike."""
+    if len(columns) == 1:
+        return columns[0]
+    ranks, examples = combine(columns)
+    codes, order = pd.factorize(ranks)
+    parts = [each.text.reindex(each.codes[examples[order]], fill_value="").reset_index(drop=True) for each in columns]
+    text = parts[0].str.cat(parts[1:], sep=" ").str.strip()
+    if text.duplicated().any():
+        quoted = ["'" + part.str.replace("'", "''") + "'" for part in parts]
+        text = quoted[0].str.cat(quoted[1:], sep=" ")
+    return LogColumn(" ".join(str(each.name) for each in columns), codes, pd.Index(text, dtype=TEXT), columns[0].rows)
+
+
+def is_blank(cells: pd.Series) -> Array:
+    blank = cells.isna().to_numpy(bool)
+    if cells.dtype == object:  # a cell may hold an array, which == would compare element by element
+        return blank | np.array([isinstance(cell, str) and not cell.strip() for cell in cells.to_numpy()], bool)
+    if isinstance(cells.dtype, pd.CategoricalDtype) or pd.api.types.is_string_dtype(cells.dtype):
+        return blank | (cells == "").to_numpy(bool, na_value=True)
+    return blank

@@ -1,0 +1,93 @@
+"""Reads a column of numbers, as people write them."""
+
+from decimal import Decimal
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from ...model.amounts import Amounts, from_numbers, is_finite_number
+from ...native import Array
+from ..options import LogFormat
+from .cells import LogColumn
+from .text import TEXT, to_numbers
+
+_CURRENCY = "[$€£¥₹]"
+_SPELLINGS = {
+    ".": r"[+-]?(([0-9]+|[1-9][0-9]{0,2}(,[0-9]{2,3})*,[0-9]{3})(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,3})?",
+    ",": r"[+-]?(([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]*)?|,[0-9]+)([eE][+-]?[0-9]{1,3})?",
+}
+
+
+def read_amounts(column: LogColumn, log: LogFormat) -> Amounts:
+    """One amount for each row."""
+    return from_numbers(read_numbers(column, log)).take(column.codes)
+
+
+def looks_numeric(column: LogColumn) -> bool:
+    """Judged by the first row."""
+    first = _tidy(column.head())
+    return any(first.str.fullmatch(spelling).all() for spelling in _SPELLINGS.values())
+
+
+def read_numbers(column: LogColumn, log: LogFormat) -> Array:
+    """One number for each distinct value."""
+    if column.values.empty:
+        return np.empty(0, np.int64)
+    typed = pd.api.types.is_any_real_numeric_dtype(column.values) or pd.api.types.is_bool_dtype(column.values.dtype)
+    if typed or (column.values.dtype == object and all(isinstance(v, Real | Decimal) for v in column.values)):
+        numbers = column.values.to_numpy()
+    else:
+        numbers = _parse(column, log)
+    finite = np.array(list(map(is_finite_number, numbers)), bool) if numbers.dtype == object else np.isfinite(numbers)
+    if not finite.all():
+        raise column.fault(~finite, "is not a finite number")
+    return numbers
+
+
+def _tidy(column: LogColumn) -> pd.Series:
+    """Remove currency signs and spaces between thousands, and put a minus sign in front."""
+    text = column.text
+    if column.values.dtype == object:  # a typed number among text must not be read with the text's marks
+        text = pd.Series(
+            [_without_marks(v) if isinstance(v, float) else t for v, t in zip(column.values, text, strict=True)],
+            dtype=TEXT,
+        )
+    if not text.str.contains(r"[^0-9.,-]|.-").any():
+        return text
+    signs = text.str.extract(f"({_CURRENCY})", expand=False)
+    if signs.nunique() > 1:
+        raise column.fault(signs.notna() & (signs != signs.dropna().iloc[0]), "is in a second currency")
+    text = text.str.replace(f"[ \u00a0\u202f]*{_CURRENCY}[ \u00a0\u202f]*", "", regex=True)
+    text = text.str.replace("[ \u00a0\u202f'\u2019]([0-9]{3})\\b", r"\1", regex=True).str.replace("\u2212", "-")
+    return text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.*)-$", r"-\1", regex=True)
+
+
+def _without_marks(number: float) -> str:
+    digits, _, exponent = f"{number:.16e}".partition("e")
+    return f"{digits.replace('.', '')}e{int(exponent or 0) - 16}"
+
+
+def _parse(column: LogColumn, log: LogFormat) -> Array:
+    text = _tidy(column)
+    mark = _decimal_mark(column, text, log)
+    text = text.str.replace("," if mark == "." else ".", "").str.replace(",", ".")
+    if text.str.fullmatch(r"-?[0-9]{1,18}").all():
+        return to_numbers(text, np.int64)
+    if text.str.fullmatch(r"[+-]?[0-9]+").all():
+        return np.array([Decimal(each) for each in text], object)
+    return to_numbers(text, np.float64)
+
+
+def _decimal_mark(column: LogColumn, text: pd.Series, log: LogFormat) -> str:
+    fits = {mark: text.str.fullmatch(_SPELLINGS[mark]) for mark in log.decimal or _SPELLINGS}
+    marks = [mark for mark, fit in fits.items() if fit.all()]
+    if not marks:
+        unreadable = ~np.logical_or.reduce(list(fits.values()))
+        if unreadable.any():
+            raise column.fault(unreadable, "is not a number")
+        raise column.fault(~max(fits.values(), key=sum), "has another decimal mark than the other rows")
+    doubtful = text.str.contains("[.,]")
+    if len(marks) > 1 and doubtful.any():
+        raise column.fault(doubtful, "may hold a decimal mark or a thousands mark: give --decimal . or --decimal ,")
+    return marks[0]

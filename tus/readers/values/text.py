@@ -1,0 +1,54 @@
+"""Columns of text that behave alike under pandas 2 and 3: held by Arrow, and searched with its regular expressions."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute
+
+from ...model.items import SPACES, WHOLE_FLOAT
+from ...native import Array
+
+# What pandas 3 calls "str". Before 2.3 it had another name.
+TEXT = pd.StringDtype("pyarrow_numpy") if pd.__version__.startswith("2.2.") else pd.StringDtype("pyarrow", np.nan)
+
+
+def as_text(values: Any) -> pd.Series:
+    """A Series or an Index with no missing value, as it prints."""
+    return pd.Series(values if values.dtype == TEXT else values.astype(str), dtype=TEXT)
+
+
+def _is_ascii(text: pd.Series) -> bool:
+    return pyarrow.compute.all(pyarrow.compute.string_is_ascii(pa.array(text)), min_count=0).as_py()
+
+
+def looks_of(values: Any) -> pd.Series:
+    """`names.look_of`, for each value."""
+    text = (pd.Series(list(map(str, values)), dtype=TEXT) if values.dtype == object else as_text(values)).str.strip()
+    if not _is_ascii(text):
+        text = text.str.normalize("NFC").str.replace(SPACES, " ", regex=True)
+    return text.str.replace(WHOLE_FLOAT, r"\1", regex=True) if text.str.endswith(".0").any() else text
+
+
+def to_numbers(text: pd.Series, dtype: type) -> Array:
+    return np.asarray(pa.array(text).cast(pa.from_numpy_dtype(dtype)))
+
+
+def from_arrow(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
+    return to_pandas(pa.table({"cells": cells}))["cells"]
+
+
+def to_pandas(table: pa.Table) -> pd.DataFrame:
+    """Text and lists stay in Arrow's hands, and a gap leaves integers whole."""
+
+    def dtype_for(kind: pa.DataType) -> Any:
+        if pa.types.is_string(kind) or pa.types.is_large_string(kind):
+            return TEXT
+        return pd.ArrowDtype(kind) if is_list(kind) else None
+
+    return table.to_pandas(types_mapper=dtype_for, ignore_metadata=True, integer_object_nulls=True)
+
+
+def is_list(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind))

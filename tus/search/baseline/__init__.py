@@ -1,0 +1,1 @@
+"""Ranks patterns by what they earn beyond a baseline."""

@@ -1,0 +1,1 @@
+"""Which matches count, and the best matches of a given pattern."""

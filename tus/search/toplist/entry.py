@@ -1,0 +1,157 @@
+"""The kernels by which a pattern enters the list. Each counts once, with its true utility."""
+
+from typing import NamedTuple
+
+from numpy import int32, int64, uint64
+
+from ...native import Array, kernel, struct
+from ..structures.heap import push, replace_least
+
+_GOLDEN_RATIO = uint64(0x9E3779B97F4A7C15)
+
+PATTERN = struct(
+    utility=int64,  # what it is ranked by: its true utility, less `discount`
+    discount=int64,  # its utility in a baseline, or 0
+    hash=int64,  # of its steps
+    first=int64,  # its first step
+    serial=int64,  # rises along the list, and tells the pattern again after a move to new buffers
+    length=int32,
+    support=int32,
+)
+LIST_STATE = struct(
+    threshold=int64,
+    rank=int64,  # see `Goal`, as for the next two
+    margin=int64,
+    breaks_ties=int64,
+    kth_utility=int64,  # the k-th pattern counts only while the threshold is this
+    count=int64,  # the patterns held, with some that have fallen below the threshold
+    used=int64,  # their steps
+    ranked=int64,  # the size of the heap of the highest utilities
+    serial=int64,  # of the next pattern
+    moves=int64,  # how often the list has moved to new buffers
+)
+
+
+class ListBuffers(NamedTuple):
+    state: Array
+    patterns: Array
+    steps: Array
+    table: Array  # open addressing; a pattern's index plus one
+    best: Array  # a heap of the highest utilities
+    kth_pattern: Array  # the steps of the k-th pattern
+
+
+@kernel
+def _hash(steps: Array, first: int, length: int) -> int:
+    """A sum of independent terms, so that long patterns hash many steps at a time."""
+    total = uint64(0)
+    for index in range(length):
+        mixed = (uint64(index) << uint64(32) | uint64(steps[first + index])) * _GOLDEN_RATIO
+        total += (mixed ^ mixed >> uint64(29)) * (mixed | uint64(1))
+    return int(int64((total ^ total >> uint64(32)) >> uint64(1)))
+
+
+@kernel
+def _find(top: ListBuffers, digest: int, steps: Array, first: int, length: int) -> int:
+    """The pattern's place in the hash table, or the empty place where it belongs."""
+    place = digest & (len(top.table) - 1)
+    while top.table[place] != 0:
+        listed = top.patterns[top.table[place] - 1]
+        if listed.hash == digest and listed.length == length:
+            same = 0
+            for index in range(length):
+                same += top.steps[listed.first + index] == steps[first + index]
+            if same == length:
+                break
+        place = (place + 1) & (len(top.table) - 1)
+    return place
+
+
+@kernel
+def is_listed(top: ListBuffers, steps: Array, length: int) -> bool:
+    return top.table[_find(top, _hash(steps, 0, length), steps, 0, length)] != 0
+
+
+@kernel
+def has_kth_pattern(top: ListBuffers) -> bool:
+    return top.state[0].kth_utility == top.state[0].threshold
+
+
+@kernel
+def comes_after_kth_pattern(top: ListBuffers, steps: Array, first: int, known: int, length: int) -> bool:
+    """Whether, among equal utilities, every pattern of this length that starts with the `known` steps does."""
+    if length != len(top.kth_pattern):
+        return length > len(top.kth_pattern)
+    for index in range(known):
+        if steps[first + index] != top.kth_pattern[index]:
+            return steps[first + index] > top.kth_pattern[index]
+    return False
+
+
+@kernel
+def can_enter(top: ListBuffers, steps: Array, first: int, length: int, utility: int) -> bool:
+    if utility != top.state[0].threshold or not has_kth_pattern(top):
+        return utility >= top.state[0].threshold
+    return not comes_after_kth_pattern(top, steps, first, length, length)
+
+
+@kernel
+def _raise_threshold(top: ListBuffers, utility: int) -> None:
+    state = top.state[0]
+    if state.rank == 0:
+        return
+    if state.ranked < state.rank:
+        state.ranked = push(top.best, state.ranked, utility, 0)
+    else:
+        replace_least(top.best, state.ranked, utility, 0)
+    if state.ranked == state.rank:
+        state.threshold = max(state.threshold, top.best[0].key + state.margin)
+
+
+@kernel
+def _store(top: ListBuffers, place: int, steps: Array, first: int) -> None:
+    """Take in the pattern whose record lies just past the last one."""
+    state = top.state[0]
+    listed = top.patterns[state.count]
+    for offset in range(listed.length):
+        top.steps[state.used + offset] = steps[first + offset]
+    listed.first = state.used
+    state.serial = max(state.serial, listed.serial + 1)
+    state.used += listed.length
+    state.count += 1
+    top.table[place] = state.count
+
+
+@kernel
+def insert(top: ListBuffers, steps: Array, first: int, length: int, utility: int, support: int, discount: int) -> bool:
+    """List a pattern that reaches the threshold. False if there is no room."""
+    state = top.state[0]
+    if state.count == len(top.patterns) or state.used + length > len(top.steps):
+        return False
+    digest = _hash(steps, first, length)
+    place = _find(top, digest, steps, first, length)
+    if top.table[place] == 0:
+        listed = top.patterns[state.count]
+        listed.utility, listed.support, listed.length = utility, support, length
+        listed.hash, listed.serial, listed.discount = digest, state.serial, discount
+        _store(top, place, steps, first)
+        _raise_threshold(top, utility)
+    return True
+
+
+@kernel
+def merge_lists(top: ListBuffers, patterns: Array, steps: Array, moving: int) -> None:
+    """Add those patterns that can enter; the caller has made room.
+
+    `moving` patterns come from this list's old buffers, and have had their effect on the threshold.
+    """
+    state = top.state[0]
+    for index in range(len(patterns)):
+        other = patterns[index]
+        if not can_enter(top, steps, other.first, other.length, other.utility):
+            continue
+        if moving:
+            top.patterns[state.count] = other
+            _store(top, _find(top, other.hash, steps, other.first, other.length), steps, other.first)
+        else:
+            insert(top, steps, other.first, other.length, other.utility, other.support, other.discount)
