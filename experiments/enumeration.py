@@ -13,7 +13,12 @@ Row = tuple[Itemsets, Any, int]  # a pattern, its utility and its support
 
 
 def best_matches(
-    sequence: Sequence, max_gap: int | None = None, max_wait: Any = None, within: Any = None, times: Any = None
+    sequence: Sequence,
+    max_gap: int | None = None,
+    min_wait: Any = None,
+    max_wait: Any = None,
+    within: Any = None,
+    times: Any = None,
 ) -> dict[Itemsets, Any]:
     """The highest utility of each pattern that the sequence holds. Without `times`, they count its itemsets."""
     times = range(len(sequence)) if times is None else times
@@ -35,6 +40,8 @@ def best_matches(
                 break
             if pattern and within is not None and times[position] - times[first] > within:
                 break
+            if pattern and min_wait is not None and times[position] - times[last] < min_wait:
+                continue
             for items, gain in choices[position]:
                 longer = (*pattern, items)
                 best[longer] = max(best.get(longer, utility + gain), utility + gain)

@@ -25,6 +25,7 @@ def random_constraints(rng: random.Random, sequences, names):
         "min_length": rng.randint(2, 4),
         "max_length": rng.randint(4 if {"min_length", "min_itemsets"} & {*names} else 1, 7),
         "max_gap": rng.randint(1, 3),
+        "min_wait": rng.randint(0, 3),
         "max_wait": rng.randint(0, 3),
         "within": rng.randint(0, 4),
         "min_itemsets": rng.randint(2, 3),

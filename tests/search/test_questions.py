@@ -14,13 +14,13 @@ from oracle import CASES, check_against, rules_in, seeded, sequences_of, some_al
 import tus
 import tus.analysis.explain
 from tus.experiments import enumeration
-from tus.search.constraints import MATCH_RULES, Constraints
+from tus.search.constraints import DURATIONS, MATCH_RULES, Constraints
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against")
 
 
 CLOCKS = {
-    "integers": (lambda ticks: pd.Index(ticks) + 2**62, lambda ticks: ticks + 0.5),
+    "integers": (lambda ticks: pd.Index(ticks) + 2**62, float),
     "decimals": (lambda ticks: pd.Index(ticks) / 10, lambda ticks: str(ticks / 10)),
     "text": (lambda ticks: pd.to_datetime(ticks, unit="h", utc=True), lambda ticks: f"{60 * ticks} minutes"),
     "timedelta": (lambda ticks: pd.to_datetime(ticks, unit="D"), lambda ticks: timedelta(days=ticks)),
@@ -34,8 +34,8 @@ def test_durations(clock):
         sequences = random_database(rng)
         times = [list(accumulate(rng.choice([0, 1, 1, 2, 5]) for _ in sequence)) for sequence in sequences]
         db = replace(tus.Database.from_sequences(sequences), times=as_times([time for row in times for time in row]))
-        limits = {name: rng.randint(0, 7) for name in rng.sample(["within", "max_wait"], rng.randint(1, 2))}
-        others = some_constraints(rng, sequences, without=["within", "max_wait"])
+        limits = {name: rng.randint(0, 7) for name in rng.sample(DURATIONS, rng.randint(1, 3))}
+        others = some_constraints(rng, sequences, without=DURATIONS)
         durations = {name: as_duration(ticks) for name, ticks in limits.items()}
         result = tus.mine(db, 10, algorithm=some_algorithm(rng), threads=1, **durations, **others)
         assert rows(result) == enumeration.allowed_patterns(sequences, times=times, **limits, **others)[:10]
@@ -47,6 +47,13 @@ def test_durations(clock):
 def test_against(tiny_slices, threads):
     for rng in seeded(f"against {threads}", CASES // threads):
         check_against(rng, threads, [some_algorithm(rng)])
+
+
+def test_a_duration_between_two_whole_times():
+    db = tus.Database.from_sequences([[{"a": 1}, {"b": 1}, {"b": 2}, {"b": 4}, {"c": 1}]])
+    for timed in (db, replace(db, times=pd.Index(range(5)))):
+        assert [tus.utility(timed, "a -> b", max_wait=wait) for wait in (1.5, 2.5)] == [2, 3]
+        assert [tus.utility(timed, "b -> c", min_wait=wait) for wait in (1.5, 2.5)] == [3, 2]
 
 
 def test_against_the_same_data():

@@ -25,6 +25,7 @@ def utility(
     pattern: Any,
     *,
     max_gap: int | None = None,
+    min_wait: Duration | None = None,
     max_wait: Duration | None = None,
     within: Duration | None = None,
 ) -> int | float:
@@ -38,7 +39,7 @@ def utility(
         >>> tus.utility(tus.datasets.load("paper"), "(a, d) -> a")
         71
     """
-    rules = Constraints.of_match_rules(max_gap=max_gap, max_wait=max_wait, within=within)
+    rules = Constraints.of_match_rules(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
     return to_number(find_matches(db, pattern, rules).shares.sum(), db.decimals)
 
 
@@ -48,6 +49,7 @@ def matches(
     pattern: Any,
     *,
     max_gap: int | None = None,
+    min_wait: Duration | None = None,
     max_wait: Duration | None = None,
     within: Duration | None = None,
 ) -> "pd.DataFrame":
@@ -64,7 +66,7 @@ def matches(
     """
     import pandas as pd
 
-    rules = Constraints.of_match_rules(max_gap=max_gap, max_wait=max_wait, within=within)
+    rules = Constraints.of_match_rules(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
     found = find_matches(db, pattern, rules)
     columns = event_columns(db, found)
     columns["utility"] = columns["utility"] / 10**db.decimals if db.decimals else columns["utility"]

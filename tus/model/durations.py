@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from datetime import timedelta
 from fractions import Fraction
 from numbers import Real
@@ -74,6 +75,15 @@ def kind_of_times(db: QDatabase) -> str:
 
 def earliest_itemsets(db: QDatabase, keyword: str, duration: Any) -> Array:
     """For each itemset, the first of its sequence that lies at most `duration` before it."""
+    return _first_within(db, keyword, duration, math.floor)
+
+
+def first_nearer_than(db: QDatabase, keyword: str, duration: Any) -> Array:
+    """The same for less than `duration`. With a duration of 0 that is the itemset itself."""
+    return _first_within(db, keyword, duration, lambda ticks: math.ceil(ticks) - 1)
+
+
+def _first_within(db: QDatabase, keyword: str, duration: Any, most_ticks: Callable[[Fraction], int]) -> Array:
     amount, is_seconds = _read(keyword, duration)
     kind = kind_of_times(db)
     if len(db.itemset_start) == 1:
@@ -88,12 +98,14 @@ def earliest_itemsets(db: QDatabase, keyword: str, duration: Any) -> Array:
         wanted["none"] = "a plain number, which counts itemsets"
         said = "there are no times" if kind == "none" else f"the times are {kind}"
         raise InputError(f"{keyword} is {duration_text(duration)}, but {said}: give {wanted[kind]}")
+    if most_ticks(amount) < 0:
+        return by_count(db, 0)
     if kind == "none":
-        return by_count(db, math.floor(amount))
+        return by_count(db, most_ticks(amount))
     ticks, per_unit = ticks_of(db)
     moments, ranks = np.unique(ticks, return_inverse=True)
     elapsed = (moments - moments[0]).view(np.uint64)
-    span = np.uint64(min(math.floor(amount * per_unit), int(elapsed[-1])))
+    span = np.uint64(min(most_ticks(amount * per_unit), int(elapsed[-1])))
     earliest_ranks = np.searchsorted(elapsed, elapsed - np.minimum(elapsed, span))
     offsets = np.repeat(np.arange(len(db)) * len(moments), np.diff(db.sequence_start))
     return np.searchsorted(offsets + ranks, offsets + earliest_ranks[ranks]).astype(np.int32)

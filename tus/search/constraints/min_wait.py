@@ -1,0 +1,14 @@
+"""`min_wait`: an item extends only the markers that lie long enough before it."""
+
+from ...model.durations import duration_words, first_nearer_than
+from ..core.problem import Twins
+from ..matching.limits import shortest_gap
+from ._declaration import DURATION, MatchRule
+
+CONSTRAINT = MatchRule(
+    value=DURATION,
+    meaning="The least time between two consecutive elements, given as for `within`.",
+    words=lambda wait, times: f"From each step to the next there are at least {duration_words(wait, times)}.",
+    allows_twins=Twins.INSIDE,  # a new element could lie too near its neighbour
+    limits=lambda db, wait: shortest_gap(first_nearer_than(db, "min_wait", wait)),
+)
