@@ -18,7 +18,7 @@ endif
 # Without bytecode, every process that is timed would compile its imports first.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install reproduce sweep figures benchmark cluster-speedup test test-kernels test-oldest lint reference regress baseline
+.PHONY: help install reproduce sweep figures benchmark cluster-speedup test test-slow test-kernels test-oldest lint reference regress baseline
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 17
@@ -46,12 +46,19 @@ benchmark: $(READY) ## Time the suite into docs/benchmark/, beside the peers tha
 cluster-speedup: $(READY) ## Measure two Dask workers against one, and estimate 8 and 64
 	$(BIN)/python -m tus.experiments.cluster_speedup $(ARGS)
 
-test: $(READY) ## Run the tests
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+PYTEST = $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+ORACLE = tests/search/test_oracle.py tests/search/test_dense.py tests/search/test_questions.py
 
-test-kernels: $(READY) ## Run the oracle tests with bounds checks, and again with the JIT off
-	NUMBA_BOUNDSCHECK=1 TUS_ORACLE_CASES=150 $(MAKE) test ARGS="tests/test_oracle.py tests/test_dense.py tests/test_spmf.py"
-	NUMBA_DISABLE_JIT=1 TUS_ORACLE_CASES=20 $(MAKE) test ARGS="tests/test_oracle.py tests/test_dense.py::test_alone_and_with_others"
+test: $(READY) ## Run the tests, but for the slow ones
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(READY) ## Check the known answers that take many seconds each
+	$(PYTEST) -m slow $(ARGS)
+
+test-kernels: $(READY) ## Run other oracle cases with bounds checks, through plain Numba, and with the JIT off
+	NUMBA_BOUNDSCHECK=1 TUS_ORACLE_SEED=1000 $(PYTEST) $(ORACLE) tests/readers/test_spmf.py
+	TUS_PLAIN_NUMBA=1 TUS_ORACLE_SEED=2000 TUS_ORACLE_CASES=60 $(BIN)/pytest $(ORACLE) -k "mixed_at_random or combined"
+	NUMBA_DISABLE_JIT=1 TUS_ORACLE_SEED=3000 TUS_ORACLE_CASES=15 $(PYTEST) $(ORACLE) -k "oracle or alone_and_with"
 
 test-oldest: ## Run the tests at the oldest versions allowed
 	$(PYTHON) -m venv $(VENV)-oldest

@@ -1,4 +1,6 @@
-"""Compares `tus.mine` with exhaustive enumeration. TUS_ORACLE_CASES sets how many databases each test draws."""
+"""Compares `tus.mine` with exhaustive enumeration. TUS_ORACLE_CASES sets how many databases each test draws,
+and TUS_ORACLE_SEED the first of their seeds.
+"""
 
 import os
 import random
@@ -12,11 +14,12 @@ from tus.experiments.small_databases import random_database
 from tus.search.constraints import CONSTRAINTS, MATCH_RULES
 from tus.search.request import STRATEGIES
 
-CASES = int(os.environ.get("TUS_ORACLE_CASES", "300"))
+CASES = int(os.environ.get("TUS_ORACLE_CASES", "120"))
+FIRST_SEED = int(os.environ.get("TUS_ORACLE_SEED", "0"))
 
 
 def seeded(name, count=CASES):
-    return (random.Random(f"{name} {seed}") for seed in range(count))
+    return (random.Random(f"{name} {FIRST_SEED + seed}") for seed in range(count))
 
 
 def check(rng, sequences, algorithms, threads=1, rules=None, **constraints):

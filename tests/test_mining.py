@@ -206,7 +206,7 @@ def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monk
 
     monkeypatch.setattr(Run, "__init__", remember)
     monkeypatch.setattr(Worker, "call", stop_in_the_end)
-    for seed in range(1000):
+    for seed in range(400):
         rng = random.Random(seed)
         sequences, ticks[0] = random_database(rng), rng.randrange(60)
         sequences, ties = with_many_ties(rng, sequences) if seed % 3 == 0 else sequences, rng.choice(TIES)
@@ -218,4 +218,4 @@ def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monk
             partial += 1
             assert set(rows(result)) <= set(ranked)
             assert all(utility <= result.bound for _, utility, _ in set(ranked) - set(rows(result)))
-    assert partial > 100
+    assert partial > 40

@@ -39,6 +39,7 @@ jobs:
           restore-keys: history-
       - run: make lint
       - run: make test
+      - run: make test-slow
       - run: make test-kernels
       - run: make regress SUMMARY="$GITHUB_STEP_SUMMARY"
         id: regress
@@ -86,7 +87,7 @@ jobs:
           - os: macos-latest
           - os: macos-15-intel
           - os: windows-latest # tus-bench needs POSIX, and the manual's examples need sh
-            left-out: --ignore tests/test_harness.py --ignore tests/test_regress.py --ignore tests/test_docs.py
+            left-out: --ignore tests/experiments --ignore tests/test_docs.py
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:

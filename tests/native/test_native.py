@@ -95,6 +95,11 @@ def test_the_key_covers_numbas_version_and_every_package_that_a_kernel_can_impor
     assert len(keys) == 1 + len(edited)
 
 
+def test_plain_numba_checks_indexes_too(run):
+    value, errors = run(fault=1, NUMBA_BOUNDSCHECK="1", TUS_PLAIN_NUMBA="1")
+    assert value is None and "IndexError" in errors
+
+
 @pytest.mark.parametrize("setting", ["NUMBA_BOUNDSCHECK", "NUMBA_DISABLE_JIT"])
 def test_an_index_of_minus_one_is_caught(run, setting):
     assert run(**{setting: "1"})[0] == 212

@@ -17,6 +17,8 @@ ANSWERS, DENSE = (
 TIME_LIMIT = 300  # far above what any case needs: it only makes a failure end
 # The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.
 BEYOND_TUS = {("bms", 1000), ("kosarak10k", 1000), ("kosarak10k", 10000)}
+SLOW_FOR_FAST = {"journey-100--", "journey_categories-100-8-", "online_retail/sales.txt.gz-10--2"}
+SLOW_FOR_TUS = {"bms", "kosarak10k"}
 
 
 def case_name(row):
@@ -39,7 +41,11 @@ def check(row, algorithm):
         assert spmf_lines(spmf.ranking_text(result)) == spmf_lines((LISTS / f"{row['dataset']}.top100.txt").read_text())
 
 
-@pytest.mark.parametrize("row", ANSWERS + DENSE, ids=case_name)
+def marked(row, is_slow):
+    return pytest.param(row, id=case_name(row), marks=[pytest.mark.slow] if is_slow else [])
+
+
+@pytest.mark.parametrize("row", [marked(row, case_name(row) in SLOW_FOR_FAST) for row in ANSWERS + DENSE])
 def test_fast(row):
     check(row, "fast")
 
@@ -49,7 +55,10 @@ def within_reach_of_tus(row):
     return constrained or (row["dataset"] != "journey" and (row["dataset"], int(row["k"])) not in BEYOND_TUS)
 
 
-@pytest.mark.parametrize("row", list(filter(within_reach_of_tus, ANSWERS)), ids=case_name)
+@pytest.mark.parametrize(
+    "row",
+    [marked(row, int(row["k"]) > 100 or row["dataset"] in SLOW_FOR_TUS) for row in ANSWERS if within_reach_of_tus(row)],
+)
 def test_tus(row):
     check(row, "tus")
 

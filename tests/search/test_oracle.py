@@ -1,12 +1,15 @@
 """The search against exhaustive enumeration."""
 
+from itertools import pairwise
+
 import pytest
 from cases import random_constraints, random_database, with_many_ties
 from oracle import CASES, check, seeded
 
 import tus
 from tus.experiments import enumeration
-from tus.search.constraints import CONSTRAINTS, MATCH_RULES
+from tus.search.constraints import CONSTRAINTS, MATCH_RULES, Constraints
+from tus.search.matching.best_matches import MatchFinder
 from tus.search.request import ALGORITHMS, STRATEGIES
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1")
@@ -90,3 +93,15 @@ def test_scores_and_matches_of_any_pattern():
             assert (events["utility"].sum(), events["sequence"].nunique()) == (utility, support)
             for sequence, time, item, value in events.itertuples(index=False):
                 assert sequences[sequence - 1][time - 1][item] == value
+
+
+def test_many_patterns_are_scored_in_one_call(tiny_slices):
+    for rng in seeded("many", CASES // 5):
+        sequences = random_database(rng)
+        rules = random_constraints(rng, sequences, rng.sample(list(MATCH_RULES), rng.randint(0, 2)))
+        db, best = tus.Database.from_sequences(sequences), [enumeration.best_matches(row, **rules) for row in sequences]
+        result = tus.mine(db, 40)
+        starts, holders, utilities = MatchFinder(db, Constraints(rules).limits_in(db)).shares(result.patterns)
+        for pattern, (first, stop) in zip(result, pairwise(starts), strict=True):
+            expected = {place: held[pattern.itemsets] for place, held in enumerate(best) if pattern.itemsets in held}
+            assert dict(zip(holders[first:stop], utilities[first:stop], strict=True)) == expected

@@ -9,6 +9,7 @@ from datetime import date
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 from cases import endless_database
 from hypothesis import given, settings
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 
 import tus
 from tus.analysis.report import result_text
+from tus.model.columns import Column, Exact
 from tus.model.pattern import parse
 from tus.storage import write_text
 from tus.writers import table
@@ -143,3 +145,19 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
 def test_items_in_json(item, written):
     text = WRITERS["json"](tus.mine(database([[{item: 1}]]), 1))
     assert f'\n    {{"itemsets": [[{written}]], "utility": 1, "support": 1}}\n' in text
+
+
+def test_a_new_column_needs_no_edit_in_any_writer(small):
+    odds = Column("odds", "how likely it is.", Exact(3)).holding([1234, 5678])
+    result = replace(small, columns=small.columns | {odds.name: odds})
+    for text in (*(write(result) for write in WRITERS.values()), result._repr_html_(), result.to_frame().to_csv()):
+        assert "odds" in text.lower() and "5.678" in text
+    assert "Odds is how likely it is." in WRITERS["html"](result)
+
+
+def test_a_page_holds_names_as_text():
+    mark = '<i x="1">'
+    log = pd.DataFrame({"who": f"who{mark}", "day": [1, 2], "what": [f"a{mark}", "b"]})
+    db = tus.Database.from_frame(log, sequence="who", time="day", item="what", utility=1)
+    page = WRITERS["html"](tus.mine(db, 3, include=[f"a{mark}"]))
+    assert "<i " not in page and "who&lt;i x=" in page and "a&lt;i x=" in page

@@ -18,7 +18,9 @@ _V1_FILES, _V2_FILES = ("cpu.cfs_quota_us", "cpu.cfs_period_us"), ("cpu.max",)
 
 
 def threads_of(threads: int | None, use_all_cores: bool) -> int:
-    return min(count_of("threads", threads, _usable_cores() if use_all_cores else 1), MAX_THREADS)
+    if threads is None:
+        return _usable_cores() if use_all_cores else 1
+    return min(count_of("threads", threads), MAX_THREADS)
 
 
 def _usable_cores() -> int:
