@@ -293,3 +293,24 @@ def test_a_price_file_follows_the_logs_options(read, tmp_path):
 def test_a_choice_is_checked_in_python_too():
     with pytest.raises(tus.InputError, match="date_order must be one of"):
         tus.Database.from_frame(frame(), **COLUMNS, date_order="week")
+
+
+def one_customer(**columns):
+    return tus.Database.from_frame(
+        pd.DataFrame({"s": 1, "t": 1, "i": "a", "u": 1} | columns), sequence="s", time="t", item="i", utility="u"
+    )
+
+
+def test_the_century_of_a_year_with_two_digits():
+    db = one_customer(t=["31/12/68", "31/12/69", "31/12/99", "31/12/00"])
+    assert db.times.year.tolist() == [1969, 1999, 2000, 2068]
+
+
+@pytest.mark.parametrize("loss", ["2.10-", "(2.10)", "-2.10", "\u22122.10"])
+def test_the_spellings_of_a_loss(loss):
+    assert tus.utility(one_customer(u=[loss]), "a") == -2.1
+
+
+def test_the_checksum_covers_the_times():
+    for times in (["2024-01-01", "2024-01-02"], [1, 2]):
+        assert one_customer(t=times[:1]).checksum != one_customer(t=times[1:]).checksum

@@ -91,3 +91,17 @@ def test_a_cell_in_the_far_corner_of_a_sheet(tmp_path):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(tus.InputError, match="limit of 2 GiB"):
         tus.read(tmp_path / "far.xlsx")
+
+
+def test_an_output_inside_a_folder_of_parts_is_refused(cli, tmp_path):
+    pd.DataFrame({"s": [1], "t": 1, "i": "a"}).to_parquet(tmp_path / "part.parquet")
+    log = ["--sequence", "s", "--time", "t", "--item", "i", "--utility", "1"]
+    code, _, errors = cli("mine", tmp_path, *log, "-k", 1, "-o", tmp_path / "top.csv")
+    assert code == 2 and "lies in one" in errors
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such permissions")
+def test_a_private_file_stays_private_when_it_is_replaced(tmp_path):
+    (file := tmp_path / "top.csv").touch(0o600)
+    tus.mine(tus.datasets.load("paper"), 1).write(file)
+    assert file.stat().st_mode & 0o777 == 0o600

@@ -118,3 +118,18 @@ def test_the_report_in_a_browser(tmp_path):
         assert len(shown()) == 2
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert (requests, errors) == ([file.as_uri()], [])
+
+
+def test_a_result_that_is_partial_and_has_no_bound_is_damaged(tmp_path):
+    tus.mine(DB, 1).write(file := tmp_path / "top.json")
+    file.write_text(file.read_text("utf-8").replace('"complete": true', '"complete": false'), "utf-8")
+    with pytest.raises(tus.InputError, match="only a partial result has a bound"):
+        tus.load(file)
+
+
+@pytest.mark.parametrize("file", ["excess-0.2.0.json", "gain-0.2.0.json"])
+def test_the_results_of_release_0_2_0(tmp_path, file):
+    stored = json.loads((ROOT / "tests/release" / file).read_text("utf-8"))
+    tus.load(ROOT / "tests/release" / file, tus.datasets.load("paper")).write(tmp_path / "again.json")
+    again = json.loads((tmp_path / "again.json").read_text("utf-8"))
+    assert len(stored["patterns"]) == 3 and {name: again[name] for name in stored} == stored

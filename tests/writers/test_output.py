@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -161,3 +162,32 @@ def test_a_page_holds_names_as_text():
     db = tus.Database.from_frame(log, sequence="who", time="day", item="what", utility=1)
     page = WRITERS["html"](tus.mine(db, 3, include=[f"a{mark}"]))
     assert "<i " not in page and "who&lt;i x=" in page and "a&lt;i x=" in page
+
+
+def test_bars_are_as_long_as_their_scores():
+    result = tus.mine(database([[{"a": 8}], [{"b": 1}], [{"b": 1}]]), 2)
+    assert [bar.get_width() for bar in result.plot().axes[0].patches] == [8, 2]
+    longer, shorter = map(float, re.findall(r'class="bar" style="width:([\d.]+)%', WRITERS["html"](result)))
+    assert longer / shorter == pytest.approx(4, rel=0.01)
+
+
+def test_a_frame_and_a_feature_table_are_in_the_datas_units(small):
+    assert small.transform(small.db).to_numpy().tolist() == [[13.5, 12], [0, 1.25]]
+    result = tus.mine(small.db, 1, against=database([[{4: 1}], [{1: 1, 4: 1}, {3: 1}], [{9: 1}]]), max_length=3)
+    assert result.to_frame().loc[0, ["utility", "baseline", "excess"]].tolist() == [13.25, 4 / 3, 143 / 12]
+    assert result.columns["excess"].texts() == ["11.9167"]
+
+
+def test_a_page_states_its_threshold_and_each_patterns_sequences_and_waits():
+    rows = [[{"a": 1}, *[{"x": 0}] * gap, {"b": worth}] for gap, worth in ((0, 1), (1, 7), (8, 3))]
+    page = WRITERS["html"](tus.mine(database(rows), min_utility=14, exclude=["x"]))
+    assert "earn at least 14" in page and "between steps: 2 steps" in page
+    assert "<li>2: 8</li><li>3: 4</li><li>1: 2</li>" in page
+
+
+@pytest.mark.parametrize(
+    ("worths", "words"),
+    [([95, 3, 2], "Nearly all of it comes from one"), ([50, 45, 5], "from two"), ([5, 4, 3], "%).$")],
+)
+def test_a_summary_says_when_few_sequences_give_nearly_all(worths, words):
+    assert words in f"{tus.mine(database([[{'a': worth}] for worth in worths]), 1).summary()}$"
