@@ -47,7 +47,7 @@ cluster-speedup: $(READY) ## Measure two Dask workers against one, and estimate 
 	$(BIN)/python -m tus.experiments.cluster_speedup $(ARGS)
 
 PYTEST = $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
-ORACLE = tests/search/test_oracle.py tests/search/test_dense.py tests/search/test_questions.py
+ORACLE = tests/search/test_oracle.py tests/search/test_dense.py tests/search/test_questions.py tests/search/test_findings.py
 
 test: $(READY) ## Run the tests, but for the slow ones
 	$(PYTEST) -m "not slow" $(ARGS)

@@ -9,6 +9,12 @@ defaults:
 k: 100
 min_utility: null   # in place of k, in the data's own units
 ties: drop
+against: null       # baskets, order, items, or a file that is read as dataset=file is
+seed: null          # for that shuffle. A generated data set has its own: dataset.seed
+alpha: null         # these three go with against, and have the defaults of tus.mine
+productive: null
+paired: null
+diverse: null
 miner: null         # FILE.py:FUNCTION, for algorithm=own
 miner_files: []     # further files and folders of an outside miner; an edit to one runs it again
 threads: 1          # null: all cores for fast, with or without a strategy, and one for the others

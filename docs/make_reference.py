@@ -45,6 +45,7 @@ _INTERNAL = {
     "keeping",
     "no_such_item",
     "spmf_ids",
+    "taking",
 }
 _MODULE_PREFIX = re.compile(r"\b(?:[a-z_]+\.)+(?=[A-Z])")
 

@@ -54,8 +54,11 @@ def best_matches(
 def all_patterns(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, tuple[Any, int]]:
     """pattern -> (utility, support)"""
     utilities, supports = Counter[Itemsets](), Counter[Itemsets]()
+    best: dict[Itemsets, Any] = {}
     for place, sequence in enumerate(sequences):
-        for pattern, utility in best_matches(sequence, times=times and times[place], **rules).items():
+        if times or not place or sequence != sequences[place - 1]:  # tests repeat a sequence many times
+            best = best_matches(sequence, times=times and times[place], **rules)
+        for pattern, utility in best.items():
             utilities[pattern] += utility
             supports[pattern] += 1
     return {pattern: (utilities[pattern], supports[pattern]) for pattern in supports}

@@ -8,6 +8,8 @@ import pytest
 
 import tus
 from tus.cli import main
+from tus.experiments.cluster_speedup import SimulatedCluster
+from tus.run.cluster import search_on_cluster
 
 ROOT = Path(__file__).parents[1]
 # Whole lists of patterns, which are too large to commit.
@@ -61,3 +63,18 @@ def cli(capfd):
         return code, *capfd.readouterr()
 
     return run
+
+
+@pytest.fixture
+def dense_scoring_at_once(monkeypatch):
+    monkeypatch.setattr("tus.search.fast.dense_scoring.HEAD_START", 0)
+    monkeypatch.setattr("tus.search.fast.dense_scoring.scoring.RECORDS_AT_ONCE", 1)
+    monkeypatch.setattr("tus.run.threads.SLICE", 1)  # or the walk would finish in its first slice
+
+
+@pytest.fixture
+def simulated_cluster(monkeypatch):
+    """`mine` searches on three workers, in jobs of one node each."""
+    for name, value in {"SLICE": 1, "SHORTEST_JOB": 0, "LONGEST_JOB": 0}.items():
+        monkeypatch.setattr(f"tus.run.cluster.{name}", value)
+    monkeypatch.setattr("tus.mining._searcher", lambda _: lambda run: search_on_cluster(run, SimulatedCluster(run, 3)))

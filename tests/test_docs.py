@@ -12,7 +12,7 @@ from conftest import ROOT
 BLOCK = re.compile(r"^```(sh|python|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "usage.md", "data.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "usage.md", "findings.md", "data.md"])
 def test_examples(page, tmp_path):
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     blocks, printed = BLOCK.findall((ROOT / "docs" / page).read_text()), None

@@ -62,7 +62,7 @@ def test_every_log_option_is_a_setting_of_the_bench(keyword):
 def test_every_keyword_is_a_flag(cli, capfd, command, function):
     with pytest.raises(SystemExit):
         cli(command, "--help")
-    shown = set(capfd.readouterr().out.split())
+    shown = set(capfd.readouterr().out.replace(",", " ").split())
     assert {flag(name) for name in options_of(function).keys() - {"client", "progress"}} <= shown
 
 

@@ -173,11 +173,11 @@ class Database(QDatabase):
         return as_public(from_frame(frame, log))
 
     def shuffled(self, what: Shuffle, seed: int = 0) -> "Database":
-        """A baseline made by chance, as `against` makes it. It is one draw, and no test of significance.
+        """A baseline made by chance, as `against` makes it. The times, the sizes and each item's count stay.
 
         Args:
-            what: "order" shuffles each sequence's itemsets. "items" deals the events, each with its utility, at random
-                over all itemsets; those of one item that meet in an itemset add up. The times stay in place.
+            what: "order" shuffles each sequence's itemsets. "baskets" swaps each sequence's events, with their
+                utilities, among its own itemsets, and "items" swaps them among all. No itemset gets an item twice.
             seed: The same seed gives the same draw.
 
         Example:

@@ -101,6 +101,7 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
         tie,
         bound,
         stored["exact_up_to"],
+        has_too_few_sequences=stored.get("too_few_sequences", False),
         stored_facts=facts if db is None else None,
     )
 

@@ -5,14 +5,11 @@ from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
-import numpy as np
-
 from .model.database import QDatabase, check_database
 from .model.durations import Duration
 from .model.errors import InputError
-from .model.limits import UNLIMITED, seconds_of
-from .model.ranking import facts_of
-from .model.shuffling import Shuffle, shuffled
+from .model.limits import seconds_of
+from .model.shuffling import Shuffle
 from .model.signatures import with_args
 from .result import Result, as_result
 from .run.answer import Running, answer
@@ -20,7 +17,7 @@ from .run.cores import threads_of
 from .run.diverse import diverse_list
 from .run.solve import SearchTasks
 from .run.threads import search_on_threads
-from .search.baseline.excess import compared
+from .search.baseline import Comparison, compared
 from .search.constraints import MEANINGS, Constraints
 from .search.request import goal_of, problem_of
 from .search.toplist.top_list import by_utility
@@ -36,6 +33,9 @@ def mine(
     ties: Literal["first", "drop", "keep"] = "first",
     against: QDatabase | Shuffle | None = None,
     seed: int = 0,
+    alpha: float | None = None,
+    productive: bool | None = None,
+    paired: bool | None = None,
     diverse: bool = False,
     min_support: int | float | None = None,
     min_length: int | None = None,
@@ -68,9 +68,16 @@ def mine(
             names of the strategies to switch on.
         ties: What to do with a group of equal utilities that would take the count past k. "first" lists as many
             of them as make k, in the order of the result. "drop" lists none, as in the paper, and "keep" all.
-        against: Rank by the excess over a baseline: other data, or this data with its order or its items shuffled.
-            Give a `Database`, "order" or "items". A shuffle is one draw, and no test of significance.
+        against: Rank by the excess over a baseline, and list only what is beyond chance. Give another `Database`, or
+            a shuffle of this one: "baskets" asks what is bought together, "order" what order adds, and "items" what
+            the same sequences hold.
         seed: For that shuffle.
+        alpha: With `against`, the largest p-value listed; by default 0.05, and 1 lists all. A p-value allows for
+            every pattern that could have been tried.
+        productive: With `against`, leave out a pattern if deleting one item keeps its lift; on by default.
+        paired: Whether `against` holds the same customers in another period. Then sequences are matched by name, an
+            absent one counts as 0, and nothing is scaled. It must be given if most names are shared. A shuffle is
+            always compared sequence by sequence.
         diverse: List next the pattern that earns most from the events that earlier patterns have not used.
         threads: By default all cores for fast, within a container's CPU quota, and one for the others.
         client: A `dask.distributed.Client` to search on.
@@ -107,14 +114,13 @@ def mine(
     settings: dict[str, Any] = {"min_utility": min_utility, "ties": ties} if k is None else {"k": k, "ties": ties}
     if diverse:
         _check_diverse(against, closed, ties, algorithm)
+    comparison = Comparison.of(db, against, seed, alpha, productive, paired)
+    if diverse:
         ranking = diverse_list(question, goal_of(k, min_utility, ties, measure.format), algorithm, running)
         return as_result(ranking, db=db, settings=settings | {"diverse": True} | constraints.settings)
-    if against is not None:
-        baseline = against if isinstance(against, QDatabase) else shuffled(db, against, seed)
-        question, measure = compared(question, baseline, constraints)
-        if np.array_equal(baseline.entries[:100], db.entries[:100]) and baseline.checksum == db.checksum:
-            question = question.limited(min_support=UNLIMITED)  # with no excess anywhere, no threshold would rise
-        settings |= {"against": against, "seed": seed} if isinstance(against, str) else {"against": facts_of(against)}
+    if comparison is not None:
+        question, measure = compared(db, question, comparison, constraints)
+        settings |= comparison.settings
     goal = goal_of(k, min_utility, ties, measure.format)
     ranking = answer(db, partial(problem_of, question, goal, algorithm), running, measure)
     return as_result(ranking, settings=settings | constraints.settings)

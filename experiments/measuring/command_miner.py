@@ -54,8 +54,10 @@ def run(config: Settings, question: Settings, data: Data, folder: Path) -> Outco
 
 def _flag(name: str, value: Any) -> list[str]:
     """As `tus mine` takes it."""
-    if value is None or value is True:
-        return [flag(name)] if value else []
+    if value is None:
+        return []
+    if isinstance(value, bool):
+        return [flag(name if value else f"no_{name}")]
     return [flag(name), *map(str, value if isinstance(value, list) else [value])]
 
 

@@ -7,6 +7,7 @@ import pickle
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,12 @@ from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
 from tus import Database, read
+from tus.database import as_public
+from tus.model.database import QDatabase
 from tus.model.errors import DatasetUnavailableError, InputError, nearest
+from tus.model.limits import switch_of
+from tus.model.steps import NO_ITEM
+from tus.search.baseline.alignment import are_paired, in_order_of, scaled
 from tus.storage import atomic_path, write_text
 from tus.writers.spmf_database import database_text
 
@@ -75,15 +81,30 @@ def write(db: Database, runs: Path) -> Data:
     items = dict(zip(map(int, db.spmf_ids), db.items, strict=True))
     names = {number: str(item) for number, item in items.items()}
     facts = {"sha256": hashlib.sha256(text.encode()).hexdigest(), "names": fingerprint(names), "bytes": len(text)}
+    if db.times is not None:
+        facts["times"] = db.checksum[:16]
     file, names_file = _files(facts, runs)
     file.parent.mkdir(parents=True, exist_ok=True)
     if db.times is not None:
-        facts["times"] = db.checksum[:16]
-        with atomic_path(file.with_name(f"{facts['times']}.pickle")) as draft:
+        with atomic_path(file.with_suffix(".times")) as draft:
             draft.write_bytes(pickle.dumps(db.times))
     write_text(file, text)
     write_text(names_file, json.dumps(names))
     return Data(file, {**facts, "decimals": db.decimals, **plain.describe()}, items)
+
+
+def write_baseline(dataset: Settings, file: str, paired: bool | None, runs: Path) -> tuple[Data, bool]:
+    """In the data's item numbers and units. Paired sequences are put in its order, since the files name none."""
+    db = build(dataset)
+    other: QDatabase = build(dataset | {"path": file}) if "path" in dataset else read(file)
+    if is_paired := are_paired(db, other, switch_of("paired", paired)):
+        other = in_order_of(db, other)
+    if other.decimals > db.decimals:
+        raise InputError(f"against: {file} has finer decimals than the data set, in whose units miners count")
+    unused = count(max(db.spmf_ids, default=0) + 1)
+    numbers = [next(unused) if code == NO_ITEM else db.spmf_ids[code] for code in db.codes_of(other.items)]
+    other = replace(scaled(other, 10 ** (db.decimals - other.decimals)), items=numbers, item_ids=None)
+    return write(as_public(other), runs), is_paired
 
 
 def reopen(facts: dict[str, Any], runs: Path) -> Data:
@@ -93,4 +114,5 @@ def reopen(facts: dict[str, Any], runs: Path) -> Data:
 
 
 def _files(facts: dict[str, Any], runs: Path) -> tuple[Path, Path]:
-    return runs / "data" / f"{facts['sha256'][:16]}.txt", runs / "data" / f"{facts['names']}.json"
+    name = facts["sha256"][:16] + facts.get("times", "")
+    return runs / "data" / f"{name}.txt", runs / "data" / f"{facts['names']}.json"

@@ -24,6 +24,7 @@ def disagreements(records: Iterable[Record], runs: Path | None = None) -> list[s
     for record in records:
         if record["status"] == "ok" and not _is_excused(record):
             data = [record["data"].get(fact) for fact in ("sha256", "names", "decimals")]
+            data.append(record.get("baseline"))
             questions[fingerprint([data, question_of(record["config"])])].append(record)
     texts = []
     for answers in questions.values():
@@ -86,7 +87,7 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Setti
         "repeated": [row for row in surplus if row[1] in well_valued],
         "wrong utility": [row for row in surplus if row[1] in misvalued],
     }
-    db, lines = timed(tus.read(data.file), question, data.facts, data.file), []
+    db, lines = timed(tus.read(data.file), question, data.file), []
     for kind, rows in kinds.items():
         for utility, text in sorted(rows, reverse=True)[:_SHOWN]:
             itemsets = [[int(number) for number in items.split()] for items in text.split("|") if items]

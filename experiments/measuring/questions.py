@@ -4,17 +4,26 @@ import pickle
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import tus
+from tus.model.shuffling import Shuffle
 from tus.search.constraints import CONSTRAINTS, DURATIONS, Constraints
 
 from ..answers import Settings
 
+BASELINE_KEYWORDS = ("against", "seed", "alpha", "productive", "paired")
+
 
 def constraints_of(config: Settings) -> Settings:
-    """Those that are set."""
-    return Constraints(config).values
+    """Those that are set, with whatever else changes the question: a baseline, or `diverse`."""
+    others = {name: config[name] for name in BASELINE_KEYWORDS if config.get(name) is not None}
+    return Constraints(config).values | others | ({"diverse": True} if config.get("diverse") else {})
+
+
+def baseline_file(question: Settings) -> str | None:
+    against = question.get("against")
+    return None if against is None or against in get_args(Shuffle) else str(against)
 
 
 def question_of(config: Settings) -> Settings:
@@ -24,15 +33,15 @@ def question_of(config: Settings) -> Settings:
 
 
 def with_items(question: Settings, translate: Callable[[Any], Any]) -> Settings:
-    given = constraints_of(question)
+    given = Constraints(question).values
     return question | {name: CONSTRAINTS[name].value.with_items(value, translate) for name, value in given.items()}
 
 
-def timed(db: tus.Database, question: Settings, facts: dict[str, Any], file: Path) -> tus.Database:
+def timed(db: tus.Database, question: Settings, file: Path) -> tus.Database:
     """An SPMF file has no times, so they lie beside it for the questions that need them."""
-    if "times" not in facts or question.keys().isdisjoint(DURATIONS):
+    if question.keys().isdisjoint(DURATIONS) or not (times := file.with_suffix(".times")).exists():
         return db
-    return replace(db, times=pickle.loads(file.with_name(f"{facts['times']}.pickle").read_bytes()))
+    return replace(db, times=pickle.loads(times.read_bytes()))
 
 
 def at_threshold(question: Settings, units: int) -> Settings:

@@ -13,11 +13,11 @@ from ..answers import Record, Settings, kept
 from ..fingerprint import fingerprint
 from ..provenance import code_version, detect_concurrent_jobs, machine
 from . import command_miner, settings
-from .data import materialise
+from .data import materialise, write_baseline
 from .measure import compile_for, measure
 from .miner_code import code_fingerprint
 from .python_miner import locate
-from .questions import at_threshold, constraints_of, describe, question_of, with_items
+from .questions import at_threshold, baseline_file, constraints_of, describe, question_of, with_items
 from .worker import FAST, repeats_again
 
 _SERIES = ("dataset", "algorithm", "ties", "threads")
@@ -36,6 +36,9 @@ def obtain(config: Settings, in_parallel: bool = False) -> Record:
         return {**record, "status": "unavailable", "message": str(error)}
     record["data"] = data.facts
     question = with_items(question_of(config), data.number_of)
+    if file := baseline_file(question):
+        baseline, question["paired"] = write_baseline(config["dataset"], file, config["paired"], runs)
+        question["against"], record["baseline"] = str(baseline.file), baseline.facts
     if "min_utility" in question:
         question["min_utility"] = units_reaching(question["min_utility"], data.facts["decimals"])
     if "command" in algorithm:
@@ -87,6 +90,8 @@ def _stored_form(config: Settings) -> Settings:
         stored["algorithm"]["command"] = fingerprint(stored["algorithm"]["command"])
     if "python" in stored["algorithm"]:
         stored["algorithm"]["miner"] = Path(str(config["miner"])).name
+    if file := baseline_file(stored):
+        stored["against"] = Path(file).name
     if "path" in stored["dataset"]:
         stored["dataset"]["path"] = stored["dataset"]["label"] = Path(stored["dataset"]["path"]).name
     return stored

@@ -49,6 +49,13 @@ def check(config: Settings) -> None:
     for switch in ("without", "plus"):
         if algorithm.get(switch) not in (None, *STRATEGIES):
             raise InputError(unknown("strategy", algorithm[switch], STRATEGIES))
+    if "seed" in question and "against" not in question:
+        raise InputError("seed goes with against; a generated data set has dataset.seed")
+    if ranked_by := next((name for name in ("against", "diverse") if name in question), None):
+        if config["check"]:
+            raise InputError(f"check=true enumerates utilities, and cannot take {ranked_by}")
+        if algorithm.get("needs_threshold") and "k" in question:
+            raise InputError(f"{label} is handed the least utility of the top k, and so cannot take {ranked_by}")
     if algorithm["name"] == "printed" and demands(question):
         raise InputError(f"{label} cannot take {', '.join(demands(question))}")
 

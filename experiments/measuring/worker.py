@@ -20,7 +20,7 @@ from tus.search.constraints import DURATIONS
 from tus.search.request import ALGORITHMS
 
 from ..answers import Record, Settings, UnreadableAnswerError, keep, patterns_of, summarise
-from .questions import timed, with_items
+from .questions import baseline_file, timed, with_items
 
 JOB_FILE, REPORT_FILE = "job.pickle", "report.json"
 FAST = {"label": "TUS-Fast", "name": "fast", "without": None, "plus": None}
@@ -56,6 +56,7 @@ def warm_up(algorithm: Settings = FAST, question: Settings | None = None) -> flo
     question = question or {"k": 1}
     # Only which constraints are given matters here, so they get items and durations that this database has.
     question = with_items(question, lambda _: 1) | {name: 1 for name in DURATIONS if name in question}
+    question |= {"against": db} if baseline_file(question) else {}
     _mine(db, algorithm, question | {"exclude": None}, 2, None)
     return time.perf_counter() - started
 
@@ -71,9 +72,12 @@ def _measure_ours(job: Job, folder: Path) -> Record:
     while result is None or (result.complete and not job.once and repeats_again(times, config)):
         db = result = None  # or two copies would count in the peak memory
         started = time.perf_counter()
-        db = timed(tus.read(job.file), job.question, job.facts, job.file)
+        db = timed(tus.read(job.file), job.question, job.file)
+        question = job.question
+        if file := baseline_file(question):
+            question = question | {"against": timed(tus.read(file), question, Path(file))}
         loaded = time.perf_counter()
-        result = _mine(db, config["algorithm"], job.question, config["threads"], config["time_limit"])
+        result = _mine(db, config["algorithm"], question, config["threads"], config["time_limit"])
         times.append(time.perf_counter() - loaded)
         loads.append(loaded - started)
     report = {

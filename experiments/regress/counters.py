@@ -25,7 +25,8 @@ _CONSTRAINED: dict[str, dict[str, Any]] = {
     "include": {"include": [7], "exclude": [9]},
     "within": {"within": 3, "max_wait": 2},
     "shape": {"min_itemsets": 2, "max_copies": 1},
-    "against": {"against": "order", "max_length": 3},
+    "against": {"against": "order", "max_length": 3, "alpha": 1, "productive": False},
+    "findings": {"against": "baskets"},
 }
 
 

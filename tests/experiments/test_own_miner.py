@@ -80,6 +80,8 @@ def test_each_value_of_a_constraint_is_a_question_of_its_own(bench):
         ("+algorithm.witout=sru", "nearest is 'algorithm.without'"),
         ("algorithm.without=seding", "nearest is 'seeding'"),
         ("-m algorithm=fsat,tus", "nearest is 'fast'"),
+        ("seed=1", "dataset.seed"),
+        ("dataset=file alpha=0.1", "alpha goes with against"),
         ("k=3 min_utility=5", "either k or min_utility"),
         ("dataset=file include=coffee", "no item 'coffee'"),
         ("dataset=file max_length=0", "max_length must be"),
@@ -155,3 +157,17 @@ def test_a_missing_data_set_is_tried_once(bench, monkeypatch):
     monkeypatch.setattr("tus.datasets.load", load)
     made = bench("-m", "dataset=bms", "k=1,2,3")[3]
     assert tries == ["bms"] and json.dumps(made).count("out of reach") == 3
+
+
+def test_a_baseline_and_its_tests_are_settings(bench, monkeypatch):
+    monkeypatch.setenv("TUS_FILE", "now.csv")
+    Path("now.csv").write_text("s,t,i,u\nann,1,tea,2.5\nbob,1,tea,4\nbob,2,jam,1\n")
+    Path("then.csv").write_text("s,t,i,u\ncy,1,bun,1\nbob,1,tea,3\nann,1,tea,4\nann,2,jam,1\n")
+    log = ("dataset=file", "dataset.sequence=s", "dataset.time=t", "dataset.item=i", "dataset.utility=u")
+    code, _, errors, made = bench(
+        "-m", *log, "algorithm=fast,cli", "against=then.csv", "paired=true,false", "alpha=1", "productive=false"
+    )
+    assert code == 0, errors
+    assert [record["patterns"] for record in made] == [0, 3, 0, 3]
+    assert "give --paired" in bench(*log, "against=then.csv")[2]
+    assert [record["patterns"] for record in bench("-m", *log, "against=items", "alpha=0.05", "seed=0,1")[3]] == [0, 0]

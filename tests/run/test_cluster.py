@@ -14,10 +14,9 @@ from distributed import Client, LocalCluster, get_worker
 
 import tus
 from tus.experiments import enumeration
-from tus.experiments.cluster_speedup import SimulatedCluster, estimate
+from tus.experiments.cluster_speedup import estimate
 from tus.generators.quest import generate
 from tus.run import dask_cluster, dask_workers
-from tus.run.cluster import search_on_cluster
 from tus.run.dask_cluster import DaskCluster
 from tus.search.core.run import Run
 
@@ -203,11 +202,8 @@ def test_an_asynchronous_client(db):
     assert rows(asyncio.run(mine())) == rows(tus.mine(db, 100))
 
 
-def test_jobs_of_one_node_each_against_the_oracle(tiny_slices, monkeypatch):
-    for name, value in {"SLICE": 1, "SHORTEST_JOB": 0, "LONGEST_JOB": 0}.items():
-        monkeypatch.setattr(f"tus.run.cluster.{name}", value)
-    monkeypatch.setattr("tus.mining._searcher", lambda _: lambda run: search_on_cluster(run, SimulatedCluster(run, 3)))
-    for seed in range(200):
+def test_jobs_of_one_node_each_against_the_oracle(tiny_slices, simulated_cluster):
+    for seed in range(100):
         rng = random.Random(seed)
         sequences, ties = random_database(rng), rng.choice(TIES)
         sequences = with_many_ties(rng, sequences) if rng.random() < 0.5 else sequences

@@ -8,8 +8,6 @@ from oracle import CASES, check, check_against, seeded
 
 import tus
 from tus.experiments import enumeration
-from tus.experiments.cluster_speedup import SimulatedCluster
-from tus.run.cluster import search_on_cluster
 from tus.search.constraints import CONSTRAINTS
 from tus.search.core.run import Run
 from tus.search.core.worker import Worker
@@ -77,15 +75,7 @@ def test_everything_mixed_at_random(force, monkeypatch, batch):
         check(rng, sequences, [strategies], threads, [rng.choice(TIES)], **some_constraints(rng, sequences, 4))
 
 
-def test_against_a_baseline():
-    for rng in seeded("dense against", CASES // 2):
-        check_against(rng, 1, [{"insertion"}, "fast"])
-
-
-def test_on_a_cluster(force, monkeypatch):
-    for name, value in {"SLICE": 1, "SHORTEST_JOB": 0, "LONGEST_JOB": 0}.items():
-        monkeypatch.setattr(f"tus.run.cluster.{name}", value)
-    monkeypatch.setattr("tus.mining._searcher", lambda _: lambda run: search_on_cluster(run, SimulatedCluster(run, 3)))
+def test_on_a_cluster(force, simulated_cluster):
     for rng in seeded("dense cluster", CASES // 10):
         force(rng.choice([3, 10**9]))
         sequences = random_database(rng)

@@ -20,8 +20,13 @@ SUITED = {
     "pairing": lambda: workloads.long_rows(200),
     "insertion": workloads.groceries,
     "partners": lambda: workloads.wholesalers(10),
+    "dense_scoring": workloads.groceries,
 }
-LIMITS = {"insertion": {"max_length": 5}, "partners": {"min_support": 2}}
+LIMITS = {
+    "insertion": {"max_length": 5},
+    "partners": {"min_support": 2},
+    "dense_scoring": {"against": "order", "max_length": 3},
+}
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

@@ -1,4 +1,4 @@
-"""Durations, `against`, `diverse`, summaries and feature tables, against enumeration."""
+"""Durations, `diverse`, summaries and feature tables, against enumeration."""
 
 import random
 from dataclasses import replace
@@ -8,8 +8,8 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 import pytest
-from cases import endless_database, random_constraints, random_database, rows
-from oracle import CASES, check_against, rules_in, seeded, sequences_of, some_algorithm, some_constraints
+from cases import random_constraints, random_database, rows
+from oracle import CASES, rules_in, seeded, sequences_of, some_algorithm, some_constraints
 
 import tus
 import tus.analysis.explain
@@ -43,55 +43,11 @@ def test_durations(clock):
             assert tus.utility(db, pattern, **durations, **rules_in(others)) == pattern.utility
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_against(tiny_slices, threads):
-    for rng in seeded(f"against {threads}", CASES // threads):
-        check_against(rng, threads, [some_algorithm(rng)])
-
-
 def test_a_duration_between_two_whole_times():
     db = tus.Database.from_sequences([[{"a": 1}, {"b": 1}, {"b": 2}, {"b": 4}, {"c": 1}]])
     for timed in (db, replace(db, times=pd.Index(range(5)))):
         assert [tus.utility(timed, "a -> b", max_wait=wait) for wait in (1.5, 2.5)] == [2, 3]
         assert [tus.utility(timed, "b -> c", min_wait=wait) for wait in (1.5, 2.5)] == [3, 2]
-
-
-def test_against_the_same_data():
-    result = tus.mine(
-        tus.Database.from_sequences(endless_database()),
-        5,
-        against=tus.Database.from_sequences(endless_database()),
-        time_limit=60,
-    )
-    assert result.complete and not len(result)
-
-
-def test_against_data_with_other_decimals_and_items():
-    db = tus.Database.from_sequences([[{"a": 1.5}, {"b": 2}]])
-    other = tus.Database.from_sequences([[{"A": 9, "b": 0.25}], [{"b": 1}], [{"z": 1}]])
-    assert [(str(each), each.excess) for each in tus.mine(db, 2, against=other)] == [("a -> b", 3.5), ("b", 19 / 12)]
-
-
-def test_a_shuffle_keeps_what_it_should():
-    def itemsets(row):
-        return sorted(sorted(itemset.items()) for itemset in row)
-
-    db = tus.datasets.load("paper")
-    ordered, dealt = (sequences_of(db.shuffled(what)) for what in ("order", "items"))
-    assert list(map(itemsets, ordered)) == list(map(itemsets, sequences_of(db))) and ordered != sequences_of(db)
-    assert dealt == sequences_of(db.shuffled("items", 0)) != sequences_of(db.shuffled("items", 1))
-    totals = [
-        np.bincount(each.entries["item"], each.entries["utility"]).tolist() for each in (db, db.shuffled("items"))
-    ]
-    assert totals[0] == totals[1] and list(map(len, dealt)) == list(map(len, ordered))
-
-
-@pytest.mark.parametrize("what", ["order", "items"])
-def test_a_shuffle_does_not_depend_on_the_order_of_the_rows(what):
-    log = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (60, 4)), columns=list("ctiu"))
-    dbs = (tus.Database.from_frame(each, sequence="c", time="t", item="i", utility="u") for each in (log, log[::-1]))
-    first, second = (list(tus.mine(db, 5, max_length=2, against=what)) for db in dbs)
-    assert first == second
 
 
 def test_diverse():
@@ -185,9 +141,11 @@ def test_the_flags(cli, tmp_path):
         "--max-wait",
         "3w",
     ]
-    assert cli("mine", *log, *flags, "--against", tmp_path / "then.csv")[1].split("\n")[:2] == [
-        "rank,pattern,utility,support,length,baseline,excess",
-        "1,a -> b,2,1,2,0,2",
+    assert cli("mine", *log, *flags, "--against", tmp_path / "then.csv", "--paired", "--alpha", 1, "--no-productive")[
+        1
+    ].split("\n")[:2] == [
+        "rank,pattern,utility,support,length,baseline,excess,lift,p_value",
+        "1,a -> b,2,1,2,0,2,inf,1.0",
     ]
     assert [cli("explain", *log, "-p", pattern)[1].count("\n") for pattern in ("a -> b", "a -> c")] == [3, 1]
 
@@ -211,9 +169,14 @@ PLAIN = tus.Database.from_sequences([[{"a": 2}, {"b": -1}]])
         (PLAIN, {"starts_with": "a", "exclude": ["a"]}, "both included and excluded"),
         (PLAIN, {"ends_with": ["a", "b"]}, "cannot be an item"),
         (PLAIN, {"against": "order"}, "against cannot be exact with negative"),
-        (PLAIN, {"against": "time"}, "'order', 'items' or another Database"),
+        (PLAIN, {"against": "time"}, "'order', 'baskets', 'items' or another Database"),
         (PLAIN, {"against": tus.Database.from_sequences([])}, "no sequences"),
         (PLAIN, {"against": "order", "diverse": True}, "diverse cannot go with against"),
+        (PLAIN, {"alpha": 0.1}, "alpha goes with against"),
+        (PLAIN, {"productive": False}, "productive goes with against"),
+        (DATED, {"against": "order", "alpha": 5}, "at most 1"),
+        (DATED, {"against": "order", "alpha": 0}, "above 0"),
+        (DATED, {"against": DATED, "paired": "yes"}, "True or False"),
         (PLAIN, {"closed": True, "diverse": True}, "diverse cannot go with closed"),
         (PLAIN, {"ties": "keep", "diverse": True}, "diverse cannot go with ties=keep"),
     ],

@@ -32,8 +32,8 @@ OTHER = tus.Database.from_frame(
     "options",
     [
         {"k": 5, "within": timedelta(days=30), "include": iter(["tea"]), "min_support": 0.5},
-        {"k": 5, "against": OTHER},
-        {"min_utility": 0.5, "against": "items", "seed": 3},
+        {"k": 5, "against": OTHER, "alpha": 1},
+        {"min_utility": 0.5, "against": "items", "seed": 3, "alpha": 1},
         {"k": 3, "diverse": True},
         {"k": 1, "min_length": 9},
     ],

@@ -173,7 +173,9 @@ def test_bars_are_as_long_as_their_scores():
 
 def test_a_frame_and_a_feature_table_are_in_the_datas_units(small):
     assert small.transform(small.db).to_numpy().tolist() == [[13.5, 12], [0, 1.25]]
-    result = tus.mine(small.db, 1, against=database([[{4: 1}], [{1: 1, 4: 1}, {3: 1}], [{9: 1}]]), max_length=3)
+    result = tus.mine(
+        small.db, 1, against=database([[{4: 1}], [{1: 1, 4: 1}, {3: 1}], [{9: 1}]]), alpha=1, productive=False
+    )
     assert result.to_frame().loc[0, ["utility", "baseline", "excess"]].tolist() == [13.25, 4 / 3, 143 / 12]
     assert result.columns["excess"].texts() == ["11.9167"]
 

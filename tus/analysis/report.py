@@ -8,6 +8,7 @@ from ..model.database import QDatabase
 from ..model.durations import kind_of_times, ticks_of, wait_words
 from ..model.findings import Profile, Report
 from ..model.ranking import Ranking
+from ..search.baseline import tests_in_words
 from ..search.constraints import Constraints
 from ..search.matching.best_matches import Matches
 from ..writers.formats import writer, writers_of
@@ -26,6 +27,7 @@ def result_text(ranking: Ranking, format: str) -> str:
 
 def _report_of(ranking: Ranking) -> Report:
     conditions = Constraints(ranking.settings).in_words(ranking.data_facts.get("times", "numbers"))
+    conditions += tests_in_words(ranking.settings)
     if not (ranking.has_data and len(ranking)):
         return Report(ranking, conditions, None, [])
     matches = list(best_matches(ranking, _PROFILED))

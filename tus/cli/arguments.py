@@ -19,11 +19,13 @@ def mine(parser: ArgumentParser) -> None:
     _add_files(parser, "ranking", "report")
     goal = parser.add_mutually_exclusive_group(required=True)
     constraints, running = parser.add_argument_group("constraints"), parser.add_argument_group("running")
+    baseline = parser.add_argument_group("baselines")
     MINING_FLAGS.add_to(
         constraints,
         elsewhere={
             **dict.fromkeys(("k", "min_utility"), goal),
-            **dict.fromkeys(("ties", "against", "seed", "diverse"), parser),
+            **dict.fromkeys(("ties", "diverse"), parser),
+            **dict.fromkeys(("against", "seed", "alpha", "productive", "paired"), baseline),
             **dict.fromkeys(("algorithm", "threads", "time_limit"), running),
         },
     )

@@ -38,7 +38,7 @@ def baseline_file(arguments: Namespace) -> str | None:
     if against == arguments.file == STDIN:
         raise InputError("standard input can be read only once: give --against a file")
     if against != STDIN and not Path(against).expanduser().exists():
-        raise InputError(f"--against takes order, items or a file, and there is no file {against}")
+        raise InputError(f"--against takes baskets, order, items or a file, and there is no file {against}")
     return against
 
 

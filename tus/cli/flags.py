@@ -1,7 +1,7 @@
 """Makes a flag of each option of a public function, from its signature and the first sentence of its `Args:` entry."""
 
 import re
-from argparse import Namespace, _ActionsContainer
+from argparse import BooleanOptionalAction, Namespace, _ActionsContainer
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any, get_origin
 
@@ -18,7 +18,8 @@ _METAVARS = {
     "date_format": "CODES",
     "item_separator": "TEXT",
     "missing_values": "TEXT",
-    "against": "order|items|FILE",
+    "against": "baskets|order|items|FILE",
+    "alpha": "P",
     **{name: constraint.value.metavar for name, constraint in CONSTRAINTS.items()},
 }
 _SENTENCE_END = re.compile(r"\.(?: (?=[A-Z])|$)")
@@ -64,7 +65,7 @@ class Flags:
     def _grammar(self, name: str) -> dict[str, Any]:
         types = types_of(self._options[name])
         if types == [bool]:
-            return {"action": "store_true"}
+            return {"action": "store_true" if self._options[name].default is False else BooleanOptionalAction}
         if self._choices[name]:
             return {"metavar": "|".join(self._choices[name])}
         if get_origin(types[0]) is Iterable:

@@ -1,5 +1,6 @@
 """The columns of a list. Each carries its name, its meaning and its format, so writers know none of them by name."""
 
+import math
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, Self
@@ -16,6 +17,9 @@ class Format(Protocol):
 
     def text(self, value: Any) -> str:
         """As files hold it."""
+
+    def shown(self, value: Any) -> str:
+        """As people read it."""
 
     def read(self, number: Any) -> Any:
         """The value again, from that text as a Decimal or an integer."""
@@ -39,8 +43,29 @@ class Exact(NamedTuple):
         more = max(2, len(str(self.denominator - 1)))
         return to_text((2 * int(value) * 10**more + self.denominator) // (2 * self.denominator), self.decimals + more)
 
+    def shown(self, value: int) -> str:
+        return self.text(value)
+
     def read(self, number: Any) -> int:
         return round(Fraction(number) * 10**self.decimals * self.denominator)
+
+
+class Rounded(NamedTuple):
+    """Floats, which files hold whole. JSON has no infinity, and holds null for it."""
+
+    spec: str  # as `format` takes it
+
+    def number(self, value: float) -> float:
+        return float(value)
+
+    def text(self, value: float) -> str:
+        return repr(float(value))
+
+    def shown(self, value: float) -> str:
+        return format(value, self.spec)
+
+    def read(self, number: Any) -> float:
+        return math.inf if number is None else float(number)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,17 +84,27 @@ class Column:
     def numbers(self) -> list[int | float]:
         return list(map(self.format.number, self.values.tolist()))
 
-    def texts(self, limit: int | None = None) -> list[str]:
-        return list(map(self.format.text, self.values[:limit].tolist()))
+    def texts(self, limit: int | None = None, for_people: bool = False) -> list[str]:
+        return list(map(self.format.shown if for_people else self.format.text, self.values[:limit].tolist()))
 
 
 UTILITY = Column("utility", "what the pattern earns, counting its best occurrence in each sequence.")
 SUPPORT = Column("support", "the number of sequences in which it occurs.")
 LENGTH = Column("length", "the number of its items.")
-BASELINE = Column("baseline", "what it earns in the baseline, scaled to the same number of sequences.", is_scaled=True)
+BASELINE = Column(
+    "baseline",
+    "what it earns in the baseline. Another group's figure is scaled to the same number of sequences.",
+    is_scaled=True,
+)
 EXCESS = Column("excess", "its utility less its baseline.", is_scaled=True)
 GAIN = Column(
     "gain", "what it earns from events that no pattern above it has used. Gains can be added up.", is_scaled=True
 )
+LIFT = Column("lift", "its utility over its baseline: at 2 it earns twice as much.", Rounded(".2f"))
+P_VALUE = Column(
+    "p_value",
+    "at least the probability that chance alone gives an excess so clear to any of the patterns that could be tried.",
+    Rounded(".2g"),
+)
 # Those that only some lists have, in the order in which they are shown. Each is also a field of `Pattern`.
-EXTRAS = (BASELINE, EXCESS, GAIN)
+EXTRAS = (BASELINE, EXCESS, LIFT, P_VALUE, GAIN)

@@ -14,7 +14,7 @@ from .errors import InputError, nearest
 from .items import look_of
 from .limits import MAX_EVENTS
 from .row_counts import RowCounts
-from .steps import NO_ITEM
+from .steps import NO_ITEM, runs_from
 
 # One event: an item in an itemset.
 ENTRY = struct(
@@ -38,6 +38,7 @@ class QDatabase:
     sequence_ids: Any = None  # by default sequences count from 1, as do the itemsets of each
     times: Any = None  # one for each itemset
     row_counts: RowCounts = _UNTOUCHED
+    ids_are_rows: bool = False  # `sequence_ids` number the lines of a file, and name nobody
 
     def __len__(self) -> int:
         return len(self.sequence_start) - 1
@@ -140,6 +141,24 @@ class QDatabase:
         entries = self.entries.compress(kept)
         return replace(self, entries=entries, itemset_start=starts_of(entries["itemset"], len(self.itemset_start) - 1))
 
+    def taking(self, sequences: Array) -> Self:
+        """These sequences, in this order. -1 gives an empty one, which has the last one's name."""
+        itemsets = members_of(self.sequence_start, sequences[sequences >= 0])
+        entries, sizes = (
+            self.entries.take(members_of(self.itemset_start, itemsets)),
+            np.diff(self.itemset_start)[itemsets],
+        )
+        entries["itemset"] = np.repeat(np.arange(len(itemsets)), sizes)
+        lengths = np.append(np.diff(self.sequence_start), 0)[sequences]
+        return replace(
+            self,
+            entries=entries,
+            itemset_start=np.append(0, np.cumsum(sizes)).astype(np.int32),
+            sequence_start=np.append(0, np.cumsum(lengths)).astype(np.int32),
+            sequence_ids=None if self.sequence_ids is None else self.sequence_ids[sequences],
+            times=None if self.times is None else self.times[itemsets],
+        )
+
     def no_such_item(self, item: Hashable) -> str:
         return f"the database has no item {item!r}{nearest(item, self.items)}"
 
@@ -187,6 +206,11 @@ def starts_of(groups: Array, count: int) -> Array:
     starts = np.zeros(count + 1, np.int32)
     np.cumsum(np.bincount(groups, minlength=count), out=starts[1:])
     return starts
+
+
+def members_of(starts: Array, groups: Array) -> Array:
+    """The members of these groups, one group after another. `starts` is as `starts_of` gives it."""
+    return runs_from(starts[groups], starts[groups + 1] - starts[groups])
 
 
 def renumber(numbers: Array) -> tuple[Array, Array]:

@@ -44,3 +44,9 @@ def path_of(path: Any) -> Path:
     if not isinstance(path, str | PathLike):
         raise InputError(f"give the name of a file, not {type(path).__name__}")
     return Path(path).expanduser()
+
+
+def switch_of(name: str, value: Any) -> bool | None:
+    if value not in (None, True, False):
+        raise InputError(f"{name} must be True or False, not {value!r}")
+    return None if value is None else bool(value)

@@ -23,9 +23,11 @@ class Pattern:
         itemsets: Its elements in order, each a tuple of items.
         utility: The sum, over the sequences that hold it, of its best match in each.
         support: How many sequences hold it.
-        baseline: With `against`, its utility in the baseline, scaled to as many sequences as were mined.
+        baseline: With `against`, its utility in the baseline. Another group's is scaled to as many sequences.
         excess: With `against`, its utility less that.
         gain: With `diverse`, what it earns from the events that earlier patterns have not used.
+        lift: With `against`, its utility over its baseline; infinite where that is 0.
+        p_value: With `against`, a bound on the probability that chance gives any pattern an excess so clear.
 
     Example:
         >>> import tus
@@ -39,6 +41,8 @@ class Pattern:
     baseline: int | float | None = None
     excess: int | float | None = None
     gain: int | float | None = None
+    lift: float | None = None
+    p_value: float | None = None
 
     def __repr__(self) -> str:
         return f"Pattern({', '.join(f'{name}={value!r}' for name, value in vars(self).items() if value is not None)})"

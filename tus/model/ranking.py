@@ -58,6 +58,7 @@ class Ranking(Sequence[Pattern]):
     bound_score: int | None = None  # likewise; None for a complete list
     exact_up_to: int | None = None
     is_interrupted: bool = False  # by Ctrl-C, even if that came too late to cut the search short
+    has_too_few_sequences: bool = False  # for any pattern to be beyond chance
     stored_facts: dict[str, Any] | None = None  # if the list comes from a file, and `db` has the items alone
 
     @property
@@ -137,7 +138,7 @@ class Ranking(Sequence[Pattern]):
 
     @property
     def notes(self) -> list[str]:
-        """What a reader must know about this list: that it is partial, or that a tie was dropped.
+        """What a reader must know about this list: that it is partial, or why it is short.
 
         Example:
             >>> import tus
@@ -155,7 +156,33 @@ class Ranking(Sequence[Pattern]):
                 f"Fewer than k patterns: a tie at {self.ranked_by} {self.exact('tie')} was dropped. "
                 'Use --ties keep (ties="keep") to list it.'
             )
+        elif self.complete and "alpha" in self.settings and len(self) < self.settings.get("k", 1):
+            notes.append(_why_short(self))
         return notes
+
+
+def _why_short(ranking: Ranking) -> str:
+    alpha, productive, count = ranking.settings["alpha"], ranking.settings["productive"], len(ranking)
+    rest = "To list patterns that may be chance, give --alpha 1 (alpha=1)."
+    if ranking.has_too_few_sequences:
+        return f"There are too few sequences for any pattern to be beyond chance at alpha = {alpha:g}. {rest}"
+    subject = f"Only {counted(count, 'pattern')}" if count else "No pattern"
+    if "min_utility" in ranking.settings:
+        subject += f" with an excess of at least {ranking.settings['min_utility']}"
+    verb = "are" if count > 1 else "is"
+    if alpha < 1 and productive:
+        return (
+            f"{subject} {verb} beyond chance at alpha = {alpha:g} and not explained by a shorter pattern. "
+            "To list the rest, which may be chance, give --alpha 1 --no-productive (alpha=1, productive=False)."
+        )
+    if productive:
+        return (
+            f"{subject} {verb} above the baseline and not explained by a shorter pattern. "
+            "To list the rest, give --no-productive (productive=False)."
+        )
+    return f"{subject} {verb} " + (
+        f"beyond chance at alpha = {alpha:g}. {rest}" if alpha < 1 else "above the baseline."
+    )
 
 
 def facts_of(db: QDatabase) -> dict[str, Any]:

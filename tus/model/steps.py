@@ -72,10 +72,15 @@ class PatternArray:
     def recoded(self, codes: Array) -> Self:
         """With each item's code in another database, where the items of an element may sort otherwise."""
         firsts = np.cumsum(self.lengths) - self.lengths
-        steps = self.steps[np.repeat(self.firsts - firsts, self.lengths) + np.arange(self.lengths.sum())]
+        steps = self.steps[runs_from(self.firsts, self.lengths)]
         items, opens = codes[item_of(steps)], opens_itemset(steps)
         items = items[np.lexsort((items, np.cumsum(opens)))]
         return replace(self, steps=make_step(items, opens).astype(np.int32), firsts=firsts)
+
+
+def runs_from(firsts: Array, lengths: Array) -> Array:
+    """The consecutive numbers from each first one on, laid end to end."""
+    return np.repeat(firsts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
 
 
 def steps_of(elements: Iterable[Iterable[int]]) -> Array:
@@ -98,9 +103,26 @@ def spell_insertion(path: Array, parent: Array, length: int, item: int, first: i
         place += 1
     if place > first and item_of(parent[place - 1]) == item:
         return False
-    for step in range(length):
+    for step in range(length - 1, -1, -1):  # backwards, since the path may be the parent
         path[step + (step >= place)] = parent[step]
     path[place] = make_step(item, S_CONCATENATION if place == first else I_CONCATENATION)
     if first == place < stop:
-        path[place + 1] = make_step(item_of(parent[place]), I_CONCATENATION)
+        path[place + 1] = make_step(item_of(path[place + 1]), I_CONCATENATION)
     return True
+
+
+@kernel
+def step_after_deletion(deleted: int, following: int) -> int:
+    """The following step opens the itemset, if the deleted one did."""
+    return make_step(item_of(following), opens_itemset(following) | opens_itemset(deleted))
+
+
+@kernel
+def spell_deletion(path: Array, steps: Array, first: int, length: int, deleted: int) -> None:
+    """Write a pattern to the path without its step at `deleted`. One past the end keeps all."""
+    for index in range(deleted):
+        path[index] = steps[first + index]
+    for index in range(deleted + 1, length):
+        path[index - 1] = steps[first + index]
+    if deleted + 1 < length:
+        path[deleted] = step_after_deletion(steps[first + deleted], path[deleted])

@@ -1,4 +1,4 @@
-"""Eight integers at a time. They also add with `+`, to each other or to an integer.
+"""Several integers at a time. They also add with `+` and subtract with `-`, each other or an integer.
 
 In compiled code each of these is a vector instruction. These definitions run with the JIT off.
 """
@@ -10,22 +10,32 @@ import numpy as np
 from .language import Array
 
 Lanes = Any
-LANES = 8
+LANES, WIDE_LANES = 8, 16
 
 
 def load_lanes(array: Array, first: int) -> Lanes:
     return np.array([np.int64(array[first + lane]) for lane in range(LANES)])
 
 
+def load_wide_lanes(array: Array, first: int) -> Lanes:
+    return np.array([np.int64(array[first + lane]) for lane in range(WIDE_LANES)])
+
+
 def store_lanes(array: Array, first: int, lanes: Lanes) -> None:
-    for lane in range(LANES):
+    for lane in range(len(lanes)):
         array[first + lane] = lanes[lane]
 
 
 def add_lanes(array: Array, first: int, lanes: Lanes) -> None:
     """The array's integers may be wider or narrower than the lanes."""
-    for lane in range(LANES):
+    for lane in range(len(lanes)):
         array[first + lane] += lanes[lane]
+
+
+def add_squares(array: Array, first: int, lanes: Lanes) -> None:
+    """To an array of floats."""
+    for lane in range(len(lanes)):
+        array[first + lane] += float(lanes[lane]) ** 2
 
 
 def larger(lanes: Lanes, other: Lanes | int) -> Lanes:

@@ -9,41 +9,44 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from . import lanes
-from .lanes import LANES
+from .lanes import LANES, WIDE_LANES
 from .numba_types import Span, element_address
 
 
 class Vector(types.Type):
-    def __init__(self, element: types.Integer) -> None:
-        self.element = element
-        super().__init__(f"lanes of {element}")
+    def __init__(self, element: types.Number, count: int) -> None:
+        self.element, self.count = element, count
+        super().__init__(f"{count} lanes of {element}")
 
 
 @register_model(Vector)
 class VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: Vector) -> None:
-        super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.element.bitwidth), LANES))
+        super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.element).get_value_type(), vector.count))
 
 
 def _like_first(vector: Any, other: Any) -> Any:
     return vector if isinstance(vector, Vector) else None
 
 
-type_callable(lanes.load_lanes)(lambda _: lambda span, first: Vector(span.element))
-for _function in (lanes.store_lanes, lanes.add_lanes):
+type_callable(lanes.load_lanes)(lambda _: lambda span, first: Vector(span.element, LANES))
+type_callable(lanes.load_wide_lanes)(lambda _: lambda span, first: Vector(span.element, WIDE_LANES))
+for _function in (lanes.store_lanes, lanes.add_lanes, lanes.add_squares):
     type_callable(_function)(lambda _: lambda span, first, vector: types.none)
-for _other in (operator.add, lanes.larger, lanes.smaller, lanes.shift_up, lanes.shift_down):
+for _other in (operator.add, operator.sub, lanes.larger, lanes.smaller, lanes.shift_up, lanes.shift_down):
     type_callable(_other)(lambda _: _like_first)
 
 
 def _pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    last = builder.add(values[1], values[1].type(LANES - 1))
+    count = (signature.args[2] if len(values) > 2 else signature.return_type).count
+    last = builder.add(values[1], values[1].type(count - 1))
     element_address(context, builder, signature, (values[0], last))  # for its bounds check
     address = element_address(context, builder, signature, values)
-    return builder.bitcast(address, context.get_value_type(Vector(signature.args[0].element)).as_pointer())
+    return builder.bitcast(address, context.get_value_type(Vector(signature.args[0].element, count)).as_pointer())
 
 
 @lower_builtin(lanes.load_lanes, Span, types.Integer)
+@lower_builtin(lanes.load_wide_lanes, Span, types.Integer)
 def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.load(_pointer(context, builder, signature, values), align=1)
 
@@ -64,8 +67,21 @@ def _add(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
+@lower_builtin(lanes.add_squares, Span, types.Integer, Vector)
+def _add_squares(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    pointer = _pointer(context, builder, signature, values)
+    old = builder.load(pointer, align=1)
+    floats = builder.sitofp(values[2], old.type)
+    builder.store(
+        builder.fadd(old, builder.fmul(floats, floats, flags=["contract"]), flags=["contract"]), pointer, align=1
+    )
+    return context.get_dummy_value()
+
+
 def _shuffle(builder: Any, first: Any, second: Any, places: Any) -> Any:
-    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(ir.IntType(32), LANES), list(places)))
+    return builder.shuffle_vector(
+        first, second, ir.Constant(ir.VectorType(ir.IntType(32), first.type.count), list(places))
+    )
 
 
 def _binary(function: Any, emit: Callable[[Any, Any, Any], Any]) -> None:
@@ -76,7 +92,7 @@ def _binary(function: Any, emit: Callable[[Any, Any, Any], Any]) -> None:
         if not isinstance(signature.args[1], Vector):
             value = context.cast(builder, second, signature.args[1], signature.args[0].element)
             second = builder.insert_element(first, value, ir.IntType(32)(0))
-            second = _shuffle(builder, second, second, [0] * LANES)
+            second = _shuffle(builder, second, second, [0] * first.type.count)
         return emit(builder, first, second)
 
     for kind in (Vector, types.Integer):
@@ -84,6 +100,7 @@ def _binary(function: Any, emit: Callable[[Any, Any, Any], Any]) -> None:
 
 
 _binary(operator.add, lambda builder, a, b: builder.add(a, b))
+_binary(operator.sub, lambda builder, a, b: builder.sub(a, b))
 _binary(lanes.larger, lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b))
 _binary(lanes.smaller, lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
 _binary(lanes.shift_up, lambda builder, a, b: _shuffle(builder, a, b, [LANES, *range(LANES - 1)]))

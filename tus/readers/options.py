@@ -30,6 +30,7 @@ class LogFormat(SimpleNamespace):
     """Has an attribute for each keyword of `tus.read`. Those that may name several columns are lists."""
 
     from_text = False  # a reader sets it where cells have no types, so that plain integers become integers
+    ids_are_rows = False  # a reader sets it where each row is a sequence, and has no name
 
     @classmethod
     def checked(cls, options: Mapping[str, Any], header: Container[Hashable] = ()) -> Self:

@@ -45,5 +45,6 @@ def answer(db: QDatabase, make_problem: Callable[[], Problem], running: Running,
         tie_score=threshold - 1 if is_tied else None,
         bound_score=None if complete else run.missing_bound(),
         exact_up_to=None if complete else run.exact_up_to(),
+        has_too_few_sequences=measure.has_too_few_sequences,
         is_interrupted=run.is_interrupted,
     )

@@ -18,7 +18,17 @@ from .toplist.top_list import Goal
 
 PAPER = ("sru", "pre_insertion", "sorting")
 ALGORITHMS: dict[str, tuple[str, ...]] = {
-    "fast": (*PAPER, "one_pass", "seeding", "trimming", "dominance", "pairing", "partners", "insertion"),
+    "fast": (
+        *PAPER,
+        "one_pass",
+        "seeding",
+        "trimming",
+        "dominance",
+        "pairing",
+        "partners",
+        "insertion",
+        "dense_scoring",
+    ),
     "tus": PAPER,
     "naive": (),
     "naive_sru": ("sru",),

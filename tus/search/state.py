@@ -14,7 +14,7 @@ from ..model.limits import UNLIMITED
 from ..native import Array, Features, Struct, address_of, kernel, struct
 from .structures.buffers import fixed, growing, per_position
 from .structures.indexed_database import OCCURRENCE, IndexedDatabase
-from .toplist.entry import ListBuffers
+from .toplist.entry import PATTERN, ListBuffers
 
 # Where a match of the prefix can end.
 MARKER = struct(
@@ -116,6 +116,7 @@ class Search(NamedTuple):
     features: Features = _ABSENT
     state: Array = fixed(STATE)
     path: Array = per_position(int32)  # the steps of the pattern at hand
+    offered: Array = fixed(PATTERN)  # its figures, while it is offered to the list
     frames: Array = per_position(FRAME)  # by depth, from 1
     rows: Array = growing(ROW)
     markers: Array = growing(MARKER)
@@ -162,3 +163,13 @@ def after_pivot(search: Search, row: Struct) -> int:
 def marker_end(search: Search, row: Struct, marker: int) -> int:
     """The entries from this marker to the row's next one end here."""
     return search.markers[marker + 1].next if marker + 1 < row.stop else row.end
+
+
+@kernel
+def report_to(search: Search, other: Search) -> None:
+    """Hand on the work done in another database, and its need of room."""
+    state, others = search.state[0], other.state[0]
+    state.records += others.records
+    if others.full_buffer:
+        state.full_buffer, state.needed = others.full_buffer, others.needed
+    others.records = others.full_buffer = 0

@@ -15,7 +15,7 @@ def ranking_text(ranking: Ranking) -> str:
     partial = {"partial": "true", "bound": ranking.exact("bound"), "exact_up_to": ranking.exact_up_to}
     marks = {} if ranking.complete else partial
     names = ["rank", "pattern", "utility", "support", "length", *(column.name for column in ranking.extras), *marks]
-    rows = (row | {"pattern": spreadsheet_text(row["pattern"])} | marks for row in rows_of(ranking))
+    rows = (row | {"pattern": spreadsheet_text(row["pattern"])} | marks for row in rows_of(ranking, for_people=False))
     return _csv_text([names, *([row[name] for name in names] for row in rows)])
 
 

@@ -32,7 +32,7 @@ def _tags(tag: str, texts: Iterable[Any]) -> str:
 
 
 def _grouped(number: str) -> str:
-    return f"{Decimal(number):,f}"
+    return number if "e" in number else f"{Decimal(number):,f}"
 
 
 def report_text(report: Report) -> str:
@@ -108,7 +108,8 @@ def _table(report: Report, rows: list[dict[str, str]]) -> str:
         if profile := next(profiles, None):
             pattern = f"<details><summary>{pattern}</summary>{_details(ranking, profile)}</details>"
         cells = "".join(
-            f'<td data-label="{name}" data-value="{row[name]}">{_grouped(row[name])}</td>' for name in names
+            f'<td data-label="{name}" data-value="{row[name].replace("inf", "Infinity")}">{_grouped(row[name])}</td>'
+            for name in names
         )
         body.append(f'<tr><td data-value="{place}">{place}</td><td class="pattern">{pattern}</td>{cells}</tr>\n')
     hint = " Open a pattern to see its main sequences and typical waits." if report.profiles else ""
@@ -136,8 +137,6 @@ def _glossary(ranking: Ranking) -> str:
         *(f"{name.capitalize()} is {column.meaning}" for name, column in ranking.columns.items()),
         "Patterns can share events, so their utilities cannot be added up.",
     ]
-    if isinstance(ranking.settings.get("against"), str):
-        notes.append("The baseline is one random draw. An excess over it is no test of significance.")
     if checksum := ranking.data_facts.get("sha256"):
         notes.append(f"Made with tus, from data with the checksum {checksum[:16]}.")
     return f'<ul class="notes">{_tags("li", notes)}</ul>'

@@ -28,7 +28,10 @@ def ranking_text(ranking: Ranking) -> str:
         each.name: each.texts() for each in (ranking.columns["utility"], ranking.columns["support"], *ranking.extras)
     }
     patterns = (
-        {"itemsets": ranking.itemsets_at(index), **{name: _Verbatim(texts[index]) for name, texts in figures.items()}}
+        {
+            "itemsets": ranking.itemsets_at(index),
+            **{name: None if texts[index] == "inf" else _Verbatim(texts[index]) for name, texts in figures.items()},
+        }
         for index in range(len(ranking))
     )
     scores = ranking.scores.format
@@ -43,6 +46,7 @@ def ranking_text(ranking: Ranking) -> str:
         complete=ranking.complete,
         **{mark: (digits := ranking.exact(mark)) and _Verbatim(digits) for mark in ("threshold", "tie", "bound")},
         exact_up_to=ranking.exact_up_to,
+        **({"too_few_sequences": True} if ranking.has_too_few_sequences else {}),
         stats=_line(
             {name: getattr(ranking.stats, name) for name in ("seconds", "nodes", "candidates", "records", "threads")}
         ),

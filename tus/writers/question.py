@@ -2,9 +2,11 @@
 
 from ..model.ranking import Ranking
 
+_OTHER_GROUP = "the data compared with, scaled to the same size"
 _BASELINES = {
     "order": "the same data with each sequence's steps shuffled",
-    "items": "the same events dealt at random over all steps",
+    "baskets": "the same data with each sequence's events swapped among its own steps",
+    "items": "the same events swapped at random over all steps",
 }
 
 
@@ -14,9 +16,8 @@ def headline(ranking: Ranking) -> str:
     how_much = f"at least {settings['min_utility']}" if "min_utility" in settings else "the most"
     if ranking.ranked_by == "excess":
         against = settings.get("against")
-        baseline = (
-            _BASELINES[against] if isinstance(against, str) else "the data compared with, scaled to the same size"
-        )
+        other = "the same sequences in the other period" if settings.get("paired") else _OTHER_GROUP
+        baseline = _BASELINES[against] if isinstance(against, str) else other
         return f"{subject} earn {how_much} beyond what they earn in {baseline}?"
     apart = ", each from events that no pattern above it has used" if ranking.ranked_by == "gain" else ""
     return f"{subject} earn {how_much}{apart}?"

@@ -25,10 +25,16 @@ def spelled(ranking: Ranking, notation: Notation = TEXT, limit: int | None = Non
         yield "".join(tokens[forms].tolist()).removesuffix(notation.between_itemsets)
 
 
-def rows_of(ranking: Ranking, notation: Notation = TEXT, limit: int | None = None) -> list[dict[str, str]]:
+def rows_of(
+    ranking: Ranking, notation: Notation = TEXT, limit: int | None = None, for_people: bool = True
+) -> list[dict[str, str]]:
     """The cells of each pattern, by the names of `header_of`."""
     texts = list(spelled(ranking, notation, limit))
-    cells = [map(str, range(1, len(texts) + 1)), *(each.texts(limit) for each in ranking.columns.values()), texts]
+    cells = [
+        map(str, range(1, len(texts) + 1)),
+        *(each.texts(limit, for_people) for each in ranking.columns.values()),
+        texts,
+    ]
     header = header_of(ranking)
     return [dict(zip(header, row, strict=True)) for row in zip(*cells, strict=True)]
 

@@ -18,7 +18,7 @@ def ranking_text(ranking: Ranking) -> str:
     tags = {"utility": "UTIL", **{column.name: column.name.upper() for column in ranking.extras}}
     lines = [
         f"{row['pattern']} -1{''.join(f' #{tag}: {row[name]}' for name, tag in tags.items())}\n"
-        for row in rows_of(ranking, Notation(number, " ", " -1 "))
+        for row in rows_of(ranking, Notation(number, " ", " -1 "), for_people=False)
     ]
     partial = "" if ranking.complete else f"# {ranking.notes[0]}\n"
     return partial + name_lines(db, sorted(used)) + "".join(lines)

@@ -77,7 +77,9 @@ def _assemble(sequences: LogColumn, times: Times, items: LogColumn, amounts: Amo
     entries = make_entries(itemsets, item_codes[items.codes], amounts)
     db = assemble(entries, starts_of(owners, len(sequences.values)), amounts.decimals, labels)
     sequence_ids = pd.Index(_labels(sequences, log.from_text), tupleize_cols=False)
-    return replace(db, sequence_ids=sequence_ids, times=times.moments[ranks] if log.time else None)
+    return replace(
+        db, sequence_ids=sequence_ids, times=times.moments[ranks] if log.time else None, ids_are_rows=log.ids_are_rows
+    )
 
 
 def _labels(column: LogColumn, are_text: bool) -> Sequence[Hashable]:

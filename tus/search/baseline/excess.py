@@ -1,120 +1,172 @@
-"""`against`: a pattern enters the list at its utility less its utility in a baseline.
+"""`against` in the search: a pattern enters the list at its utility less its baseline, if it passes the tests.
 
 That excess is at most the utility, so every bound still holds. Both databases are scaled to make it a whole number.
 """
 
-import math
-import warnings
-from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ...model.columns import BASELINE, EXCESS, UTILITY, Column, Exact
-from ...model.database import QDatabase, assemble, has_losses
-from ...model.durations import kind_of_times
-from ...model.errors import InputError
-from ...model.limits import MAX_TOTAL_UTILITY
-from ...native import Array, kernel, struct
-from ..constraints import Constraints
-from ..core.children import UTILITIES, Tallies, clear_tallies, tally_children
-from ..core.problem import Question
+from ...model.limits import UNLIMITED
+from ...native import HUGE, Array, Struct, kernel, struct
+from ..core.children import UTILITIES, Tallies, row_at, row_count, tally_row
 from ..core.projection import project_path
+from ..matching.markers import best_utility
 from ..matching.matcher import Matcher
-from ..state import Search, is_out_of_room
-from ..structures.buffers import fixed
-from ..structures.indexed_database import indexed
-from ..toplist.top_list import Measure
+from ..state import Search, is_out_of_room, report_to
+from ..structures.buffers import fixed, per_step
+from .significance import SUMS, Sides, add_sequence, clear_sums, statistic_of
 
-KNOWN = struct(
-    length=np.int64,  # the tallies are those of the patterns this long that share the baseline's path; 0 if of none
-    steps=np.int64,  # how many tallies there are
+_SIBLINGS_ALONE = 3  # so many are summed one by one. After that, one pass for all is likely to cost less
+
+# The siblings: the patterns of one length that share the path of the sides but for its last step.
+SIBLINGS = struct(
+    length=np.int64,
+    asked=np.int64,  # how many of them have been offered
+    are_summed=np.int64,  # whether all have their sums
+    steps=np.int64,  # how many steps have sums
 )
 
 
-class Against(NamedTuple):
-    baseline: Search
-    known: Array = fixed(KNOWN)
-    tallies: Tallies = Tallies()
+class Side(NamedTuple):
+    """One of the two databases, whole: other constraints may have cut down the one that is searched."""
+
+    search: Search
+    tallies: Tallies = Tallies()  # of one sequence at a time
     matcher: Matcher = Matcher()
 
+
+class Against(NamedTuple):
+    ours: Side
+    theirs: Side
+    sides: Sides
+    least_statistics: Array  # by length: what a pattern needs to be beyond chance
+    least_supports: Array  # by length: what that takes
+    siblings: Array = fixed(SIBLINGS)
+    alone: Array = fixed(SUMS)
+    sums: Array = per_step(SUMS)  # by the last step
+    summed: Array = per_step(np.int32)  # the steps that have sums
+
     @kernel
-    def discount(self, search: Search, length: int) -> int:
-        """Siblings are offered together, and one pass over the baseline serves them all."""
-        is_known = self.known[0].length == length
-        for index in range(length - 1):
-            is_known &= self.baseline.path[index] == search.path[index]
-            self.baseline.path[index] = search.path[index]
-        if not is_known:
-            _tally_siblings(self, search, length)
-        return self.tallies.of_step[search.path[length - 1]].utility
+    def node_started(self, search: Search, frame: Struct) -> None:
+        frame.min_support = max(frame.min_support, self.least_supports[frame.length + 1])
+
+    @kernel
+    def children_found(self, search: Search, frame: Struct) -> None:
+        """A child too rare for any descendant to pass is not worth projecting."""
+        for index in range(frame.next_child, frame.child_stop):
+            child = search.children[index]
+            if child.scored and child.support < self.least_supports[frame.length + 2]:
+                child.bound = 0
+
+    @kernel
+    def baseline_of(self, search: Search, length: int) -> int:
+        sums = _sums_of(self, search, length)
+        if sums.utility <= sums.baseline or is_out_of_room(search):
+            return HUGE
+        search.offered[0].statistic = statistic_of(sums, self.sides)
+        return sums.baseline if search.offered[0].statistic >= self.least_statistics[length] else HUGE
 
 
 @kernel
-def _tally_siblings(against: Against, search: Search, length: int) -> None:
-    baseline, known, own, theirs = against.baseline, against.known[0], search.state[0], against.baseline.state[0]
-    clear_tallies(against.tallies, known.steps)
-    known.length = known.steps = theirs.records = theirs.full_buffer = 0
-    frame = baseline.frames[1]
-    frame.length, frame.in_database, frame.row_stop, frame.marker_stop = length - 1, True, 0, 0
-    if length > 1:
-        project_path(against.matcher, baseline, frame)
-    if is_out_of_room(baseline):
-        own.full_buffer, own.needed = theirs.full_buffer, theirs.needed
+def _sums_of(against: Against, search: Search, length: int) -> Struct:
+    """Either way the sequences are added in their order, so that the floats come out the same."""
+    ours, theirs, siblings = against.ours.search, against.theirs.search, against.siblings[0]
+    is_sibling = siblings.length == length
+    for index in range(length):
+        is_sibling &= ours.path[index] == search.path[index] or index == length - 1
+        ours.path[index] = theirs.path[index] = search.path[index]
+    if not is_sibling:
+        siblings.length, siblings.asked, siblings.are_summed = length, 0, False
+    siblings.asked += 1
+    is_alone = siblings.asked <= _SIBLINGS_ALONE
+    if is_alone:
+        _sum_alone(against, search, length)
+    elif not siblings.are_summed:
+        _sum_siblings(against, search, length)
+    report_to(search, ours)
+    report_to(search, theirs)
+    return against.alone[0] if is_alone else against.sums[search.path[length - 1]]
+
+
+@kernel
+def _sum_alone(against: Against, search: Search, length: int) -> None:
+    ours, theirs, sums = against.ours, against.theirs, against.alone[0]
+    clear_sums(sums)
+    own_row, own_rows = 0, _project(ours, search, length)
+    their_row, their_rows = 0, _project(theirs, search, length)
+    while (own_row < own_rows or their_row < their_rows) and not is_out_of_room(search):
+        sequence = min(_sequence_of(ours, own_row, own_rows), _sequence_of(theirs, their_row, their_rows))
+        own_row, utility = _best_in_sequence(ours, sequence, own_row, own_rows)
+        their_row, baseline = _best_in_sequence(theirs, sequence, their_row, their_rows)
+        add_sequence(sums, against.sides, utility, baseline)
+
+
+@kernel
+def _best_in_sequence(side: Side, sequence: int, row: int, rows: int) -> tuple[int, int]:
+    """Returns the next row, and the pattern's utility in the sequence."""
+    first, best = row, 0
+    while _sequence_of(side, row, rows) == sequence:
+        utility = best_utility(side.search.markers, side.search.rows[row].first, side.search.rows[row].stop)
+        best, row = utility if row == first else max(best, utility), row + 1
+    return row, best
+
+
+@kernel
+def _project(side: Side, search: Search, length: int) -> int:
+    """Returns how many rows the pattern in the side's path has."""
+    frame = side.search.frames[1]
+    frame.length, frame.in_database, frame.row_stop, frame.marker_stop = length, True, 0, 0
+    if length > 0:
+        project_path(side.matcher, side.search, frame)
+    report_to(search, side.search)
+    return row_count(side.search, frame)
+
+
+@kernel
+def _sequence_of(side: Side, row: int, rows: int) -> int:
+    if row == rows:
+        return UNLIMITED
+    return side.search.rows[row].sequence if side.search.frames[1].length > 0 else row
+
+
+@kernel
+def _tally_sequence(side: Side, sequence: int, row: int, rows: int) -> tuple[int, int]:
+    """Returns the next row, and how many children the sequence holds."""
+    frame, steps = side.search.frames[1], 0
+    while _sequence_of(side, row, rows) == sequence:
+        steps = tally_row(side.tallies, side.search, frame, row_at(side.search, frame, row), UTILITIES, steps)
+        row += 1
+    return row, steps
+
+
+@kernel
+def _sum_siblings(against: Against, search: Search, length: int) -> None:
+    ours, theirs, siblings = against.ours, against.theirs, against.siblings[0]
+    for index in range(siblings.steps):
+        clear_sums(against.sums[against.summed[index]])
+    siblings.steps = own_row = their_row = 0
+    own_rows, their_rows = _project(ours, search, length - 1), _project(theirs, search, length - 1)
+    if is_out_of_room(search):
         return
-    known.length, known.steps = length, tally_children(against.tallies, baseline, frame, UTILITIES)
-    own.records += theirs.records
+    while own_row < own_rows or their_row < their_rows:
+        sequence = min(_sequence_of(ours, own_row, own_rows), _sequence_of(theirs, their_row, their_rows))
+        own_row, own_steps = _tally_sequence(ours, sequence, own_row, own_rows)
+        their_row, their_steps = _tally_sequence(theirs, sequence, their_row, their_rows)
+        _add_steps(against, ours.tallies.seen, own_steps)
+        _add_steps(against, theirs.tallies.seen, their_steps)
+    siblings.are_summed = True
 
 
-def compared(question: Question, other: QDatabase, constraints: Constraints) -> tuple[Question, Measure]:
-    db, baseline = question.db, _in_codes_of(question.db, other)
-    if not len(baseline):
-        raise InputError("against: the baseline has no sequences")
-    if len(db.entries) and not len(baseline.entries):
-        warnings.warn("against: the baseline has none of the items", stacklevel=3)
-    if constraints.durations and kind_of_times(db) != kind_of_times(baseline):
-        raise InputError(
-            f"against cannot go with {constraints.durations[0]} unless both databases have times of one kind"
-        )
-    if has_losses(baseline.entries):
-        raise InputError(
-            "against cannot be exact with negative utilities in the baseline, since they would raise the excess "
-            "without bound: net the returns, or exclude those items"
-        )
-    own, theirs = len(baseline) * 10**baseline.decimals, max(len(db), 1) * 10**db.decimals
-    own, theirs = own // math.gcd(own, theirs), theirs // math.gcd(own, theirs)
-    against = Against(Search(indexed(_scaled(baseline, theirs))[0], constraints.limits_in(other)))
-    format = Exact(db.decimals, own)
-    return question._replace(db=_scaled(db, own)).plus(against), Measure(EXCESS.name, format, partial(_columns, format))
-
-
-def _columns(format: Exact, found: Array) -> list[Column]:
-    utilities = (found["utility"] + found["discount"]) // format.denominator
-    return [
-        UTILITY.holding(utilities, Exact(format.decimals)),
-        BASELINE.holding(found["discount"], format),
-        EXCESS.holding(found["utility"], format),
-    ]
-
-
-def _in_codes_of(db: QDatabase, other: QDatabase) -> QDatabase:
-    """Less the items that no pattern of `db` can hold."""
-    codes = db.codes_of(other.items)
-    is_held = np.append(np.bincount(db.entries["item"], minlength=len(db.items)) > 0, False)
-    entries = other.entries[is_held[codes][other.entries["item"]]]
-    entries["item"] = codes[entries["item"]]
-    return replace(assemble(entries, other.sequence_start, other.decimals, db.items), times=other.times)
-
-
-def _scaled(db: QDatabase, factor: int) -> QDatabase:
-    if factor == 1:
-        return db
-    if (np.abs(db.entries["utility"]).sum(dtype=float) + 1) * factor >= MAX_TOTAL_UTILITY:
-        raise InputError(
-            f"against counts in parts of {factor:,} of the finest decimal place, to compare two sizes exactly, "
-            "and these utilities would then overflow: round them, for instance to cents"
-        )
-    entries = db.entries.copy()
-    entries["utility"] *= factor
-    return replace(db, entries=entries)
+@kernel
+def _add_steps(against: Against, steps: Array, count: int) -> None:
+    """Move one sequence's tallies of these steps, from both sides, to the sums."""
+    siblings = against.siblings[0]
+    for index in range(count):
+        own, theirs = against.ours.tallies.of_step[steps[index]], against.theirs.tallies.of_step[steps[index]]
+        if own.utility | theirs.utility:
+            sums = against.sums[steps[index]]
+            against.summed[siblings.steps] = steps[index]
+            siblings.steps += sums.holders == 0
+            add_sequence(sums, against.sides, own.utility, theirs.utility)
+        own.utility = own.row = own.support = theirs.utility = theirs.row = theirs.support = 0

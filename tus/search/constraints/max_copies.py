@@ -14,7 +14,7 @@ from ..core.problem import Question, Twins
 from ..core.pruning import keep_child
 from ..state import Search
 from ..structures.buffers import per_item
-from ..structures.indexed_database import IndexedDatabase
+from ..structures.indexed_database import IndexedDatabase, first_occurrences
 from ._declaration import COUNT, PatternConstraint
 
 
@@ -53,8 +53,7 @@ def _has_too_many(limit: MaxCopies, path: Array, length: int) -> bool:
 
 def _repeated_entries(most: int, data: IndexedDatabase) -> Array:
     """Marks the entries whose sequence has their item more often than allowed."""
-    places = data.occurrences["entry"]
-    is_first = np.diff(data.occurrences["row"], prepend=-1) | np.diff(data.entries["item"][places], prepend=-1)
+    places, is_first = data.occurrences["entry"], first_occurrences(data)
     counts, barred = np.diff(np.flatnonzero(is_first), append=len(places)), np.empty(len(places), np.uint8)
     barred[places] = np.repeat(counts > most, counts)
     return barred

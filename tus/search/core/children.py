@@ -66,7 +66,7 @@ def _tally(
 
 
 @kernel
-def _tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums: int, steps: int) -> int:
+def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums: int, steps: int) -> int:
     about = sums, row.sequence + 1, 0 if sums >= _SCORES else swu(search.data, row.sequence)
     entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
     begin, end = after_pivot(search, row), int(row.end)
@@ -124,35 +124,46 @@ def _collect(tallies: Tallies, search: Search, frame: Struct, steps: int, scored
             child.step, child.support, child.scored, child.offered = step, tally.support, scored, False
             child.utility, child.bound = tally.utility, tally.bound
             frame.child_stop += 1
-    clear_tallies(tallies, steps)
+    _clear_tallies(tallies, steps)
 
 
 @kernel
-def clear_tallies(tallies: Tallies, steps: int) -> None:
+def _clear_tallies(tallies: Tallies, steps: int) -> None:
     for index in range(steps):
         tally = tallies.of_step[tallies.seen[index]]
         tally.utility = tally.bound = tally.spu = tally.row = tally.support = 0
 
 
 @kernel
-def tally_children(tallies: Tallies, search: Search, frame: Struct, sums: int) -> int:
-    """Returns how many there are. For the root, which has no projection, each sequence in turn is the only row."""
-    data, steps = search.data, 0
-    at_root = frame.length == 0
-    for index in range(len(data.sequence_start) - 1 if at_root else frame.row_stop - frame.first_row):
-        row = search.rows[0 if at_root else frame.first_row + index]
-        if at_root:
-            begin, end = sequence_entries(data, index)
-            row.sequence, row.first, row.stop, row.end = index, 0, 1, end
-            set_marker(search.markers[0], 0, NONE, NONE, begin)
-        steps = _tally_row(tallies, search, frame, row, sums, steps)
+def row_count(search: Search, frame: Struct) -> int:
+    return len(search.data.sequence_start) - 1 if frame.length == 0 else frame.row_stop - frame.first_row
+
+
+@kernel
+def row_at(search: Search, frame: Struct, index: int) -> Struct:
+    """The root has no projection, so each sequence in turn is made its only row."""
+    if frame.length > 0:
+        return search.rows[frame.first_row + index]
+    row = search.rows[0]
+    begin, end = sequence_entries(search.data, index)
+    row.sequence, row.first, row.stop, row.end = index, 0, 1, end
+    set_marker(search.markers[0], 0, NONE, NONE, begin)
+    return row
+
+
+@kernel
+def _tally_children(tallies: Tallies, search: Search, frame: Struct, sums: int) -> int:
+    """Returns how many there are."""
+    steps = 0
+    for index in range(row_count(search, frame)):
+        steps = tally_row(tallies, search, frame, row_at(search, frame, index), sums, steps)
     return steps
 
 
 @kernel
 def find_candidates(tallies: Tallies, search: Search, frame: Struct, with_spu: bool) -> None:
     """Push the children whose SWU reaches the threshold."""
-    _collect(tallies, search, frame, tally_children(tallies, search, frame, _SWU_AND_SPU if with_spu else _SWU), False)
+    _collect(tallies, search, frame, _tally_children(tallies, search, frame, _SWU_AND_SPU if with_spu else _SWU), False)
 
 
 @kernel
@@ -163,6 +174,6 @@ def has_only_leaves(search: Search, frame: Struct) -> bool:
 @kernel
 def score_children(tallies: Tallies, search: Search, frame: Struct) -> None:
     """Push the children whose utility or PEU reaches the threshold."""
-    steps = tally_children(tallies, search, frame, UTILITIES if has_only_leaves(search, frame) else _SCORES)
+    steps = _tally_children(tallies, search, frame, UTILITIES if has_only_leaves(search, frame) else _SCORES)
     search.state[0].candidates += steps
     _collect(tallies, search, frame, steps, True)

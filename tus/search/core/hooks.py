@@ -77,13 +77,13 @@ def rejects_supersets(search: Search, length: int) -> bool:
 
 
 @hook(int, answers=Answers.ONE)
-def discount(search: Search, length: int) -> int:
-    """What to take off the utility of the pattern in `Search.path` before it is ranked. It is never negative."""
+def baseline_of(search: Search, length: int) -> int:
+    """What to take off the utility of the pattern in `Search.path` before it is ranked: from 0 to HUGE."""
 
 
 @hook(int, int)
 def rejects(search: Search, length: int, support: int) -> bool:
-    """Whether the pattern in `Search.path`, which reaches the threshold, is barred by how the database holds it."""
+    """Whether the pattern in `Search.path`, whose figures are in `Search.offered`, is barred by how it is held."""
 
 
 # Only the blacklist asks these, from within `shrink_projection`.

@@ -6,8 +6,6 @@ from ..state import Search, ask_for_room, is_out_of_room
 from ..toplist.entry import can_enter, insert, is_listed
 from . import hooks
 
-UNKNOWN = -1
-
 
 @kernel
 def is_rejected(search: Search, length: int) -> bool:
@@ -23,24 +21,18 @@ def _has_allowed_shape(search: Search, length: int) -> bool:
 @kernel
 def offer(search: Search, length: int, utility: int, support: int) -> None:
     """Offer the pattern in `Search.path`."""
-    offer_discounted(search, length, utility, support, UNKNOWN)
-
-
-@kernel
-def offer_discounted(search: Search, length: int, utility: int, support: int, discount: int) -> None:
     if not can_enter(search.top, search.path, 0, length, utility):
         return
-    if support < search.rules.min_support or is_out_of_room(search):
+    if support < search.rules.min_support or is_out_of_room(search) or not _has_allowed_shape(search, length):
         return
-    if not _has_allowed_shape(search, length):
-        return
-    if discount == UNKNOWN:
-        discount = hooks.discount(search, length)
-    if is_out_of_room(search) or not can_enter(search.top, search.path, 0, length, utility - discount):
+    offered = search.offered[0]
+    offered.baseline = hooks.baseline_of(search, length)
+    offered.utility, offered.length, offered.support = utility - offered.baseline, length, support
+    if is_out_of_room(search) or not can_enter(search.top, search.path, 0, length, offered.utility):
         return
     if hooks.rejects(search, length, support) or is_out_of_room(search):
         return
-    if not insert(search.top, search.path, 0, length, utility - discount, support, discount):
+    if not insert(search.top, offered, search.path):
         ask_for_room(search, search.top.steps, length)
 
 

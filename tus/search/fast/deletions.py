@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from numpy import int64
 
-from ...model.steps import item_of, make_step, opens_itemset
+from ...model.steps import item_of, spell_deletion, step_after_deletion
 from ...native import HUGE, Array, Struct, kernel
 from ..core.offer import evaluate_and_offer
 from ..matching.limits import limits_gaps
@@ -21,24 +21,6 @@ class Deletions(NamedTuple):
     cheapest: Array = per_item(int64)
     ranks: Array = per_position(int64)
     matcher: Matcher = Matcher()
-
-
-@kernel
-def step_after_deletion(deleted: int, following: int) -> int:
-    """The following step opens the itemset, if the deleted one did."""
-    return make_step(item_of(following), opens_itemset(following) | opens_itemset(deleted))
-
-
-@kernel
-def _spell(path: Array, steps: Array, listed: Struct, deleted: int) -> None:
-    """Write a listed pattern to the path, without the step at `deleted` (past the end keeps all)."""
-    first, length = listed.first, int(listed.length)
-    for index in range(deleted):
-        path[index] = steps[first + index]
-    for index in range(deleted + 1, length):
-        path[index - 1] = steps[first + index]
-    if deleted + 1 < length:
-        path[deleted] = step_after_deletion(steps[first + deleted], path[deleted])
 
 
 @kernel
@@ -79,7 +61,7 @@ def offer_deletions(deletions: Deletions, search: Search, listed: Struct, progre
     """
     path, steps, state = search.path, search.top.steps, search.state[0]
     started = state.records
-    _spell(path, steps, listed, listed.length)
+    spell_deletion(path, steps, listed.first, listed.length, listed.length)
     _find_costs(deletions, search, listed.length)
     until = max(until, state.records + _STEPS_PER_RESTART * (state.records - started))
     for step in range(progress.tried, listed.length):
@@ -87,7 +69,7 @@ def offer_deletions(deletions: Deletions, search: Search, listed: Struct, progre
         if bound == threshold_of(search) and search.top.state[0].breaks_ties:
             progress.tied_at = bound
         elif bound >= threshold_of(search):
-            _spell(path, steps, listed, step)
+            spell_deletion(path, steps, listed.first, listed.length, step)
             state.records += listed.length
             evaluate_and_offer(deletions.matcher, search, listed.length - 1, listed.support)
         if is_out_of_room(search):

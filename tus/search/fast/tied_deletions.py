@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.limits import UNLIMITED
-from ...model.steps import SPELLED_STEP
+from ...model.steps import SPELLED_STEP, step_after_deletion
 from ...native import Array
 from ..core.run import Run
 from ..toplist.ties import array_of
-from .deletions import NOT_TIED, step_after_deletion
+from .deletions import NOT_TIED
 
 Ranker = Callable[[int, int], Array]  # `deletions.rank_tied_deletions`, for the pattern in the coordinator's path
 Offer = Callable[[int, int], int]  # `offer.evaluate_and_offer`, likewise

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...model.database import QDatabase
+from ...model.limits import UNLIMITED
 from ...native import Array, kernel
 from ..state import MatchLimits
 
@@ -71,3 +72,17 @@ def first_after(limits: MatchLimits, itemset: int) -> int:
         else:
             high = middle
     return low
+
+
+@kernel
+def last_after(limits: MatchLimits, itemset: int) -> int:
+    """The last itemset that is not too far to follow this one, or UNLIMITED."""
+    if len(limits.first_before) == 0:
+        return UNLIMITED
+    last, stride = itemset, 1
+    while stride > 0:  # galloping, since it is usually near
+        if last + stride < len(limits.first_before) and limits.first_before[last + stride] <= itemset:
+            last, stride = last + stride, 2 * stride
+        else:
+            stride >>= 1
+    return last

@@ -29,6 +29,13 @@ class IndexedDatabase(NamedTuple):
     has_long_sequences: int  # so long that looking an item up is quicker than reading one through
 
 
+def first_occurrences(data: IndexedDatabase) -> Array:
+    """Marks the first occurrence of each item in each sequence."""
+    is_first = np.append(np.diff(data.occurrences["row"], prepend=-1) != 0, True)
+    is_first[data.occurrence_start] = True
+    return is_first[:-1]
+
+
 def indexed(db: QDatabase) -> tuple[IndexedDatabase, Sizes]:
     data = IndexedDatabase(
         db.entries,

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from numpy import int32, int64, uint64
+from numpy import float64, int32, int64, uint64
 
-from ...native import Array, kernel, struct
+from ...native import Array, Struct, kernel, struct
 from ..structures.heap import push, replace_least
 
 _GOLDEN_RATIO = uint64(0x9E3779B97F4A7C15)
 
 PATTERN = struct(
-    utility=int64,  # what it is ranked by: its true utility, less `discount`
-    discount=int64,  # its utility in a baseline, or 0
+    utility=int64,  # what it is ranked by: its true utility, less `baseline`
+    baseline=int64,  # its utility in a baseline, or 0
+    statistic=float64,  # of the test of its excess over that
     hash=int64,  # of its steps
     first=int64,  # its first step
     serial=int64,  # rises along the list, and tells the pattern again after a move to new buffers
@@ -123,19 +124,18 @@ def _store(top: ListBuffers, place: int, steps: Array, first: int) -> None:
 
 
 @kernel
-def insert(top: ListBuffers, steps: Array, first: int, length: int, utility: int, support: int, discount: int) -> bool:
+def insert(top: ListBuffers, pattern: Struct, steps: Array) -> bool:
     """List a pattern that reaches the threshold. False if there is no room."""
     state = top.state[0]
-    if state.count == len(top.patterns) or state.used + length > len(top.steps):
+    if state.count == len(top.patterns) or state.used + pattern.length > len(top.steps):
         return False
-    digest = _hash(steps, first, length)
-    place = _find(top, digest, steps, first, length)
+    digest = _hash(steps, pattern.first, pattern.length)
+    place = _find(top, digest, steps, pattern.first, pattern.length)
     if top.table[place] == 0:
-        listed = top.patterns[state.count]
-        listed.utility, listed.support, listed.length = utility, support, length
-        listed.hash, listed.serial, listed.discount = digest, state.serial, discount
-        _store(top, place, steps, first)
-        _raise_threshold(top, utility)
+        top.patterns[state.count] = pattern
+        top.patterns[state.count].hash, top.patterns[state.count].serial = digest, state.serial
+        _store(top, place, steps, pattern.first)
+        _raise_threshold(top, pattern.utility)
     return True
 
 
@@ -154,4 +154,4 @@ def merge_lists(top: ListBuffers, patterns: Array, steps: Array, moving: int) ->
             top.patterns[state.count] = other
             _store(top, _find(top, other.hash, steps, other.first, other.length), steps, other.first)
         else:
-            insert(top, steps, other.first, other.length, other.utility, other.support, other.discount)
+            insert(top, other, steps)

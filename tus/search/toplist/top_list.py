@@ -157,6 +157,7 @@ class Measure(NamedTuple):
     name: str  # of the column that ranks
     format: Exact  # of that column, and so of the threshold
     columns: Callable[[Array], list[Column]]  # from the list's PATTERNs: the utility, and then any extras
+    has_too_few_sequences: bool = False  # for any pattern to be beyond chance
 
 
 def by_utility(decimals: int) -> Measure:

@@ -8,14 +8,13 @@ from ....model.limits import UNLIMITED
 from ....model.steps import spell_insertion
 from ....native import Array, entry_point, kernel, struct
 from ....native.lanes import LANES
-from ...baseline.excess import Against
 from ...core import hooks
-from ...core.offer import UNKNOWN, evaluate_and_offer, offer_discounted
+from ...core.offer import evaluate_and_offer, offer
 from ...core.problem import Problem
 from ...matching.matcher import Matcher
 from ...state import Search, has_room, is_out_of_room, threshold_of
 from ...structures.buffers import fixed, growing, per_position
-from .item_index import index_by_item, lane_type
+from .item_index import index_by_item
 from .scores import HOPELESS, Scores, score_insertions, scores_width, times
 from .slots import ROW_WIDTH, slots_for
 
@@ -28,8 +27,6 @@ GROWN = struct(
 
 class Growth(NamedTuple):
     own: Scores
-    baseline: Scores  # of `against`, whose discounts then come for a whole node at once
-    has_baseline: int
     scores_are_true: int  # no loss, and no limit on gaps or time, makes them upper bounds
     parent: Array = per_position(int32)
     listed: Array = fixed(int64)
@@ -44,10 +41,6 @@ class Growth(NamedTuple):
         node.weight, node.utility, node.level, self.listed[0] = weight, utility, level, 0
         least = threshold_of(search) // level * (length + 1)  # a child's lightest position weighs at most its mean
         score_insertions(own, search, self.parent, length, _ranks_worth_inserting(own, search, length), least)
-        if self.has_baseline and not is_out_of_room(search):
-            score_insertions(
-                self.baseline, search, self.parent, length, _ranks_that_reach_the_threshold(own, search), 0
-            )
         for rank in range(0 if is_out_of_room(search) else node.ranks):
             _judge_children(self, search, rank)
         if is_out_of_room(search):
@@ -63,15 +56,6 @@ def _ranks_worth_inserting(scores: Scores, search: Search, length: int) -> int:
     while ranks < len(own) and own[ranks] >= least:
         ranks += 1
     return ranks
-
-
-@kernel
-def _ranks_that_reach_the_threshold(scores: Scores, search: Search) -> int:
-    width = scores_width(scores)
-    stop = scores.node[0].ranks * width
-    while stop > 0 and scores.utilities[stop - 1] < threshold_of(search):
-        stop -= 1
-    return (stop + width - 1) // width
 
 
 @kernel
@@ -97,8 +81,7 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
             continue
         search.state[0].candidates += 1
         if growth.scores_are_true:
-            is_known = growth.has_baseline and rank < growth.baseline.node[0].ranks
-            offer_discounted(search, length, utility, support, growth.baseline.utilities[at] if is_known else UNKNOWN)
+            offer(search, length, utility, support)
         elif utility >= threshold_of(search):
             evaluate_and_offer(growth.matcher, search, length, UNLIMITED)
         if room > 1 and not is_out_of_room(search):
@@ -118,10 +101,5 @@ def _list_child(growth: Growth, search: Search, utility: int, weight: int, bound
 
 
 def build(problem: Problem) -> Growth:
-    own, against = Scores(index_by_item(problem.data), slots_for(problem.data)), problem.find(Against)
     are_true = not (problem.limits.has_any or problem.has_losses)
-    if against is None or not are_true or against.baseline.limits.has_any:
-        return Growth(own, own, False, are_true)
-    if not lane_type(data := against.baseline.data):
-        return Growth(own, own, False, True)
-    return Growth(own, Scores(index_by_item(data, own.by_item), slots_for(data)), True, True)
+    return Growth(Scores(index_by_item(problem.data), slots_for(problem.data)), are_true)

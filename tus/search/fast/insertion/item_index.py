@@ -51,8 +51,7 @@ def lane_type(data: IndexedDatabase) -> Any:
     return next((kind for kind in (int32, int64) if richest < np.iinfo(kind).max // _HEADROOM), None)
 
 
-def index_by_item(data: IndexedDatabase, like: ItemIndex | None = None) -> ItemIndex:
-    """`like` gives the order of the items."""
+def index_by_item(data: IndexedDatabase) -> ItemIndex:
     items, lengths = len(data.occurrence_start) - 2, np.diff(data.itemset_start[data.sequence_start])
     order = np.argsort(lengths, kind="stable")
     sequences, new_number = np.empty(len(order), SEQUENCE), np.empty(len(order), int32)
@@ -69,11 +68,7 @@ def index_by_item(data: IndexedDatabase, like: ItemIndex | None = None) -> ItemI
         own_utility=np.zeros(items, int64),
         utility_from=np.zeros(items * PARTS, int64),
     )
-    if like is not None:
-        by_item = by_item._replace(
-            item_of_rank=like.item_of_rank, rank_of_item=like.rank_of_item, own_utility=like.own_utility
-        )
-    bind(_fill, by_item, data, new_number, np.empty(lengths.max(initial=items), PAIR))(like is None)
+    bind(_fill, by_item, data, new_number, np.empty(lengths.max(initial=items), PAIR))()
     return by_item
 
 
@@ -103,9 +98,8 @@ def _rank_items(by_item: ItemIndex, data: IndexedDatabase, heap: Array) -> None:
 
 
 @kernel
-def _fill(by_item: ItemIndex, data: IndexedDatabase, new_number: Array, heap: Array, needs_ranks: int) -> None:
-    if needs_ranks:
-        _rank_items(by_item, data, heap)
+def _fill(by_item: ItemIndex, data: IndexedDatabase, new_number: Array, heap: Array) -> None:
+    _rank_items(by_item, data, heap)
     count = 0
     for rank in range(len(by_item.item_of_rank)):
         item, by_item.holder_start[rank + 1] = by_item.item_of_rank[rank], count

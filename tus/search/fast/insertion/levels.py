@@ -2,6 +2,8 @@
 
 import threading
 
+from ...baseline.excess import Against
+from ...core.problem import Problem
 from ...core.run import Planner, Run
 from .frontier import Batch, Frontier, Outcome
 from .item_index import lane_type
@@ -10,11 +12,16 @@ from .pace import Pace, growth_left
 MOST_PATTERNS = 1_000_000  # in memory; past that it gives up
 
 
+def _can_grow(problem: Problem) -> bool:
+    """An excess is so far below the utility that nearly every child would be offered, each at the cost of a search."""
+    return lane_type(problem.data) is not None and problem.find(Against) is None
+
+
 class Levels(Planner):
     def __init__(self, run: Run) -> None:
         self._lock, self._pace = threading.Lock(), Pace(run)
         self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
-        self._frontier = Frontier(1) if lane_type(run.problem.data) else None
+        self._frontier = Frontier(1) if _can_grow(run.problem) else None
         self._proved = self._batches_out = self._grown = 0
         self._spent = self._spent_before_level = 0
         self._level_costs: list[int] = []

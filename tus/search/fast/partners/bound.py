@@ -53,7 +53,7 @@ class PartnerBound(NamedTuple):
             else:
                 row.bound = self.caps[index]
         if not has_loner:
-            frame.min_support = least
+            frame.min_support = max(frame.min_support, least)
 
     @entry_point
     def offer_alignment(self, search: Search, sequence: int, partner: int) -> None:

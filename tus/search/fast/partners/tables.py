@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....model.steps import runs_from
 from ....native import Array, bind, kernel
 from ...core.problem import Problem
 from ...matching.markers import NONE
@@ -52,7 +53,7 @@ def plan_tables(problem: Problem) -> Plan:
     richest = richest[: np.searchsorted(cells, MOST_CELLS, "right")]
     first, stop = (data.itemset_start[data.sequence_start[each]] for each in (richest, richest + 1))
     ends = np.cumsum(stop - first)
-    entries = np.repeat(stop - ends, stop - first) + np.arange(ends.max(initial=0))
+    entries = runs_from(first, stop - first)
     pairs = np.append(0, np.cumsum(np.diff(data.occurrence_start)[data.entries["item"][entries]], dtype=np.int64))
     costs = cells[: len(richest)] + pairs[ends]
     count = np.searchsorted(costs, MOST_COST, "right")

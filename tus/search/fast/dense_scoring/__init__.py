@@ -1,0 +1,97 @@
+"""Dense scoring, for `against`: the excess of every pattern of up to three items, many to an instruction.
+
+Bounds on the utility prune little where the excess is far below it, and where few patterns are beyond chance the
+threshold never rises. So nothing is pruned but by support. Each side task takes some middle items.
+"""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from ....model.database import has_losses
+from ....native import Array
+from ...baseline.excess import Against
+from ...core.problem import Problem
+from ...core.run import Planner, Run
+from ...core.worker import Worker
+from .neighbours import fits_lanes
+from .scoring import DenseScores, build, frequent_items
+
+LONGEST = 3
+HEAD_START = 1 / 32  # of the cost of dense scoring, for the walk, which may end sooner
+_MOST_TABLE_CELLS = 1 << 25  # the itemsets of one sequence, times the items
+
+
+class Middles(NamedTuple):
+    """A side task: score the patterns round the items of these ranks."""
+
+    ranks: range
+    level: int  # the longest of them
+
+    def carry_out(self, worker: Worker) -> int:
+        """Returns how many it has finished."""
+        worker.admit(build)
+        for done, rank in enumerate(self.ranks):
+            worker.call(DenseScores.start, rank)
+            while not worker.call(DenseScores.go_on, self.level):
+                if worker.problem.built.stop.is_set():
+                    return done
+        return len(self.ranks)
+
+
+class DenseScoring(Planner):
+    def __init__(self, run: Run) -> None:
+        self._lock, self._level = threading.Lock(), min(run.problem.rules.max_length, LONGEST)
+        self._is_whole = min(run.problem.rules.max_length, run.problem.sizes.longest) <= LONGEST
+        self._costs: Array | None = None  # up to each rank
+        self._is_due, self._given, self._done = False, 0, 0
+
+    def after_slice(self, run: Run) -> None:
+        if self._costs is None and run.walked >= HEAD_START * 256 * len(run.problem.data.entries):
+            self._costs = _costs(run.problem, self._level)
+        self._is_due = self._costs is not None and run.walked >= HEAD_START * self._costs[-1]
+        if self._is_whole and self._is_due:
+            run.seems_endless = False
+
+    def next_side_task(self, run: Run, records: int) -> Middles | None:
+        with self._lock:
+            if not self._is_due or self._costs is None or self._given == len(self._costs) - 1:
+                return None
+            first = self._given
+            self._given = min(int(self._costs.searchsorted(self._costs[first] + records)), len(self._costs) - 1)
+            return Middles(range(first, self._given), self._level)
+
+    def take_outcome(self, run: Run, outcome: int) -> None:
+        with self._lock:
+            self._done += outcome
+        if self._is_whole and self.exact_up_to(run):
+            run.declare_proved()
+
+    def exact_up_to(self, run: Run) -> int:
+        return self._level if self._costs is not None and self._done == len(self._costs) - 1 > 0 else 0
+
+
+def _costs(problem: Problem, level: int) -> Array:
+    """About how many records the items before each rank take, and all of them."""
+    items, supports = frequent_items(problem)
+    if int(np.diff(problem.data.sequence_start).max(initial=0)) * len(items) > _MOST_TABLE_CELLS:
+        return np.zeros(1)
+    lengths = np.diff(problem.data.itemset_start[problem.data.sequence_start]).astype(float)
+    length = (lengths**2).sum() / max(lengths.sum(), 1)  # of the sequence that a typical entry lies in
+    costs = supports * (length + len(items) / 4) + problem.sizes.items
+    if level == LONGEST:
+        columns = np.minimum(supports * length / problem.rules.min_support, len(items))
+        costs += supports * np.minimum(length, columns) * columns / 64 + columns**2
+    return np.append(0, np.cumsum(costs))
+
+
+def switch_on(problem: Problem) -> Problem:
+    """Its tables take a negative number for no match, and know no windows."""
+    against = problem.find(Against)
+    if against is None or problem.rules.max_length < 2:
+        return problem
+    searches = against.ours.search, against.theirs.search
+    if any(has_losses(each.data.entries) or each.limits.has_windows or not fits_lanes(each.data) for each in searches):
+        return problem
+    return problem.planned_by(DenseScoring)

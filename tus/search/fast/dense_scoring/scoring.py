@@ -1,0 +1,379 @@
+"""Sums the patterns round one middle item over the sequences of both databases, and offers those that may pass.
+
+A row of sums is a pattern of the middle item and perhaps a near item, and its columns are the far items:
+
+    near     far      pattern
+             after    middle -> far
+             beside   (middle, far)
+    before   after    near -> middle -> far
+    beside   after    (middle, near) -> far
+    beside   before   far -> (middle, near)
+    beside   beside   (middle, near, far)
+
+Of the items in one element the rarest is the middle one, so that each pattern comes once. The pairs are summed first,
+and their supports choose the columns for the rest. The sums only filter: an offer works out the exact figures.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy import int32, int64
+
+from ....model.limits import UNLIMITED
+from ....model.steps import S_CONCATENATION, make_step, spell_insertion
+from ....native import Array, Struct, entry_point, kernel, struct
+from ....native.lanes import WIDE_LANES, add_lanes, add_squares, larger, load_wide_lanes, smaller
+from ...baseline.excess import Against
+from ...baseline.significance import Sides, deviation, variation
+from ...core.offer import evaluate_and_offer
+from ...core.problem import Problem
+from ...matching.markers import NONE
+from ...matching.matcher import Matcher
+from ...state import Search, has_room, is_out_of_room, threshold_of
+from ...structures.buffers import fixed, growing
+from ...structures.heap import PAIR, pop, push
+from ...structures.indexed_database import IndexedDatabase, first_occurrences
+from .neighbours import (
+    AFTER,
+    BEFORE,
+    BESIDE,
+    PLACES,
+    Columns,
+    Neighbours,
+    fill_tables,
+    fits_lanes,
+    list_terms,
+    neighbours_in,
+    next_sequence,
+    row_of,
+    start_at,
+)
+
+MOST_SUMS = 1 << 22  # at once; further rows take another pass
+RECORDS_AT_ONCE = 5_000_000  # between two returns to Python
+_PAIRS, _TRIPLES, _DONE = range(3)
+
+PROGRESS = struct(
+    rank=int64,  # of the middle item
+    stage=int64,
+    first_row=int64,  # the rows of this pass, counted through all blocks
+    row_stop=int64,
+    size=int64,  # the sums of one side in this pass
+    is_summing=int64,  # whether the pass has begun
+    is_summed=int64,
+    waiting=int64,  # the patterns in the heap
+)
+# The rows of one pair of places.
+BLOCK = struct(
+    near=int64,  # a place, or NONE
+    far=int64,
+    first_row=int64,  # counted through all blocks
+    first=int64,  # the first column of `near` in this pass
+    stop=int64,  # the one after the last
+    at=int64,  # where the sums of that first one start
+)
+_BLOCKS = 4
+
+
+class DenseScores(NamedTuple):
+    ours: Neighbours
+    theirs: Neighbours
+    sides: Sides
+    least_statistics: Array  # by length, as for the next
+    least_supports: Array
+    items: Array  # by rank, the most frequent first
+    columns: Columns
+    totals: Array  # of the differences where paired; otherwise the data's, and then the baseline's
+    squares: Array  # floats, laid out alike
+    certainty: Array  # one float: the share of a sum of squares that rounding cannot have added
+    progress: Array = fixed(PROGRESS)
+    blocks: Array = fixed(BLOCK, _BLOCKS)
+    supports: Array = growing(int32)  # by place and column: of the pairs in the data
+    present: Array = growing(int32)  # the near columns that the present sequence has
+    heap: Array = growing(PAIR)  # of the sums that may pass, the largest excess first
+    matcher: Matcher = Matcher()
+
+    @entry_point
+    def start(self, search: Search, rank: int) -> None:
+        progress = self.progress[0]
+        progress.rank, progress.stage, progress.first_row = rank, _PAIRS, 0
+        progress.is_summing = progress.is_summed = False
+        search.state[0].nodes += 1
+
+    @entry_point
+    def go_on(self, search: Search, level: int) -> bool:
+        """Work for a while. True once the middle item is done."""
+        progress, until = self.progress[0], search.state[0].records + RECORDS_AT_ONCE
+        while progress.stage != _DONE and search.state[0].records < until and not is_out_of_room(search):
+            if not progress.is_summing:
+                _begin_pass(self, search, level)
+            elif not progress.is_summed:
+                _add_next_sequence(self, search)
+            elif progress.waiting > 0 and -self.heap[0].key >= threshold_of(search):
+                _offer_best(self, search)
+            else:
+                _end_pass(self, level)
+        return progress.stage == _DONE
+
+
+@kernel
+def _choose_columns(scores: DenseScores, place: int, level: int) -> None:
+    """For the pairs, every frequent item. For the triples, those whose pair with the middle item is frequent."""
+    columns, progress, count = scores.columns, scores.progress[0], 0
+    base, ranks = place * columns.stride, progress.rank if place == BESIDE else len(scores.items)
+    for rank in range(0 if place == BEFORE and level < 3 else ranks):
+        columns.items[base + count] = scores.items[rank]
+        count += progress.stage == _PAIRS or scores.supports[base + rank] >= scores.least_supports[3]
+    columns.counts[place], columns.widths[place] = count, (count + WIDE_LANES - 1) // WIDE_LANES * WIDE_LANES
+    for item in range(columns.stride):
+        columns.of_item[base + item] = columns.widths[place]
+    for column in range(count):
+        columns.of_item[base + columns.items[base + column]] = column
+
+
+@kernel
+def _lay_out_blocks(scores: DenseScores, most_sums: int) -> None:
+    """Take as many rows as fit, from `first_row` on."""
+    progress, columns, row = scores.progress[0], scores.columns, 0
+    progress.size, progress.row_stop = 0, progress.first_row
+    for index in range(_BLOCKS):
+        block = scores.blocks[index]
+        block.near, block.far = BEFORE if index == 0 else BESIDE, AFTER if index < 2 else index - 2
+        rows = columns.counts[block.near] if columns.counts[block.far] > 0 else 0
+        if progress.stage == _PAIRS:
+            block.near, rows = NONE, int(block.far != BEFORE and index > 0 and columns.counts[block.far] > 0)
+        width = columns.widths[block.far]
+        block.first_row, block.at = row, progress.size
+        block.first = block.stop = min(max(progress.row_stop - row, 0), rows)
+        if progress.row_stop >= row:
+            fitting = max((most_sums - progress.size) // max(width, 1), progress.size == 0 or progress.stage == _PAIRS)
+            block.stop = min(block.first + fitting, rows)
+        progress.size += (block.stop - block.first) * width
+        progress.row_stop += block.stop - block.first
+        row += rows
+
+
+@kernel
+def _begin_pass(scores: DenseScores, search: Search, level: int) -> None:
+    progress, columns = scores.progress[0], scores.columns
+    if not (has_room(search, scores.supports, len(columns.items)) and has_room(search, scores.present, columns.stride)):
+        return
+    for place in range(len(columns.counts)):
+        _choose_columns(scores, place, level)
+    _lay_out_blocks(scores, len(scores.totals) >> (0 if scores.sides.is_paired else 1))
+    size = progress.size if scores.sides.is_paired else 2 * progress.size
+    for index in range(size):
+        scores.totals[index], scores.squares[index] = 0, 0.0
+    search.state[0].records += (size >> 4) + columns.stride
+    if progress.stage == _PAIRS:
+        for index in range(len(columns.items)):
+            scores.supports[index] = 0
+        search.path[0] = make_step(scores.items[progress.rank], S_CONCATENATION)
+        evaluate_and_offer(scores.matcher, search, 1, UNLIMITED)
+    start_at(scores.ours, scores.items[progress.rank])
+    start_at(scores.theirs, scores.items[progress.rank])
+    progress.is_summing, progress.is_summed = not is_out_of_room(search), False
+
+
+@kernel
+def _end_pass(scores: DenseScores, level: int) -> None:
+    progress, last = scores.progress[0], scores.blocks[_BLOCKS - 1]
+    progress.is_summing = False
+    if progress.stage == _PAIRS:
+        progress.stage = _TRIPLES if level >= 3 else _DONE
+    elif progress.row_stop < last.first_row + scores.columns.counts[BESIDE]:
+        progress.first_row = progress.row_stop
+    else:
+        progress.stage = _DONE
+
+
+@kernel
+def _add_next_sequence(scores: DenseScores, search: Search) -> None:
+    ours, theirs, columns, progress = scores.ours, scores.theirs, scores.columns, scores.progress[0]
+    sequence = min(next_sequence(ours), next_sequence(theirs))
+    if sequence == UNLIMITED or (progress.size == 0 and progress.stage == _TRIPLES):
+        progress.is_summed = _pick_sums(scores, search)
+        return
+    fill_tables(ours, columns, search, sequence)
+    fill_tables(theirs, columns, search, sequence)
+    if is_out_of_room(search):
+        return
+    if progress.stage == _PAIRS:
+        _count_holders(scores)
+    for index in range(_BLOCKS):
+        block = scores.blocks[index]
+        for place in range(_list_present(scores, block)):
+            _add_row(scores, search, block, scores.present[place])
+    ours.cursor[0].next += ours.cursor[0].count
+    theirs.cursor[0].next += theirs.cursor[0].count
+
+
+@kernel
+def _count_holders(scores: DenseScores) -> None:
+    ours, columns = scores.ours, scores.columns
+    for place in range(len(columns.counts)):
+        largest = row_of(ours, columns, place, ours.cursor[0].count)
+        for column in range(0, columns.widths[place], WIDE_LANES):
+            is_held = smaller(larger(load_wide_lanes(ours.tables, largest + column) + 1, 0), 1)
+            add_lanes(scores.supports, place * columns.stride + column, is_held)
+
+
+@kernel
+def _list_present(scores: DenseScores, block: Struct) -> int:
+    ours, theirs, count = scores.ours, scores.theirs, 0
+    if block.near == NONE:
+        scores.present[0] = 0
+        return block.stop - block.first
+    own = row_of(ours, scores.columns, block.near, ours.cursor[0].count)
+    other = row_of(theirs, scores.columns, block.near, theirs.cursor[0].count)
+    for column in range(block.first, block.stop):
+        scores.present[count] = column
+        count += (ours.tables[own + column] & theirs.tables[other + column]) >= 0
+    return count
+
+
+@kernel
+def _far_columns(columns: Columns, block: Struct, near_column: int) -> int:
+    """Three items of one element come once: in the order of their columns."""
+    return near_column if block.near == BESIDE and block.far == BESIDE else columns.counts[block.far]
+
+
+@kernel
+def _best_of_terms(neighbours: Neighbours, terms: int, column: int, best: Array) -> Array:
+    for index in range(terms):
+        term = neighbours.terms[index]
+        best = larger(best, load_wide_lanes(neighbours.tables, term.row + column) + term.utility)
+    return best
+
+
+@kernel
+def _add_row(scores: DenseScores, search: Search, block: Struct, near_column: int) -> None:
+    ours, theirs, columns = scores.ours, scores.theirs, scores.columns
+    column = NONE if block.near == NONE else near_column
+    own_terms = list_terms(ours, columns, block.near, column, block.far)
+    their_terms = list_terms(theirs, columns, block.near, column, block.far)
+    at, size = block.at + (near_column - block.first) * columns.widths[block.far], scores.progress[0].size
+    zero, width = (
+        load_wide_lanes(scores.totals, 0) - load_wide_lanes(scores.totals, 0),
+        _far_columns(columns, block, near_column),
+    )
+    for far in range(0, width, WIDE_LANES):
+        utility, baseline = _best_of_terms(ours, own_terms, far, zero), _best_of_terms(theirs, their_terms, far, zero)
+        if scores.sides.is_paired:
+            utility = utility - baseline
+        else:
+            add_lanes(scores.totals, size + at + far, baseline)
+            add_squares(scores.squares, size + at + far, baseline)
+        add_lanes(scores.totals, at + far, utility)
+        add_squares(scores.squares, at + far, utility)
+    search.state[0].records += 4 + width // WIDE_LANES
+
+
+@kernel
+def _excess_at(scores: DenseScores, at: int) -> int:
+    baseline = 0 if scores.sides.is_paired else scores.totals[scores.progress[0].size + at] * scores.theirs.unit
+    return scores.totals[at] * scores.ours.unit - baseline
+
+
+@kernel
+def _may_be_beyond_chance(scores: DenseScores, at: int, least: float) -> bool:
+    sides, other = scores.sides, scores.progress[0].size + at
+    unit = float(scores.ours.unit) * (1 if sides.is_paired else sides.ours)
+    total, squares = scores.totals[at] * unit, scores.squares[at] * unit * unit
+    if not sides.is_paired:
+        unit = float(scores.theirs.unit) * sides.theirs
+        total, squares = total + scores.totals[other] * unit, squares + scores.squares[other] * unit * unit
+    away = deviation(sides, float(_excess_at(scores, at)))
+    return away * away >= least * variation(sides, squares * scores.certainty[0], total)
+
+
+@kernel
+def _pick_sums(scores: DenseScores, search: Search) -> bool:
+    """Put those that may enter the list on the heap. False if out of room."""
+    progress, columns, threshold = scores.progress[0], scores.columns, threshold_of(search)
+    least, progress.waiting = scores.least_statistics[2 if progress.stage == _PAIRS else 3], 0
+    for index in range(_BLOCKS):
+        block = scores.blocks[index]
+        for near_column in range(block.first, block.stop):
+            first, count = (
+                block.at + (near_column - block.first) * columns.widths[block.far],
+                _far_columns(columns, block, near_column),
+            )
+            search.state[0].candidates += count
+            for at in range(first, first + count):
+                if (_excess_at(scores, at) >= threshold) & _may_be_beyond_chance(scores, at, least):
+                    if not has_room(search, scores.heap, progress.waiting + 1):
+                        return False
+                    progress.waiting = push(
+                        scores.heap, progress.waiting, -_excess_at(scores, at), at * _BLOCKS + index
+                    )
+    search.state[0].records += progress.size >> 1
+    return True
+
+
+@kernel
+def _join(path: Array, length: int, place: int, item: int, first: int, stop: int) -> None:
+    """Put the item in this place to the element with the steps `first` to `stop`."""
+    edge = first if place == BEFORE else stop
+    spell_insertion(path, path, length, item, first if place == BESIDE else edge, edge)
+
+
+@kernel
+def _offer_best(scores: DenseScores, search: Search) -> None:
+    progress, columns, path = scores.progress[0], scores.columns, search.path
+    block = scores.blocks[scores.heap[0].value % _BLOCKS]
+    at, width = scores.heap[0].value // _BLOCKS - block.at, columns.widths[block.far]
+    path[0], length = make_step(scores.items[progress.rank], S_CONCATENATION), 1
+    if block.near != NONE:
+        _join(path, length, block.near, columns.items[block.near * columns.stride + block.first + at // width], 0, 1)
+        length += 1
+    _join(path, length, block.far, columns.items[block.far * columns.stride + at % width], 0, length)
+    evaluate_and_offer(scores.matcher, search, length + 1, UNLIMITED)
+    if not is_out_of_room(search):
+        pop(scores.heap, progress.waiting)
+        progress.waiting -= 1
+
+
+def frequent_items(problem: Problem) -> tuple[Array, Array]:
+    """The items that enough sequences hold for a pattern to pass, the most frequent first, and their supports."""
+    is_first, items = first_occurrences(problem.data), problem.sizes.items
+    supports = np.diff(np.append(0, np.cumsum(is_first))[problem.data.occurrence_start[: items + 1]])
+    ranked = np.argsort(-supports, kind="stable")[: np.count_nonzero(supports >= problem.rules.min_support)]
+    return ranked.astype(np.int32), supports[ranked]
+
+
+def build(problem: Problem) -> DenseScores:
+    against = problem.find(Against)
+    assert against is not None
+    searches, (items, _) = (against.ours.search, against.theirs.search), frequent_items(problem)
+    units = [max(int(np.gcd.reduce(each.data.entries["utility"])), 1) for each in searches]
+    units = [math.gcd(*units)] * 2 if against.sides.is_paired else units
+    sequences = max(against.sides.ours, against.sides.theirs)
+    is_narrow = sequences < 2**20 and all(map(_fits_32_bits, (each.data for each in searches), units))
+    lane, real = (np.int32, np.float32) if is_narrow else (np.int64, np.float64)
+    stride = (problem.sizes.items // WIDE_LANES + 1) * WIDE_LANES
+    by_item, by_place = fixed(np.int32, len(PLACES) * stride), fixed(np.int64, len(PLACES))
+    width = (len(items) // WIDE_LANES + 1) * WIDE_LANES
+    size = max(min(_BLOCKS * width * width, MOST_SUMS), 4 * width)
+    return DenseScores(
+        neighbours_in(searches[0], lane, units[0]),
+        neighbours_in(searches[1], lane, units[1]),
+        against.sides,
+        against.least_statistics,
+        np.maximum(against.least_supports, problem.rules.min_support),
+        items,
+        Columns(by_item, by_item, by_place, by_place, stride),
+        totals=fixed(lane, size),
+        squares=fixed(real, size),
+        certainty=np.array([1 - 2 * (sequences + 64) * float(np.finfo(real).eps)]),
+    )
+
+
+def _fits_32_bits(data: IndexedDatabase, unit: int) -> bool:
+    """Whether the utility of any three items does, in one sequence and over all."""
+    largest = np.maximum.reduceat(
+        data.entries["utility"][data.occurrences["entry"]], np.flatnonzero(first_occurrences(data))
+    )
+    items = data.entries["item"][data.occurrences["entry"][first_occurrences(data)]]
+    return fits_lanes(data, np.int32, unit) and 3 * np.bincount(items, largest).max(initial=0) / unit < 2**31 - 2
