@@ -7,12 +7,12 @@ from cases import endless_database
 
 import tus
 from tus.run.progress import Progress
-from tus.search.fast.insertion.pace import Pace
+from tus.search.fast.levels.pace import Pace
 
 
 @pytest.fixture
 def endless(monkeypatch):
-    monkeypatch.setattr("tus.search.fast.insertion.pace.ENDLESS_AFTER_SECONDS", 0)
+    monkeypatch.setattr("tus.search.fast.levels.pace.ENDLESS_AFTER_SECONDS", 0)
     monkeypatch.setattr("tus.run.advice._MOST_SECONDS", 0.5)
     return tus.Database.from_sequences(endless_database())
 

@@ -8,14 +8,14 @@ from oracle import CASES, check, check_against, seeded
 
 import tus
 from tus.experiments import enumeration
-from tus.search.constraints import CONSTRAINTS
+from tus.search.constraints import CONSTRAINTS, MATCH_RULES
 from tus.search.core.run import Run
 from tus.search.core.worker import Worker
-from tus.search.fast.insertion.pace import Pace
+from tus.search.fast.levels.pace import Pace
 from tus.search.request import STRATEGIES
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against")
-DENSE = ("insertion", "partners")
+DENSE = ("insertion", "halves", "partners")
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +50,9 @@ def test_alone_and_with_others(strategy, batch):
     for rng in seeded(f"dense {strategy} {batch}"):
         sequences = scaled(rng, random_database(rng))
         others = [name for name in STRATEGIES if name not in DENSE and rng.random() < 0.7] if batch else []
-        check(rng, sequences, [{strategy, *others}], **some_constraints(rng, sequences))
+        rules = rng.sample(list(MATCH_RULES), rng.randint(1, 3)) if strategy == "halves" else []
+        constraints = some_constraints(rng, sequences) | random_constraints(rng, sequences, rules)
+        check(rng, sequences, [{strategy, *others}], **constraints)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -135,7 +137,10 @@ def test_wherever_a_run_stops_no_pattern_within_exact_up_to_is_missing(force, mo
         force(rng.choice([1, 10**9]))
         sequences, ticks[0] = random_database(rng), rng.randrange(100)
         goal = {"k": rng.choice([3, 10, 100]), "ties": rng.choice(["first", "keep", "drop"])}
-        constraints, algorithm = some_constraints(rng, sequences, 1), rng.choice(["fast", ["insertion"], "tus"])
+        constraints, algorithm = (
+            some_constraints(rng, sequences, 1),
+            rng.choice(["fast", ["insertion", "halves"], "tus"]),
+        )
         result = tus.mine(
             tus.Database.from_sequences(sequences), algorithm=algorithm, threads=threads, **goal, **constraints
         )

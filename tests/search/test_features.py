@@ -20,11 +20,13 @@ SUITED = {
     "pairing": lambda: workloads.long_rows(200),
     "insertion": workloads.groceries,
     "partners": lambda: workloads.wholesalers(10),
+    "halves": workloads.groceries,
     "dense_scoring": workloads.groceries,
 }
 LIMITS = {
     "insertion": {"max_length": 5},
     "partners": {"min_support": 2},
+    "halves": {"max_length": 6, "max_gap": 1},
     "dense_scoring": {"against": "order", "max_length": 3},
 }
 

@@ -88,6 +88,7 @@ def steps_of(elements: Iterable[Iterable[int]]) -> Array:
     return np.array([make_step(code, not place) for each in elements for place, code in enumerate(each)], np.int32)
 
 
+@kernel
 def step_count(items: int) -> int:
     return make_step(items, I_CONCATENATION)
 

@@ -27,6 +27,7 @@ ALGORITHMS: dict[str, tuple[str, ...]] = {
         "pairing",
         "partners",
         "insertion",
+        "halves",
         "dense_scoring",
     ),
     "tus": PAPER,

@@ -21,10 +21,11 @@ MARKER = struct(
     utility=int64,  # of the best match that ends here
     peu=int64,  # that, plus the remaining utility; set by the blacklist
     itemset=int32,  # where the match ends
+    last=int32,  # the last itemset that it can go on to under `within`, or UNLIMITED
     link=int32,  # the same match's marker for the previous element, or NONE
     next=int32,  # the entry after the match
 )
-# A projected sequence. Under `within`, a sequence has one for each window, and they lie together.
+# A projected sequence.
 ROW = struct(
     bound=int64,  # the most that it adds to a descendant in the answer
     sequence=int32,
@@ -65,6 +66,7 @@ STATE = struct(
     records=int64,  # the entries and markers scanned
     full_buffer=int64,  # the address of a buffer that was too small, or 0
     needed=int64,  # the length that it needs
+    front_size=int64,  # see `matching.markers`
     largest_gain=int64,  # the largest utility of an entry, or 0 until it is needed
 )
 
@@ -120,6 +122,7 @@ class Search(NamedTuple):
     frames: Array = per_position(FRAME)  # by depth, from 1
     rows: Array = growing(ROW)
     markers: Array = growing(MARKER)
+    front: Array = growing(int32)  # of markers
     entries: Array = growing(ENTRY)  # those that the blacklist has kept
     children: Array = growing(CHILD)
     occurrences: Array = growing(OCCURRENCE)  # of the children's ending items

@@ -105,22 +105,20 @@ def _sum_alone(against: Against, search: Search, length: int) -> None:
 @kernel
 def _best_in_sequence(side: Side, sequence: int, row: int, rows: int) -> tuple[int, int]:
     """Returns the next row, and the pattern's utility in the sequence."""
-    first, best = row, 0
-    while _sequence_of(side, row, rows) == sequence:
-        utility = best_utility(side.search.markers, side.search.rows[row].first, side.search.rows[row].stop)
-        best, row = utility if row == first else max(best, utility), row + 1
-    return row, best
+    if _sequence_of(side, row, rows) != sequence:
+        return row, 0
+    return row + 1, best_utility(side.search.markers, side.search.rows[row].first, side.search.rows[row].stop)
 
 
 @kernel
 def _project(side: Side, search: Search, length: int) -> int:
-    """Returns how many rows the pattern in the side's path has."""
-    frame = side.search.frames[1]
+    """Make the pattern in the side's path its first frame. Returns how many rows that has."""
+    other, frame = side.search, side.search.frames[1]
     frame.length, frame.in_database, frame.row_stop, frame.marker_stop = length, True, 0, 0
     if length > 0:
-        project_path(side.matcher, side.search, frame)
-    report_to(search, side.search)
-    return row_count(side.search, frame)
+        project_path(side.matcher, other, frame)
+    report_to(search, other)
+    return 0 if is_out_of_room(search) else row_count(other, frame)
 
 
 @kernel
@@ -133,11 +131,10 @@ def _sequence_of(side: Side, row: int, rows: int) -> int:
 @kernel
 def _tally_sequence(side: Side, sequence: int, row: int, rows: int) -> tuple[int, int]:
     """Returns the next row, and how many children the sequence holds."""
-    frame, steps = side.search.frames[1], 0
-    while _sequence_of(side, row, rows) == sequence:
-        steps = tally_row(side.tallies, side.search, frame, row_at(side.search, frame, row), UTILITIES, steps)
-        row += 1
-    return row, steps
+    if _sequence_of(side, row, rows) != sequence:
+        return row, 0
+    frame = side.search.frames[1]
+    return row + 1, tally_row(side.tallies, side.search, frame, row_at(side.search, frame, row), UTILITIES, 0)
 
 
 @kernel
@@ -146,7 +143,10 @@ def _sum_siblings(against: Against, search: Search, length: int) -> None:
     for index in range(siblings.steps):
         clear_sums(against.sums[against.summed[index]])
     siblings.steps = own_row = their_row = 0
-    own_rows, their_rows = _project(ours, search, length - 1), _project(theirs, search, length - 1)
+    own_rows, their_rows = (
+        _project(ours, search, length - 1),
+        _project(theirs, search, length - 1),
+    )
     if is_out_of_room(search):
         return
     while own_row < own_rows or their_row < their_rows:
@@ -155,7 +155,9 @@ def _sum_siblings(against: Against, search: Search, length: int) -> None:
         their_row, their_steps = _tally_sequence(theirs, sequence, their_row, their_rows)
         _add_steps(against, ours.tallies.seen, own_steps)
         _add_steps(against, theirs.tallies.seen, their_steps)
-    siblings.are_summed = True
+    report_to(search, ours.search)
+    report_to(search, theirs.search)
+    siblings.are_summed = not is_out_of_room(search)
 
 
 @kernel

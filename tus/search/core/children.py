@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from numpy import int32, int64
 
+from ...model.limits import UNLIMITED
 from ...model.steps import I_CONCATENATION, S_CONCATENATION, make_step, opens_itemset
 from ...native import Array, Struct, kernel, struct
-from ..matching.limits import limits_gaps
+from ..matching.limits import has_windows, limits_gaps
 from ..matching.markers import NONE, best_before, set_marker
 from ..state import Search, after_pivot, entries_of, has_room, marker_end, threshold_of
 from ..structures.buffers import per_step
@@ -69,18 +70,16 @@ def _tally(
 def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums: int, steps: int) -> int:
     about = sums, row.sequence + 1, 0 if sums >= _SCORES else swu(search.data, row.sequence)
     entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
-    begin, end = after_pivot(search, row), int(row.end)
-    room = search.rules.max_length - frame.length - 1
-    limits, is_bounded = search.limits, _SWU_AND_SPU <= sums <= _SCORES
+    begin, end, is_bounded, skipped = after_pivot(search, row), int(row.end), _SWU_AND_SPU <= sums <= _SCORES, 0
     if is_bounded:
-        find_remaining(tallies.remaining, entries, begin, end, room, limits)
-    is_gapped = frame.length > 0 and limits_gaps(limits)
+        find_remaining(tallies.remaining, search, entries, row, search.rules.max_length - frame.length - 1)
+    is_limited = frame.length > 0 and (limits_gaps(search.limits) or has_windows(search.limits))
     cursor, best = int(row.first), NONE  # the best marker that a new element may follow
     for marker_index in range(row.first, row.stop):
         marker, stop = markers[marker_index], marker_end(search, row, marker_index)
         index = int(marker.next)
-        if is_gapped:
-            cursor, best = best_before(markers, row.first, row.stop, cursor, best, marker.itemset, limits)
+        if is_limited:
+            cursor, best = best_before(search, row.first, row.stop, cursor, best, marker.itemset)
         while index < stop and entries[index].itemset == marker.itemset:
             item, utility = entries[index].item, entries[index].utility
             index += 1
@@ -90,21 +89,23 @@ def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums
             if best != NONE:
                 step = make_step(item, S_CONCATENATION)
                 steps = _tally(tallies, about, steps, step, markers[best].utility + utility, rest, last)
-        if not is_gapped and (best == NONE or marker.utility > markers[best].utility):
+        if not is_limited and (best == NONE or marker.utility > markers[best].utility):
             best = marker_index
+        itemset = marker.itemset
         while index < stop:
             entry = entries[index]
-            index += 1
-            if is_gapped:
-                cursor, best = best_before(markers, row.first, row.stop, cursor, best, entry.itemset, limits)
+            if is_limited and entry.itemset != itemset:
+                itemset = entry.itemset
+                cursor, best = best_before(search, row.first, row.stop, cursor, best, itemset)
                 if best == NONE and cursor > marker_index:  # too far, and so are the entries after it
+                    skipped += stop - index
                     break
-                if best == NONE:
-                    continue
-            step, utility = make_step(entry.item, S_CONCATENATION), markers[best].utility + entry.utility
-            rest = remaining[index - begin] if is_bounded else 0
-            steps = _tally(tallies, about, steps, step, utility, rest, index == end)
-    search.state[0].records += end - begin
+            index += 1
+            if best != NONE:
+                step, utility = make_step(entry.item, S_CONCATENATION), markers[best].utility + entry.utility
+                rest = remaining[index - begin] if is_bounded else 0
+                steps = _tally(tallies, about, steps, step, utility, rest, index == end)
+    search.state[0].records += end - begin - skipped
     return steps
 
 
@@ -147,7 +148,7 @@ def row_at(search: Search, frame: Struct, index: int) -> Struct:
     row = search.rows[0]
     begin, end = sequence_entries(search.data, index)
     row.sequence, row.first, row.stop, row.end = index, 0, 1, end
-    set_marker(search.markers[0], 0, NONE, NONE, begin)
+    set_marker(search.markers[0], 0, NONE, UNLIMITED, NONE, begin)
     return row
 
 

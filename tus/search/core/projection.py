@@ -1,9 +1,9 @@
 """Builds a node's projected database: its rows and their markers. Entries are not copied."""
 
-from ...model.limits import UNLIMITED
-from ...model.steps import item_of, opens_itemset
+from ...model.steps import opens_itemset
 from ...native import Array, Struct, kernel, prefetch
-from ..matching.markers import NONE, best_before, set_marker
+from ..matching.limits import window_end
+from ..matching.markers import NONE, best_before, mark_following, set_marker
 from ..matching.matcher import Matcher, mark_matches, place_elements, start_matching
 from ..state import Search, entries_of, has_room, is_out_of_room
 from ..structures.indexed_database import LOOK_AHEAD, sequence_entries
@@ -21,7 +21,8 @@ def _add_row(rows: Array, frame: Struct, sequence: int, first: int, stop: int, e
 
 
 @kernel
-def _add_sequence(search: Search, frame: Struct, sequence: int, first: int, stop: int, end: int) -> None:
+def _add_sequence(search: Search, frame: Struct, sequence: int, first: int, stop: int) -> None:
+    end = sequence_entries(search.data, sequence)[1]
     _add_row(search.rows, frame, sequence, first, stop, end, swu(search.data, sequence))
 
 
@@ -42,24 +43,21 @@ def start_frame(search: Search, parent: Struct, length: int) -> Struct:
 @kernel
 def _project_item(search: Search, frame: Struct, index: int, stop: int) -> None:
     """At the first level, every occurrence of the item is a match."""
-    data, markers, window_end = search.data, search.markers, search.limits.window_end
+    data, markers = search.data, search.markers
     while index < stop:
         sequence, top = data.occurrences[index].row, frame.marker_stop
-        end = sequence_entries(data, sequence)[1]
         while index < stop and data.occurrences[index].row == sequence:
             coming = data.occurrences[min(index + 2 * LOOK_AHEAD, stop - 1)]
             prefetch(data.entries, coming.entry)
             prefetch(data.itemset_start, data.sequence_start[coming.row + 1])
             at = data.occurrences[index].entry
-            if len(window_end) > 0:
-                its_end = int(data.itemset_start[window_end[data.entries[at].itemset] + 1])
-                if top > frame.marker_stop and its_end != end:
-                    break
-                end = its_end
-            set_marker(markers[top], data.entries[at].utility, data.entries[at].itemset, NONE, at + 1)
+            itemset = data.entries[at].itemset
+            set_marker(
+                markers[top], data.entries[at].utility, itemset, window_end(search.limits, itemset), NONE, at + 1
+            )
             top += 1
             index += 1
-        _add_sequence(search, frame, sequence, frame.marker_stop, top, end)
+        _add_sequence(search, frame, sequence, frame.marker_stop, top)
 
 
 @kernel
@@ -75,24 +73,22 @@ def _project_concatenation(search: Search, frame: Struct, child: Struct) -> None
             at = occurrences[index].entry
             itemset, utility = entries[at].itemset, entries[at].utility
             if opens_itemset(child.step):
-                cursor, best = best_before(markers, row.first, row.stop, cursor, best, itemset, search.limits)
-                if best != NONE:
-                    set_marker(markers[top], markers[best].utility + utility, itemset, best, at + 1)
-                    top += 1
+                cursor, best = best_before(search, row.first, row.stop, cursor, best, itemset)
+                top = mark_following(search, best, top, utility, itemset, at + 1)
             else:
-                while cursor < row.stop and markers[cursor].itemset < itemset:
-                    cursor += 1
-                if cursor < row.stop and markers[cursor].itemset == itemset:
+                while cursor < row.stop and markers[cursor].itemset <= itemset:
                     joined = markers[cursor]
-                    set_marker(markers[top], joined.utility + utility, itemset, joined.link, at + 1)
-                    top += 1
+                    if joined.itemset == itemset and has_room(search, markers, top + 1):
+                        set_marker(markers[top], joined.utility + utility, itemset, joined.last, joined.link, at + 1)
+                        top += 1
+                    cursor += 1
             index += 1
         _add_row(search.rows, frame, row.sequence, frame.marker_stop, top, row.end, row.bound)
 
 
 @kernel
 def _has_room_for(search: Search, frame: Struct, occurrences: int) -> bool:
-    """Each occurrence makes at most one row, and one marker of the last step."""
+    """Each occurrence makes at most one row, and at the first level one marker."""
     search.state[0].records += occurrences
     return has_room(search, search.markers, frame.marker_stop + occurrences) and has_room(
         search, search.rows, frame.row_stop + occurrences
@@ -111,20 +107,14 @@ def project(matcher: Matcher, search: Search, frame: Struct, child: Struct) -> N
 def project_path(matcher: Matcher, search: Search, frame: Struct) -> None:
     """Project the pattern in `Search.path` straight from the database, with no parent."""
     first, stop = start_matching(matcher, search, frame.length)
-    # A window starts at the first element, which need not be the rarest.
-    starts, item = search.data.occurrence_start, item_of(search.path[0])
-    if not _has_room_for(
-        search, frame, starts[item + 1] - starts[item] if len(search.limits.window_end) else stop - first
-    ):
+    if not _has_room_for(search, frame, stop - first):
         return
     if frame.length == 1:
         _project_item(search, frame, first, stop)
         return
     for occurrence in range(first, stop):
-        start = 0 if place_elements(matcher, search, occurrence) else UNLIMITED
-        while start != UNLIMITED:
-            first_marker, marker_stop = mark_matches(matcher, search, frame.marker_stop, start)
+        if place_elements(matcher, search, occurrence):
+            first_marker, marker_stop = mark_matches(matcher, search, frame.marker_stop)
             if is_out_of_room(search):
                 return
-            sequence, start = search.data.occurrences[occurrence].row, matcher.state[0].next_start
-            _add_sequence(search, frame, sequence, first_marker, marker_stop, matcher.state[0].end)
+            _add_sequence(search, frame, search.data.occurrences[occurrence].row, first_marker, marker_stop)

@@ -69,24 +69,21 @@ def _expand(walk: Walk, search: Search, frame: Struct, descend: bool) -> None:
 
 
 @kernel
-def _score(search: Search, frame: Struct) -> tuple[int, int]:
-    """The utility and the support of a candidate that has just been projected."""
-    utility = support = counted = 0
+def _utility(search: Search, frame: Struct) -> int:
+    utility = 0
     for index in range(frame.first_row, frame.row_stop):
-        row = search.rows[index]
-        best = best_utility(search.markers, row.first, row.stop)
-        if index > frame.first_row and search.rows[index - 1].sequence == row.sequence:
-            utility, support, best = utility - counted, support - 1, max(best, counted)
-        utility, support, counted = utility + best, support + 1, best
-    return utility, support
+        utility += best_utility(search.markers, search.rows[index].first, search.rows[index].stop)
+    return utility
 
 
 @kernel
 def _is_worth_searching(search: Search, frame: Struct, child: Struct) -> bool:
     """For a child that has just been projected. One that had no utility yet is offered first."""
     utility, support = child.utility, int(child.support)
+    if is_out_of_room(search):
+        return False
     if not child.scored:
-        utility, support = _score(search, frame)
+        utility, support = _utility(search, frame), frame.row_stop - frame.first_row
         search.state[0].candidates += 1
         offer(search, frame.length, utility, support)
     if frame.length >= search.rules.max_length or is_out_of_room(search):

@@ -49,17 +49,18 @@ class Work(NamedTuple):
 class Worker(Workspace):
     def __init__(self, problem: Problem, top: TopList) -> None:
         self.problem, self.top = problem, top
-        self._admitted: set[Builder] = set()
+        self._admitted: dict[Builder, Any] = {}
         search = Search(problem.data, problem.limits, problem.rules, top.buffers, Features(problem.features))
         super().__init__(walk.Walk(), search, problem.sizes)
 
-    def admit(self, builder: Builder) -> None:
-        """Take on a feature in the middle of a search."""
+    def admit(self, builder: Builder) -> Any:
+        """Take on a feature in the middle of a search. Returns it as it was built."""
         if builder not in self._admitted:
-            self._admitted.add(builder)
-            feature = allocate(self.problem.built.feature(builder, self.problem), self.problem.sizes)
-            self.search = self.search._replace(features=Features((*self.search.features, feature)))
+            self._admitted[builder] = built = self.problem.built.feature(builder, self.problem)
+            features = Features((*self.search.features, allocate(built, self.problem.sizes)))
+            self.search = self.search._replace(features=features)
             self._bind()
+        return self._admitted[builder]
 
     def _bind(self) -> None:
         check_features(self.search.features)

@@ -7,7 +7,8 @@ from numpy import int64
 from ...model.steps import item_of, spell_deletion, step_after_deletion
 from ...native import HUGE, Array, Struct, kernel
 from ..core.offer import evaluate_and_offer
-from ..matching.limits import limits_gaps
+from ..matching.limits import has_windows, limits_gaps
+from ..matching.markers import NONE
 from ..matching.matcher import Matcher, best_match, place_elements, start_matching
 from ..state import Search, is_out_of_room, threshold_of
 from ..structures.buffers import per_item, per_position
@@ -34,11 +35,11 @@ def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
         if not place_elements(matcher, search, occurrence):
             continue
         most = HUGE
-        if limits_gaps(search.limits) or len(search.limits.window_end) > 0:
-            is_held, best = best_match(matcher, search)
-            if not is_held:
+        if limits_gaps(search.limits) or has_windows(search.limits):
+            best = best_match(matcher, search)
+            if best == NONE:
                 continue
-            most = max(best, 0)  # the deletion may break the match instead, and so cost the row's whole share
+            most = max(search.markers[best].utility, 0)  # the deletion may break the match, and cost its whole share
         for index in range(matcher.state[0].elements):
             element = matcher.elements[index]
             begin, end = data.itemset_start[element.earliest], data.itemset_start[element.latest + 1]

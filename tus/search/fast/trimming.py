@@ -5,7 +5,8 @@ from typing import NamedTuple
 from ...native import HUGE, Struct, kernel
 from ..core.problem import Problem
 from ..core.pruning import keep_markers
-from ..matching.limits import limits_gaps
+from ..matching.limits import has_windows, is_too_far, limits_gaps
+from ..matching.markers import NONE
 from ..state import Search, entries_of
 
 _WORTHWHILE_SHARE = 20  # a round must delete one entry in this many
@@ -20,27 +21,34 @@ class EarlySettling(NamedTuple):
 class Trimming(NamedTuple):
     @kernel
     def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
-        """A marker goes if using it wastes more than the slack, or if an earlier one serves as well."""
+        """A marker goes if using it wastes more than the slack, if nothing is within its reach, or if an earlier
+        one serves as well."""
         entries, markers = entries_of(search, frame), search.markers
-        earlier_serves = not limits_gaps(search.limits)
+        is_limited = limits_gaps(search.limits) or has_windows(search.limits)
         for row_index in range(frame.first_row, frame.row_stop):
             row = search.rows[row_index]
-            if row.stop - row.first == 1 and slack >= 0:  # a lone marker wastes nothing
+            if row.stop - row.first == 1 and slack >= 0 and not is_limited:  # a lone marker wastes nothing
                 continue
-            kept, best = int(row.first), 0
+            kept, best, furthest = int(row.first), 0, NONE
             for index in range(row.first, row.stop):
                 marker = markers[index]
                 if marker.next == row.end:
                     break
                 if slack != HUGE and row.bound - marker.peu > slack:
                     continue
+                following = entries[marker.next].itemset
+                if is_limited and (following > marker.last or is_too_far(search.limits, marker.itemset, following)):
+                    continue
+                furthest = max(furthest, marker.last)
                 if kept == row.first or marker.utility > best:
                     best = marker.utility
-                elif earlier_serves and entries[marker.next].itemset != marker.itemset:  # no item can join it
+                elif not is_limited and entries[marker.next].itemset != marker.itemset:  # no item can join it
                     continue
                 markers[kept] = marker
                 kept += 1
             keep_markers(frame, row, kept)
+            while is_limited and kept > row.first and entries[row.end - 1].itemset > furthest:
+                row.end -= 1
 
 
 def switch_on(problem: Problem) -> Problem:

@@ -12,7 +12,8 @@ from ..state import MatchLimits, Search, has_room, is_out_of_room
 from ..structures.buffers import fixed, growing
 from ..structures.indexed_database import indexed
 from ..workspace import Workspace
-from .matcher import Matcher, best_match, mark_matches, place_elements, start_matching
+from .markers import NONE
+from .matcher import Matcher, best_match, place_elements, start_matching
 
 _RECORDS_AT_ONCE = 20_000_000  # between two returns to Python, where Ctrl-C is seen
 _GIVEN = struct(
@@ -85,28 +86,22 @@ def _add_shares(matching: _Matching, search: Search, given: Struct, entries_each
     for occurrence in range(first, stop):
         if not place_elements(matching.matcher, search, occurrence):
             continue
-        is_held, utility = best_match(matching.matcher, search)
+        best = best_match(matching.matcher, search)
         count = given.share_stop + 1
         fits = has_room(search, matching.shares, count) and has_room(search, matching.entries, count * entries_each)
         if not fits or is_out_of_room(search):
             return
-        if is_held:
+        if best != NONE:
             share = matching.shares[given.share_stop]
-            share.sequence, share.utility = search.data.occurrences[occurrence].row, utility
+            share.sequence, share.utility = search.data.occurrences[occurrence].row, search.markers[best].utility
             if entries_each:
-                _read_back(matching, search, utility, given.share_stop * entries_each, given.length)
+                _read_back(matching, search, best, given.share_stop * entries_each, given.length)
             given.share_stop = count
 
 
 @kernel
-def _read_back(matching: _Matching, search: Search, utility: int, base: int, length: int) -> None:
-    """Of equally good matches, the one that ends first in the first window."""
-    state, markers = matching.matcher.state[0], search.markers
-    marker = state.first_marker
-    if len(search.limits.window_end) > 0:  # a later window has taken the stack
-        marker = mark_matches(matching.matcher, search, 0, state.best_start)[0]
-    while markers[marker].utility != utility:
-        marker += 1
+def _read_back(matching: _Matching, search: Search, marker: int, base: int, length: int) -> None:
+    markers = search.markers
     at = markers[marker].next - 1
     for step in range(length - 1, -1, -1):
         while search.data.entries[at].item != item_of(search.path[step]):

@@ -1,5 +1,7 @@
 """Which itemset may follow which in a match. Every part of the search asks here."""
 
+from typing import Literal
+
 import numpy as np
 
 from ...model.database import QDatabase
@@ -30,6 +32,29 @@ def longest_span(db: QDatabase, first_within: Array) -> MatchLimits:
         return MatchLimits()
     ends = np.searchsorted(first_within, np.arange(len(first_within)), "right") - 1
     return MatchLimits(window_end=ends.astype(np.int32))
+
+
+def mirrored(limits: MatchLimits) -> MatchLimits:
+    """For the same database read backwards."""
+
+    def inverse(by_itemset: Array, side: Literal["left", "right"]) -> Array:
+        others = np.searchsorted(by_itemset, np.arange(len(by_itemset)), side) - (side == "right")
+        return np.ascontiguousarray((len(by_itemset) - 1 - others)[::-1], np.int32)
+
+    return MatchLimits(
+        inverse(limits.first_before, "right"), inverse(limits.last_before, "left"), inverse(limits.window_end, "left")
+    )
+
+
+@kernel
+def has_windows(limits: MatchLimits) -> bool:
+    return len(limits.window_end) > 0
+
+
+@kernel
+def window_end(limits: MatchLimits, itemset: int) -> int:
+    """No match that starts in this itemset can end later."""
+    return limits.window_end[itemset] if has_windows(limits) else UNLIMITED
 
 
 @kernel

@@ -1,15 +1,20 @@
-"""Markers: where a match of the prefix can end, and the best utility that ends there."""
+"""Markers: where a match of the prefix can end, and the best utility that ends there.
+
+Under `within` a match that starts later can go on further, though it may earn less. An itemset then has a marker for
+each match that no other beats in both, by rising utility. The markers that an item may still follow form the front: by
+rising `last`, and so by falling utility.
+"""
 
 from ...native import Array, Struct, kernel
-from ..state import MatchLimits
-from .limits import first_before, is_too_far, last_before
+from ..state import Search, has_room
+from .limits import first_before, has_windows, is_too_far, last_before
 
 NONE = -1
 
 
 @kernel
-def set_marker(marker: Struct, utility: int, itemset: int, link: int, next_entry: int) -> None:
-    marker.utility, marker.itemset, marker.link, marker.next = utility, itemset, link, next_entry
+def set_marker(marker: Struct, utility: int, itemset: int, last: int, link: int, next_entry: int) -> None:
+    marker.utility, marker.itemset, marker.last, marker.link, marker.next = utility, itemset, last, link, next_entry
 
 
 @kernel
@@ -24,10 +29,11 @@ def _best_from(markers: Array, first: int, stop: int, earliest: int) -> int:
 
 
 @kernel
-def best_before(
-    markers: Array, first: int, stop: int, cursor: int, best: int, itemset: int, limits: MatchLimits
-) -> tuple[int, int]:
+def best_before(search: Search, first: int, stop: int, cursor: int, best: int, itemset: int) -> tuple[int, int]:
     """Move the cursor past the markers that are early enough, keeping the best that an item here may follow."""
+    markers, limits = search.markers, search.limits
+    if has_windows(limits):
+        return _move_front(search, first, stop, cursor, itemset)
     last = last_before(limits, itemset)
     while cursor < stop and markers[cursor].itemset <= last:
         if best == NONE or markers[cursor].utility > markers[best].utility:
@@ -36,6 +42,67 @@ def best_before(
     if best != NONE and is_too_far(limits, markers[best].itemset, itemset):
         best = _best_from(markers, first, cursor, first_before(limits, itemset))
     return cursor, best
+
+
+@kernel
+def _move_front(search: Search, first: int, stop: int, cursor: int, itemset: int) -> tuple[int, int]:
+    markers, front, limits = search.markers, search.front, search.limits
+    size, ended, is_stale = search.state[0].front_size if cursor > first else 0, 0, False
+    while ended < size and markers[front[ended]].last < itemset:
+        ended += 1
+    size -= ended
+    if ended > 0 or len(limits.first_before) > 0:
+        for place in range(size):
+            front[place] = front[place + ended]
+            is_stale |= is_too_far(limits, markers[front[place]].itemset, itemset)
+    if is_stale:  # those that it had beaten may still be near enough
+        size = 0
+        while cursor > first and not is_too_far(limits, markers[cursor - 1].itemset, itemset):
+            cursor -= 1
+    last = last_before(limits, itemset)
+    while cursor < stop and markers[cursor].itemset <= last:
+        if markers[cursor].last >= itemset and not is_too_far(limits, markers[cursor].itemset, itemset):
+            size = _join_front(search, size, cursor)
+        cursor += 1
+    search.state[0].front_size = size
+    return cursor, int(front[0]) if size > 0 else NONE
+
+
+@kernel
+def _join_front(search: Search, size: int, joining: int) -> int:
+    """Returns the front's new size."""
+    markers, front, marker, stop = search.markers, search.front, search.markers[joining], size
+    while stop > 0 and markers[front[stop - 1]].last >= marker.last:
+        stop -= 1
+        if markers[front[stop]].utility >= marker.utility:
+            return size
+    place = stop  # it beats those from here to `stop`
+    stop += stop < size and markers[front[stop]].last == marker.last
+    while place > 0 and markers[front[place - 1]].utility <= marker.utility:
+        place -= 1
+    if not has_room(search, front, size + 1):
+        return size
+    if place == stop:
+        for moved in range(size, place, -1):
+            front[moved] = front[moved - 1]
+    else:
+        for moved in range(stop, size):
+            front[moved - stop + place + 1] = front[moved]
+    front[place] = joining
+    return size - (stop - place) + 1
+
+
+@kernel
+def mark_following(search: Search, best: int, top: int, utility: int, itemset: int, next_entry: int) -> int:
+    """Push the markers of an element that earns so much here, after `best_before`. Returns the new top."""
+    markers, is_windowed = search.markers, has_windows(search.limits)
+    count = search.state[0].front_size if is_windowed else int(best != NONE)
+    if not has_room(search, markers, top + count):
+        return top
+    for place in range(count):
+        link = int(search.front[count - 1 - place]) if is_windowed else best
+        set_marker(markers[top + place], markers[link].utility + utility, itemset, markers[link].last, link, next_entry)
+    return top + count
 
 
 @kernel

@@ -10,7 +10,8 @@ from ...native import Array, Struct, kernel, struct
 from ..state import Search, has_room, is_out_of_room
 from ..structures.buffers import fixed, per_position
 from ..structures.indexed_database import LOOK_AHEAD, IndexedDatabase, prefetch_entries, sequence_entries
-from .markers import NONE, best_before, best_utility, set_marker
+from .limits import window_end
+from .markers import NONE, best_before, mark_following, set_marker
 
 _LONGEST_SIEVE = 32  # times the occurrences sifted
 
@@ -27,10 +28,6 @@ MATCHING = struct(
     first=int64,  # the first occurrence of its rarest item
     sieve=int64,  # a cursor in the occurrences of its second rarest item, which rule out most sequences
     sieve_stop=int64,  # where those end
-    end=int64,  # the entry after the window that was marked last
-    next_start=int64,  # the itemset where the next window starts, or UNLIMITED
-    best_start=int64,  # the itemset where the window of the best match starts
-    first_marker=int64,  # the first marker of the last element in that window
 )
 
 
@@ -135,7 +132,6 @@ def place_elements(matcher: Matcher, search: Search, occurrence: int) -> bool:
 def place_between(matcher: Matcher, search: Search, begin: int, end: int) -> bool:
     """`place_elements`, among these entries."""
     data, path, elements, count = search.data, search.path, matcher.elements, matcher.state[0].elements
-    matcher.state[0].end = end
     if end - begin < elements[count - 1].stop:
         return False
     search.state[0].records += end - begin
@@ -164,20 +160,13 @@ def _occurrence_from(data: IndexedDatabase, item: int, near: int, entry: int) ->
 
 
 @kernel
-def mark_matches(matcher: Matcher, search: Search, top: int, start: int) -> tuple[int, int]:
-    """Push the markers of each placed element from `top` on, and return the range of the last one's.
-
-    Under `within` these are the matches of one window: those that start first from the itemset `start` on, and all
-    others that must end by the same itemset.
-    """
-    data, markers, path, state = search.data, search.markers, search.path, matcher.state[0]
-    first = stop = top
-    window_end = search.limits.window_end
-    last = state.next_start = UNLIMITED
-    for index in range(state.elements):
+def mark_matches(matcher: Matcher, search: Search, top: int) -> tuple[int, int]:
+    """Push the markers of each placed element from `top` on, and return the range of the last one's."""
+    data, path, first, stop, start = search.data, search.path, top, top, 0
+    for index in range(matcher.state[0].elements):
         element = matcher.elements[index]
-        lowest, highest = max(element.earliest, start), min(element.latest, last)
-        if lowest > highest or not has_room(search, markers, top + highest - lowest + 1):
+        lowest, highest = max(element.earliest, start), int(element.latest)
+        if lowest > highest or not has_room(search, search.markers, top + highest - lowest + 1):
             return top, top
         cursor, best = first, NONE
         item, alone = item_of(path[element.first]), element.stop - element.first == 1
@@ -196,38 +185,27 @@ def mark_matches(matcher: Matcher, search: Search, top: int, start: int) -> tupl
             if after == NONE:
                 continue
             if index > 0:
-                cursor, best = best_before(markers, first, stop, cursor, best, itemset, search.limits)
-                if best == NONE:
-                    continue
-                utility += markers[best].utility
-            elif len(window_end) > 0:
-                if window_end[itemset] > last:
-                    state.next_start = highest = itemset
-                    break
-                last = int(window_end[itemset])
-                state.end = data.itemset_start[last + 1]
-            set_marker(markers[top], utility, itemset, best, after)
-            top += 1
+                cursor, best = best_before(search, first, stop, cursor, best, itemset)
+                top = mark_following(search, best, top, utility, itemset, after)
+            else:
+                set_marker(search.markers[top], utility, itemset, window_end(search.limits, itemset), NONE, after)
+                top += 1
         search.state[0].records += highest - lowest + 1
         first, stop = stop, top
         if first == stop:
             break
-        start = markers[first].itemset + 1
+        start = search.markers[first].itemset + 1
     return first, stop
 
 
 @kernel
-def best_match(matcher: Matcher, search: Search) -> tuple[bool, int]:
-    """Whether the placed sequence has a match under the rules, and the best one's utility. Uses the marker stack."""
-    state, is_held, best, start = matcher.state[0], False, 0, 0
-    while start != UNLIMITED:
-        first, stop = mark_matches(matcher, search, 0, start)
-        if first < stop:
-            utility = best_utility(search.markers, first, stop)
-            if not is_held or utility > best:
-                is_held, best, state.best_start, state.first_marker = True, utility, start, first
-        start = state.next_start
-    return is_held, best
+def best_match(matcher: Matcher, search: Search) -> int:
+    """The marker of the placed sequence's best match, or NONE. Of equals, the one that ends first. Uses the stack."""
+    first, stop = mark_matches(matcher, search, 0)
+    best = first if first < stop and not is_out_of_room(search) else NONE
+    for index in range(first + 1, stop if best != NONE else 0):
+        best = index if search.markers[index].utility > search.markers[best].utility else best
+    return best
 
 
 @kernel
@@ -237,8 +215,9 @@ def evaluate(matcher: Matcher, search: Search, length: int, max_support: int) ->
     utility = support = 0
     for occurrence in range(first, stop):
         if place_elements(matcher, search, occurrence):
-            is_held, best = best_match(matcher, search)
-            utility, support = utility + best, support + is_held
+            best = best_match(matcher, search)
+            if best != NONE:
+                utility, support = utility + search.markers[best].utility, support + 1
             if support > max_support or is_out_of_room(search):
                 return 0, 0
     return utility, support

@@ -53,18 +53,17 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[i
     """Find each item's SRU. Returns the number of items, the number of entries and the node's PEU."""
     entries, markers, weights = entries_of(search, frame), search.markers, blacklist.weights
     room = search.rules.max_length - frame.length - 1  # beside the item weighed
-    items = size = total = offset = counted = 0
+    items = size = total = 0
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.rows[row_index]
         coming = search.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
         prefetch_entries(entries, after_pivot(search, coming), coming.end)
         begin, end = after_pivot(search, row), int(row.end)
-        find_remaining(blacklist.remaining, entries, begin, end, room, search.limits)
+        find_remaining(blacklist.remaining, search, entries, row, room)
         crowded = room < end - begin  # then the remaining utility may leave the item itself out
         reach, row_bound, cap = 0, 0, row.bound
         # Offset each sequence's values, so that `max` needs no reset between sequences.
-        if row_index == frame.first_row or search.rows[row_index - 1].sequence != row.sequence:
-            offset, counted = total + row_index + 1, 0
+        offset = total + row_index + 1
         for marker_index in range(row.first, row.stop):
             marker = markers[marker_index]
             own_reach = peu(marker.utility, blacklist.remaining.utility[marker.next - begin])
@@ -84,7 +83,7 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[i
                 row_bound = max(row_bound, bound)
         row.bound = row_bound
         size += end - begin
-        total, counted = total + max(row_bound - counted, 0), max(row_bound, counted)
+        total += row_bound
     search.state[0].records += size
     return items, size, total
 

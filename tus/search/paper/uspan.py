@@ -12,7 +12,7 @@ from ...native import Array, Struct, bind, kernel
 from ..core.bounds import find_remaining, peu, sum_backwards
 from ..core.children import Tallies, find_candidates
 from ..core.problem import Problem
-from ..matching.limits import limits_gaps
+from ..matching.limits import has_windows, limits_gaps
 from ..state import Search, after_pivot, entries_of, has_room
 from ..structures.buffers import growing
 from ..structures.indexed_database import IndexedDatabase, sequence_entries
@@ -33,23 +33,20 @@ class USpan(NamedTuple):
     @kernel
     def bound_of(self, search: Search, frame: Struct) -> int:
         rules, entries, total = search.rules, entries_of(search, frame), 0
-        counted = 0
         stored, limited = remaining_of(self, frame), self.tallies.remaining
-        is_limited = rules.max_length != UNLIMITED or limits_gaps(search.limits)
+        is_limited = rules.max_length != UNLIMITED or limits_gaps(search.limits) or has_windows(search.limits)
         for row_index in range(frame.first_row, frame.row_stop):
             row = search.rows[row_index]
-            if row_index > frame.first_row and search.rows[row_index - 1].sequence != row.sequence:
-                counted = 0
-            begin, row_peu = after_pivot(search, row), counted
+            begin, row_peu = after_pivot(search, row), 0
             if is_limited:
-                find_remaining(limited, entries, begin, row.end, rules.max_length - frame.length, search.limits)
+                find_remaining(limited, search, entries, row, rules.max_length - frame.length)
                 search.state[0].records += row.end - begin
             for index in range(row.first, row.stop):
                 marker = search.markers[index]
                 if marker.next < row.end:
                     remaining = limited.utility[marker.next - begin] if is_limited else stored[marker.next]
                     row_peu = max(row_peu, peu(marker.utility, remaining))
-            total, counted = total + row_peu - counted, row_peu
+            total += row_peu
         return total
 
 

@@ -36,6 +36,28 @@ def first_occurrences(data: IndexedDatabase) -> Array:
     return is_first[:-1]
 
 
+def backwards(data: IndexedDatabase) -> IndexedDatabase:
+    """Read from the end. Sequences, itemsets and items are all numbered from their last."""
+    size, itemsets, items = len(data.entries), len(data.itemset_start) - 1, len(data.occurrence_start) - 2
+    entries, occurrences = np.empty_like(data.entries), np.empty_like(data.occurrences)
+    entries["utility"] = data.entries["utility"][::-1]
+    for turned, source, field, count in (
+        (entries, data.entries, "item", items),
+        (entries, data.entries, "itemset", itemsets),
+        (occurrences, data.occurrences, "row", len(data.sequence_utility)),
+        (occurrences, data.occurrences, "entry", size),
+    ):
+        np.subtract(count - 1, source[field][::-1], out=turned[field])
+    return data._replace(
+        entries=entries,
+        itemset_start=size - data.itemset_start[::-1],
+        sequence_start=itemsets - data.sequence_start[::-1],
+        occurrences=occurrences,
+        occurrence_start=np.append(size - data.occurrence_start[items::-1], np.int32(size)),
+        sequence_utility=data.sequence_utility[::-1].copy(),
+    )
+
+
 def indexed(db: QDatabase) -> tuple[IndexedDatabase, Sizes]:
     data = IndexedDatabase(
         db.entries,

@@ -5,9 +5,18 @@ and w bounds the lightest weight in P, then u(T) <= u(P) + (L - r) * w. So grow 
 any slot, and drop those whose bound falls short of the threshold.
 """
 
+from ...baseline.excess import Against
 from ...core.problem import Problem
-from .levels import Levels
+from ..levels import Levels, Way
+from .growth import build
+from .item_index import lane_type
+
+
+class Insertion(Levels):
+    def _choose(self, problem: Problem) -> Way | None:
+        """An excess is so far below the utility that nearly every child would be offered, at a high cost."""
+        return Way(build) if lane_type(problem.data) is not None and problem.find(Against) is None else None
 
 
 def switch_on(problem: Problem) -> Problem:
-    return problem.planned_by(Levels)
+    return problem.planned_by(Insertion)

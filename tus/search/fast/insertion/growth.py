@@ -2,50 +2,38 @@
 
 from typing import NamedTuple
 
-from numpy import int32, int64
+import numpy as np
 
-from ....model.limits import UNLIMITED
 from ....model.steps import spell_insertion
-from ....native import Array, entry_point, kernel, struct
+from ....native import entry_point, kernel
 from ....native.lanes import LANES
-from ...core import hooks
-from ...core.offer import evaluate_and_offer, offer
 from ...core.problem import Problem
 from ...matching.matcher import Matcher
-from ...state import Search, has_room, is_out_of_room, threshold_of
-from ...structures.buffers import fixed, growing, per_position
+from ...state import Search, is_out_of_room, threshold_of
+from ..levels.expansion import Expansion, add_child, offer_grown, times
 from .item_index import index_by_item
-from .scores import HOPELESS, Scores, score_insertions, scores_width, times
-from .slots import ROW_WIDTH, slots_for
-
-GROWN = struct(
-    utility=int64,
-    weight=int64,  # a bound on what its lightest position earns
-    bound=int64,  # on the patterns that grow through it from this parent
-)
+from .scores import HOPELESS, Scores, score_insertions, scores_width
+from .slots import ROW_WIDTH, WINDOW_STARTS, slots_for
 
 
 class Growth(NamedTuple):
     own: Scores
-    scores_are_true: int  # no loss, and no limit on gaps or time, makes them upper bounds
-    parent: Array = per_position(int32)
-    listed: Array = fixed(int64)
-    grown: Array = growing(GROWN)
-    grown_steps: Array = growing(int32)
+    scores_are_true: int  # no loss, limit on gaps or long window makes them upper bounds
+    expansion: Expansion = Expansion()
     matcher: Matcher = Matcher()
 
     @entry_point
     def grow(self, search: Search, length: int, utility: int, weight: int, level: int) -> int:
-        """Grow the pattern in `parent`. Returns how many children are in `grown`."""
+        """Grow the expansion's parent. Returns how many children it has."""
         own, node, records = self.own, self.own.node[0], search.state[0].records
-        node.weight, node.utility, node.level, self.listed[0] = weight, utility, level, 0
+        node.weight, node.utility, node.level, self.expansion.listed[0] = weight, utility, level, 0
         least = threshold_of(search) // level * (length + 1)  # a child's lightest position weighs at most its mean
-        score_insertions(own, search, self.parent, length, _ranks_worth_inserting(own, search, length), least)
+        score_insertions(own, search, self.expansion.parent, length, _ranks_worth_inserting(own, search, length), least)
         for rank in range(0 if is_out_of_room(search) else node.ranks):
             _judge_children(self, search, rank)
         if is_out_of_room(search):
             search.state[0].records = records  # it is grown again, and counts then
-        return self.listed[0]
+        return self.expansion.listed[0]
 
 
 @kernel
@@ -75,31 +63,14 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
         if bound < threshold_of(search) or support < search.rules.min_support:
             continue
         first, stop = own.element_start[element], own.element_start[element + inside]
-        if not spell_insertion(search.path, growth.parent, node.length, item, first, stop):
+        if not spell_insertion(search.path, growth.expansion.parent, node.length, item, first, stop):
             continue
-        if hooks.rejects_supersets(search, length):
-            continue
-        search.state[0].candidates += 1
-        if growth.scores_are_true:
-            offer(search, length, utility, support)
-        elif utility >= threshold_of(search):
-            evaluate_and_offer(growth.matcher, search, length, UNLIMITED)
-        if room > 1 and not is_out_of_room(search):
-            _list_child(growth, search, utility, weight, bound)
-
-
-@kernel
-def _list_child(growth: Growth, search: Search, utility: int, weight: int, bound: int) -> None:
-    node, count = growth.own.node[0], growth.listed[0]
-    first = count * (node.length + 1)
-    if has_room(search, growth.grown, count + 1) and has_room(search, growth.grown_steps, first + node.length + 1):
-        child = growth.grown[count]
-        child.utility, child.weight, child.bound = utility, weight, bound
-        for step in range(node.length + 1):
-            growth.grown_steps[first + step] = search.path[step]
-        growth.listed[0] += 1
+        if offer_grown(growth.matcher, search, length, utility, support, growth.scores_are_true) and room > 1:
+            add_child(growth.expansion, search, search.path, length, utility, weight, bound)
 
 
 def build(problem: Problem) -> Growth:
-    are_true = not (problem.limits.has_any or problem.has_losses)
+    ends = problem.limits.window_end
+    has_long_windows = (ends - np.arange(len(ends))).max(initial=0) + 1 >= 2 * WINDOW_STARTS
+    are_true = not (problem.limits.has_gap_limit or has_long_windows or problem.has_losses)
     return Growth(Scores(index_by_item(problem.data), slots_for(problem.data)), are_true)

@@ -28,6 +28,7 @@ SEQUENCE = struct(
     first=int32,  # its first cell, and its first group
     group_stop=int32,  # the group after its last
     itemsets=int32,  # how many it has
+    first_itemset=int32,  # in the database
 )
 PARTS = 16  # of the sequences
 _HEADROOM = 16  # sums of three lanes, of which any may stand for "no match", must not overflow
@@ -57,6 +58,7 @@ def index_by_item(data: IndexedDatabase) -> ItemIndex:
     sequences, new_number = np.empty(len(order), SEQUENCE), np.empty(len(order), int32)
     sequences["first"] = sequences["group_stop"] = np.cumsum(lengths[order]) - lengths[order]
     sequences["itemsets"], new_number[order] = np.diff(data.sequence_start)[order], np.arange(len(order))
+    sequences["first_itemset"] = data.sequence_start[order]
     by_item = ItemIndex(
         sequences,
         cells=np.empty(len(data.entries), struct(itemset=int32, utility=lane_type(data))),

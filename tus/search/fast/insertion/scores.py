@@ -5,12 +5,13 @@ from typing import NamedTuple
 from numpy import int32, int64
 
 from ....model.steps import item_of, opens_itemset
-from ....native import HUGE, Array, kernel, prefetch, struct
+from ....native import Array, kernel, prefetch, struct
 from ....native.lanes import LANES, add_lanes, larger, load_lanes, smaller
 from ...state import Search, has_room, is_out_of_room, threshold_of
 from ...structures.buffers import fixed, growing, per_item, per_position
+from ..levels.expansion import times
 from .item_index import PARTS, ItemIndex, largest_sum, part_of
-from .slots import ROW_WIDTH, Slots, clear_elements, note_element, pass_backward, pass_forward
+from .slots import ROW_WIDTH, Slots, clear_elements, find_around, note_element
 
 # The parent: the pattern that items are inserted into.
 NODE = struct(
@@ -138,12 +139,6 @@ def _lower_weight(scores: Scores, part: int) -> None:
 
 
 @kernel
-def times(count: int, weight: int) -> int:
-    """Clipped, so that adding a utility cannot overflow."""
-    return count * weight if weight <= HUGE >> 31 or count <= HUGE // weight else HUGE
-
-
-@kernel
 def _next_holder(scores: Scores, search: Search, sequence: int) -> int:
     """Move every step's cursor to the first sequence, from this one on, that they all have."""
     holders, length, agreed, step = scores.by_item.holders, scores.node[0].length, 0, 0
@@ -179,7 +174,6 @@ def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
         and has_room(search, slots.after, rows + LANES)
     ):
         return False
-    search.state[0].records += blocks * rows
     begin = scores.by_item.sequences[sequence].first
     for line in range(16):  # these arrive during the passes
         prefetch(scores.by_item.cells, begin + 8 * line)
@@ -188,11 +182,10 @@ def _fill_slots(scores: Scores, search: Search, sequence: int) -> bool:
     for element in range(node.elements):
         first, stop = scores.element_start[element], scores.element_start[element + 1]
         note_element(slots, scores.by_item, scores.holders, first, stop, element, rows)
-    utility = pass_forward(slots, node.elements, rows)
+    utility = find_around(slots, search, node.elements, scores.by_item.sequences[sequence].first_itemset, rows)
     if utility < 0:
         return False
     node.unseen -= utility
-    pass_backward(slots, node.elements, rows)
     for step in range(node.length):
         holder = scores.by_item.holders[scores.holders[step]]
         copies = scores.copies[scores.by_item.rank_of_item[item_of(scores.parent[step])]]

@@ -71,5 +71,4 @@ def _offer_alignments(run: Run, rich: np.ndarray) -> None:
 
 
 def switch_on(problem: Problem) -> Problem:
-    """It counts rows as sequences, which the windows of `within` are not."""
-    return problem if problem.limits.has_windows else problem.planned_by(Partners)
+    return problem.planned_by(Partners)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....native import HUGE
+from ...core.problem import Builder
 from ...core.worker import Worker
-from .growth import Growth, build
 
 _STEP_BYTES = np.dtype(np.int32).itemsize
 
@@ -30,28 +30,25 @@ class Outcome(NamedTuple):
 class Batch(NamedTuple):
     """A side task: grow these nodes, until about so many records have been read."""
 
+    builder: Builder  # of a feature with an `expansion`, and an entry point `grow`
     nodes: list[Node]
     level: int
     records: int
 
     def carry_out(self, worker: Worker) -> Outcome:
-        worker.admit(build)
-        nodes, children, grown, started = (
-            self.nodes[::-1],
-            list[tuple[bytes, int, int, int]](),
-            0,
-            worker.work.records,
-        )
+        kind = type(worker.admit(self.builder))
+        nodes, children = self.nodes[::-1], list[tuple[bytes, int, int, int]]()
+        grown, started = 0, worker.work.records
         while nodes and worker.work.records - started < self.records:
             node = nodes.pop()
             length = len(node.steps) // _STEP_BYTES
-            worker.feature(Growth).parent[:length] = np.frombuffer(node.steps, np.int32)
-            count = worker.call(Growth.grow, length, node.utility, node.weight, self.level)
-            growth, size = worker.feature(Growth), len(node.steps) + _STEP_BYTES
-            steps = growth.grown_steps[: count * (length + 1)].tobytes()
+            worker.feature(kind).expansion.parent[:length] = np.frombuffer(node.steps, np.int32)
+            count = worker.call(kind.grow, length, node.utility, node.weight, self.level)
+            expansion, size = worker.feature(kind).expansion, len(node.steps) + _STEP_BYTES
+            steps = expansion.steps[: count * (length + 1)].tobytes()
             children += [
                 (steps[index * size : (index + 1) * size], utility, weight, bound)
-                for index, (utility, weight, bound) in enumerate(growth.grown[:count].tolist())
+                for index, (utility, weight, bound) in enumerate(expansion.children[:count].tolist())
             ]
             grown += 1
         worker.state["nodes"] += grown

@@ -1,27 +1,39 @@
-"""Runs growth by insertion for rising length limits. Each level that ends proves the list up to its length."""
+"""A second search beside the walk, for rising length limits. Each level that ends proves the list up to its length.
+
+It grows patterns best first, by `insertion` or by `halves`, and `pace` divides the time between it and the walk.
+"""
 
 import threading
+from typing import NamedTuple
 
-from ...baseline.excess import Against
-from ...core.problem import Problem
+from ....model.limits import UNLIMITED
+from ...core.problem import Builder, Problem
 from ...core.run import Planner, Run
 from .frontier import Batch, Frontier, Outcome
-from .item_index import lane_type
 from .pace import Pace, growth_left
 
 MOST_PATTERNS = 1_000_000  # in memory; past that it gives up
 
 
-def _can_grow(problem: Problem) -> bool:
-    """An excess is so far below the utility that nearly every child would be offered, each at the cost of a search."""
-    return lane_type(problem.data) is not None and problem.find(Against) is None
+class Way(NamedTuple):
+    """A way to grow patterns."""
+
+    builder: Builder
+    highest_level: int = UNLIMITED
 
 
 class Levels(Planner):
+    """A subclass says how patterns grow."""
+
+    def _choose(self, problem: Problem) -> Way | None:
+        """With none, it only watches the walk."""
+        raise NotImplementedError
+
     def __init__(self, run: Run) -> None:
         self._lock, self._pace = threading.Lock(), Pace(run)
+        self._way = self._choose(run.problem)
         self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
-        self._frontier = Frontier(1) if _can_grow(run.problem) else None
+        self._frontier = Frontier(1) if self._way else None
         self._proved = self._batches_out = self._grown = 0
         self._spent = self._spent_before_level = 0
         self._level_costs: list[int] = []
@@ -45,13 +57,13 @@ class Levels(Planner):
         if self._credit <= 0:
             return None
         with self._lock:
-            if self._frontier is None:
+            if self._frontier is None or self._way is None:
                 return None
             # No more than a quarter, since the best-first order raises the threshold.
             count = min(records * self._grown // max(self._spent, 1), len(self._frontier) // 4) + 1
             if nodes := self._frontier.take(count, run.top.threshold):
                 self._batches_out += 1
-                return Batch(nodes, self._frontier.level, records)
+                return Batch(self._way.builder, nodes, self._frontier.level, records)
             self._rise_if_done(run, self._frontier)
             return None
 
@@ -75,8 +87,10 @@ class Levels(Planner):
             self._spent_before_level = self._spent
             if self._proved >= self._last:
                 run.declare_proved()
-            else:  # the level just below the last would cost much, and add little
-                self._frontier = Frontier(self._last if self._last - self._proved <= 2 else self._proved + 1)
+            elif self._way and self._proved < self._way.highest_level:
+                # The level just below the last would cost much, and add little.
+                level = self._last if self._last - self._proved <= 2 else self._proved + 1
+                self._frontier = Frontier(min(level, self._way.highest_level))
 
     def exact_up_to(self, run: Run) -> int:
         return self._proved

@@ -1,0 +1,98 @@
+"""Extends one prefix, either way: offers each child that reaches the threshold, and lists those that may lead there."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from ....model.steps import S_CONCATENATION, item_of, make_step, opens_itemset, step_count
+from ....native import HUGE, Array, entry_point, kernel
+from ...core.problem import Problem
+from ...matching.limits import mirrored
+from ...matching.matcher import Matcher
+from ...state import Search, is_out_of_room, threshold_of
+from ...structures.buffers import per_position, per_step
+from ...structures.indexed_database import backwards
+from ..levels.expansion import Expansion, add_child, offer_grown, times
+from .direction import Direction, direction_of
+from .stretches import TALLY, Stack, project, tally
+
+MOST_BYTES = 500_000_000  # of the tables
+_HIGHEST_LEVEL = 12
+
+
+class Halves(NamedTuple):
+    forward: Direction
+    backward: Direction  # its items are numbered from the other end too. Its steps lie above all others in a frontier
+    items: int
+    scores_are_true: int  # no loss, and no window, makes them upper bounds
+    forward_stack: Stack = Stack()
+    backward_stack: Stack = Stack()
+    tallies: Array = per_step(TALLY)  # all zero between uses
+    steps: Array = per_position(np.int32)  # of the pattern at hand, in its direction
+    expansion: Expansion = Expansion()
+    matcher: Matcher = Matcher()
+
+    @entry_point
+    def grow(self, search: Search, length: int, priority: int, weight: int, level: int) -> int:
+        """Extend the expansion's parent. Returns how many children it has."""
+        self.expansion.listed[0], records = 0, search.state[0].records
+        for is_backward in range(2 if level > 1 else 1):
+            if length == 0 or is_backward == (item_of(self.expansion.parent[0]) >= self.items):
+                _extend(self, search, is_backward, length, priority, level)
+        if is_out_of_room(search):
+            search.state[0].records = records  # it is grown again, and counts then
+        return self.expansion.listed[0]
+
+
+@kernel
+def _extend(halves: Halves, search: Search, is_backward: int, length: int, priority: int, level: int) -> None:
+    """Descendants keep their first item's priority, so that a frontier gives them out together."""
+    direction = halves.backward if is_backward else halves.forward
+    stack, parent = halves.backward_stack if is_backward else halves.forward_stack, halves.expansion.parent
+    half, offset = (level + 1 - is_backward) >> 1, is_backward * step_count(halves.items)
+    for index in range(length):
+        halves.steps[index] = parent[index] % step_count(halves.items)
+    if is_out_of_room(search) or not project(stack, direction, search, halves.steps, length):
+        return
+    has_half = length + 1 >= half
+    room = (level if has_half else half) - length - 1
+    for opens in range(2):
+        search.state[0].records += tally(halves.tallies, stack, direction, stack.prefixes[length], opens, room)
+    search.state[0].records += halves.items
+    for step in range(step_count(halves.items)):
+        sums = halves.tallies[step]
+        utility, support, bound = sums.utility, sums.support, sums.bound
+        sums.high_utility = sums.high_bound = sums.utility = sums.bound = sums.support = 0
+        if support < search.rules.min_support or is_out_of_room(search):
+            continue
+        by_half = times(level, (utility if has_half else bound) // half + 1)
+        bound = min(bound, by_half) if has_half else by_half
+        if max(bound, utility) < threshold_of(search):
+            continue
+        halves.steps[length], parent[length] = step, step + offset
+        _spell_forward(search.path, halves.steps, length + 1, halves.items if is_backward else 0)
+        if offer_grown(halves.matcher, search, length + 1, utility, support, halves.scores_are_true) and room > 0:
+            add_child(halves.expansion, search, parent, length + 1, priority if length else utility, HUGE, bound)
+
+
+@kernel
+def _spell_forward(path: Array, steps: Array, length: int, mirrored_items: int) -> None:
+    for index in range(length):
+        path[index] = steps[index]
+        if mirrored_items:
+            opens = S_CONCATENATION if index == 0 else opens_itemset(steps[length - index])
+            path[index] = make_step(mirrored_items - 1 - item_of(steps[length - 1 - index]), opens)
+
+
+def table_count(problem: Problem) -> int:
+    level = min(problem.rules.max_length, problem.sizes.longest, _HIGHEST_LEVEL)
+    return min((level + 1) // 2 + 1, MOST_BYTES // (24 * len(problem.data.entries) + 1))
+
+
+def build(problem: Problem) -> Halves:
+    data, limits, tables = problem.data, problem.limits, table_count(problem)
+    with ThreadPoolExecutor(1) as other_thread:
+        backward = other_thread.submit(lambda: direction_of(backwards(data), mirrored(limits), tables))
+        forward = direction_of(data, limits, tables)
+    return Halves(forward, backward.result(), problem.sizes.items, not (problem.has_losses or limits.has_windows))

@@ -1,0 +1,144 @@
+"""A prefix's projection as stretches: runs of entries that all extend the same best match.
+
+There are two lists, one of the entries that can join its last element and one of those that can follow it. Those of
+each shorter prefix stay on a stack, since patterns that are grown one after another mostly share their parent.
+"""
+
+from typing import NamedTuple
+
+from numpy import int32, int64
+
+from ....model.limits import UNLIMITED
+from ....model.steps import item_of, make_step, opens_itemset
+from ....native import Array, Struct, kernel, prefetch, struct
+from ...state import Search, has_room
+from ...structures.buffers import fixed, growing, per_position
+from .direction import Direction
+
+_LOOK_AHEAD = 6  # stretches
+
+STRETCH = struct(
+    utility=int64,  # of the best match that its entries extend
+    begin=int32,
+    end=int32,
+    sequence=int32,
+    itemset=int32,  # where that match ends
+)
+# One prefix on the stack. Its stretches start where those of its parent stop.
+PREFIX = struct(
+    step=int64,  # its last
+    joining=int64,  # the first stretch of entries that can join its last element
+    following=int64,  # the first of those that can follow it
+    stop=int64,
+)
+# Sums over the sequences, for one child. `high_*` are the most that the sequence last seen has added, plus its offset.
+TALLY = struct(
+    high_utility=int64,
+    high_bound=int64,
+    utility=int64,
+    bound=int64,
+    support=int64,
+)
+
+
+class Stack(NamedTuple):
+    depth: Array = fixed(int64)  # how many prefixes it holds, from the empty one on
+    prefixes: Array = per_position(PREFIX)
+    stretches: Array = growing(STRETCH)
+    queue: Array = growing(int32)
+
+
+@kernel
+def _set(stretch: Struct, utility: int, begin: int, end: int, sequence: int) -> None:
+    stretch.utility, stretch.begin, stretch.end, stretch.sequence = utility, begin, end, sequence
+
+
+@kernel
+def project(stack: Stack, direction: Direction, search: Search, steps: Array, length: int) -> bool:
+    """Make this pattern the stack's prefix of that length. False if out of room."""
+    if stack.depth[0] == 0:
+        sequences, root = len(direction.sequence_start) - 1, stack.prefixes[0]
+        if not has_room(search, stack.stretches, sequences):
+            return False
+        for index in range(sequences):
+            _set(stack.stretches[index], 0, direction.sequence_start[index], direction.sequence_start[index + 1], index)
+        root.stop, stack.depth[0] = sequences, 1
+    for depth in range(1, length + 1):
+        if depth >= stack.depth[0] or stack.prefixes[depth].step != steps[depth - 1]:
+            stack.depth[0], stack.prefixes[depth].step = depth, steps[depth - 1]
+            if not _extend(stack, direction, search, stack.prefixes[depth - 1], stack.prefixes[depth]):
+                return False
+            stack.depth[0] += 1
+    return True
+
+
+@kernel
+def _extend(stack: Stack, direction: Direction, search: Search, parent: Struct, prefix: Struct) -> bool:
+    """Merge the parent's stretches with the occurrences of the new item."""
+    stretches, occurrences, item = stack.stretches, direction.occurrences, item_of(prefix.step)
+    at, stop = int(direction.occurrence_start[item]), direction.occurrence_start[item + 1]
+    if not (has_room(search, stretches, parent.stop + 3 * (stop - at)) and has_room(search, stack.queue, stop - at)):
+        return False
+    first, last = (parent.following, parent.stop) if opens_itemset(prefix.step) else (parent.joining, parent.following)
+    search.state[0].records += (stop - at + last - first) >> 1
+    top = prefix.joining = parent.stop
+    while first < last and at < stop:
+        stretch, occurrence = stretches[first], occurrences[at]
+        is_past = occurrence.entry >= stretch.end
+        _set(stretches[top], stretch.utility + occurrence.utility, occurrence.entry + 1, 0, occurrence.sequence)
+        stretches[top].itemset = occurrence.itemset
+        top += (occurrence.entry >= stretch.begin) & (not is_past)  # no branch here could be predicted
+        first += is_past
+        at += not is_past
+    prefix.following = top
+    prefix.stop = _add_following(stack, direction, prefix.joining, top)
+    return True
+
+
+@kernel
+def _add_following(stack: Stack, direction: Direction, first: int, stop: int) -> int:
+    """Cut the ranges that these matches reach where the best of them changes. Returns the new top."""
+    stretches, queue, top, head, tail, done = stack.stretches, stack.queue, stop, 0, 0, 0
+    for index in range(first, stop + 1):
+        begin = direction.reach[stretches[index].itemset].begin if index < stop else UNLIMITED
+        while head < tail and done < begin:
+            best = stretches[queue[head]]
+            end = direction.reach[best.itemset].end
+            if done < end:
+                _set(stretches[top], best.utility, done, min(end, begin), best.sequence)
+                top, done = top + 1, min(end, begin)
+            head += done >= end
+        if index < stop:
+            match, done = stretches[index], begin
+            match.end = direction.itemset_start[match.itemset + 1]
+            while tail > head and stretches[queue[tail - 1]].utility <= match.utility:
+                tail -= 1
+            queue[tail] = index
+            tail += 1
+    return top
+
+
+@kernel
+def tally(tallies: Array, stack: Stack, direction: Direction, prefix: Struct, opens: int, room: int) -> int:
+    """Sum the children of one kind, with bounds for so many more items. Returns the entries read."""
+    first, stop = (prefix.following, prefix.stop) if opens else (prefix.joining, prefix.following)
+    cells, base, records = direction.cells, room * len(direction.occurrences), 0
+    for index in range(first, stop):
+        stretch, coming = stack.stretches[index], stack.stretches[min(index + _LOOK_AHEAD, stop - 1)]
+        for line in range(4):
+            prefetch(cells, base + min(coming.begin + 5 * line, coming.end))
+        offset = direction.offsets[stretch.sequence]
+        utility = offset + stretch.utility
+        for at in range(base + stretch.begin, base + stretch.end):
+            cell, sums = cells[at], tallies[make_step(cells[at].item, opens)]
+            counted_utility, counted_bound = max(sums.high_utility, offset), max(sums.high_bound, offset)
+            high_utility, high_bound = (
+                max(counted_utility, utility + cell.utility),
+                max(counted_bound, utility + cell.bound),
+            )
+            sums.support += sums.high_utility < offset
+            sums.utility += high_utility - counted_utility
+            sums.bound += high_bound - counted_bound
+            sums.high_utility, sums.high_bound = high_utility, high_bound
+        records += stretch.end - stretch.begin + 4
+    return records
