@@ -1,8 +1,8 @@
 """Growth from the heavier half: a second search, for the patterns of up to L items under limits on gaps or time.
 
 Split a pattern T into its first h items and its last L - h. In T's best matches one of the two earns its share of T's
-utility, h / L or (L - h) / L. Any unbroken part of T that holds that half is then worth at least as much. So T is found
-by extending prefixes in the database, or else in the database read backwards, under a far stricter bound than the
+utility, h / L or (L - h) / L. It earns at least as much in any unbroken part of T that holds it. So T is found by
+extending prefixes in the database, or else in the database read backwards, under a far stricter bound than the
 walk's. Losses count as 0, which keeps that true.
 """
 
@@ -15,7 +15,7 @@ from .extension import build, table_count
 
 class HalvesFirst(Levels):
     def _choose(self, problem: Problem) -> Way | None:
-        return Way(build, 2 * table_count(problem) - 2)
+        return Way(build, 3, 2 * table_count(problem) - 2)
 
 
 def switch_on(problem: Problem) -> Problem:

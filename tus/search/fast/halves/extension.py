@@ -1,4 +1,4 @@
-"""Extends one prefix, either way: offers each child that reaches the threshold, and lists those that may lead there."""
+"""Extends one prefix, either way: offers it, and lists the children that may lead to the threshold."""
 
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from ...structures.buffers import per_position, per_step
 from ...structures.indexed_database import backwards
 from ..levels.expansion import Expansion, add_child, offer_grown, times
 from .direction import Direction, direction_of
-from .stretches import TALLY, Stack, project, tally
+from .stretches import TALLY, Stack, project, tally, utility_and_support
 
 MOST_BYTES = 500_000_000  # of the tables
 _HIGHEST_LEVEL = 12
@@ -53,36 +53,41 @@ def _extend(halves: Halves, search: Search, is_backward: int, length: int, prior
     half, offset = (level + 1 - is_backward) >> 1, is_backward * step_count(halves.items)
     for index in range(length):
         halves.steps[index] = parent[index] % step_count(halves.items)
-    if is_out_of_room(search) or not project(stack, direction, search, halves.steps, length):
+    if is_out_of_room(search) or not project(stack, direction, search, halves.steps, length, half):
+        return
+    utility, support = utility_and_support(stack, length)
+    if length > 0 and not _offer(halves, search, is_backward, length, utility, support):
         return
     has_half = length + 1 >= half
     room = (level if has_half else half) - length - 1
     for opens in range(2):
-        search.state[0].records += tally(halves.tallies, stack, direction, stack.prefixes[length], opens, room)
+        search.state[0].records += tally(halves.tallies, stack, direction, length, opens, room)
     search.state[0].records += halves.items
     for step in range(step_count(halves.items)):
         sums = halves.tallies[step]
-        utility, support, bound = sums.utility, sums.support, sums.bound
-        sums.high_utility = sums.high_bound = sums.utility = sums.bound = sums.support = 0
+        earned, support, bound = sums.half, sums.support, sums.bound
+        sums.high_half = sums.high_bound = sums.half = sums.bound = sums.support = 0
         if support < search.rules.min_support or is_out_of_room(search):
             continue
-        by_half = times(level, (utility if has_half else bound) // half + 1)
-        bound = min(bound, by_half) if has_half else by_half
-        if max(bound, utility) < threshold_of(search):
-            continue
-        halves.steps[length], parent[length] = step, step + offset
-        _spell_forward(search.path, halves.steps, length + 1, halves.items if is_backward else 0)
-        if offer_grown(halves.matcher, search, length + 1, utility, support, halves.scores_are_true) and room > 0:
-            add_child(halves.expansion, search, parent, length + 1, priority if length else utility, HUGE, bound)
+        by_half = times(level, (earned if has_half else bound) // half + 1)
+        most = min(bound, by_half) if has_half else by_half
+        if most >= threshold_of(search):
+            halves.steps[length], parent[length] = step, step + offset
+            if room > 0:
+                add_child(halves.expansion, search, parent, length + 1, priority if length else earned, HUGE, most)
+            else:
+                _offer(halves, search, is_backward, length + 1, bound, support)
 
 
 @kernel
-def _spell_forward(path: Array, steps: Array, length: int, mirrored_items: int) -> None:
+def _offer(halves: Halves, search: Search, is_backward: int, length: int, utility: int, support: int) -> bool:
+    steps = halves.steps
     for index in range(length):
-        path[index] = steps[index]
-        if mirrored_items:
+        search.path[index] = steps[index]
+        if is_backward:
             opens = S_CONCATENATION if index == 0 else opens_itemset(steps[length - index])
-            path[index] = make_step(mirrored_items - 1 - item_of(steps[length - 1 - index]), opens)
+            search.path[index] = make_step(halves.items - 1 - item_of(steps[length - 1 - index]), opens)
+    return offer_grown(halves.matcher, search, length, utility, support, halves.scores_are_true)
 
 
 def table_count(problem: Problem) -> int:

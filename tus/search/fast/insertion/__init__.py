@@ -15,7 +15,7 @@ from .item_index import lane_type
 class Insertion(Levels):
     def _choose(self, problem: Problem) -> Way | None:
         """An excess is so far below the utility that nearly every child would be offered, at a high cost."""
-        return Way(build) if lane_type(problem.data) is not None and problem.find(Against) is None else None
+        return Way(build, 5) if lane_type(problem.data) is not None and problem.find(Against) is None else None
 
 
 def switch_on(problem: Problem) -> Problem:

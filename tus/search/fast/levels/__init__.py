@@ -19,6 +19,7 @@ class Way(NamedTuple):
     """A way to grow patterns."""
 
     builder: Builder
+    most_growth: float  # in the cost of a level, with each further item
     highest_level: int = UNLIMITED
 
 
@@ -48,10 +49,10 @@ class Levels(Planner):
         run.seems_endless |= self._pace.is_endless(run, walked, left)
 
     def _growth_left(self) -> float:
-        if (frontier := self._frontier) is None:
+        if (frontier := self._frontier) is None or self._way is None:
             return float("inf")
         spent, level = self._spent - self._spent_before_level, frontier.level
-        return growth_left(self._level_costs, spent, level - self._proved, self._last - level)
+        return growth_left(self._level_costs, spent, level - self._proved, self._last - level, self._way.most_growth)
 
     def next_side_task(self, run: Run, records: int) -> Batch | None:
         if self._credit <= 0:

@@ -1,6 +1,7 @@
 """Forecasts what each search has left to do, and divides the time between them. Work is counted in records."""
 
 import math
+from collections import deque
 
 from ....model.limits import UNLIMITED
 from ...core.run import Run
@@ -9,7 +10,7 @@ from ...structures.indexed_database import IndexedDatabase
 _LEAST_HEAD_START = 4_000_000
 _HEAD_START_PER_SEQUENCE = 4096
 _FEWEST_PASSES, _MOST_PASSES = 8, 128  # over the database
-_LEAST_GROWTH, _MOST_GROWTH = 2.0, 5.0  # in the cost of a level, with each further item
+_LEAST_GROWTH = 2.0  # in the cost of a level, with each further item
 _SAMPLE_SPACING = 1.4
 _DOUBT = 3_000_000  # a walk that has read n times this much may be forecast to go on n times as long
 _LONG_WALK = 100_000_000
@@ -28,7 +29,7 @@ class Pace:
     def __init__(self, run: Run) -> None:
         self._head_start = _head_start(run.problem.data)
         self._sample: tuple[int, float] | None = None
-        self._walk_left = math.inf
+        self._forecasts = deque([math.inf], 2)  # the higher counts, since a rise of the threshold looks like progress
         self._most_excess, self._is_stuck = 0.0, False
 
     def observe(self, run: Run, walked: int, growth_left: float) -> None:
@@ -43,12 +44,12 @@ class Pace:
         self._is_stuck = excess > max(sum(len(task.children) for task in waiting), 0.9 * self._most_excess)
         if self._sample:
             done = self._sample[1] - excess
-            self._walk_left = (walked - self._sample[0]) * excess / done if done > 0 else math.inf
+            self._forecasts.append((walked - self._sample[0]) * excess / done if done > 0 else math.inf)
         self._sample = max(walked, 1), excess
 
     def walk_left(self, walked: int) -> float:
         """Early on, and during seeding, sparse data shows no more progress than dense data does."""
-        return min(self._walk_left, walked * max(2, walked / _DOUBT))
+        return min(max(self._forecasts), walked * max(2, walked / _DOUBT))
 
     def ratio(self, run: Run, walked: int, growth_left: float) -> float:
         """The records that growth gets for each one of the walk."""
@@ -57,7 +58,8 @@ class Pace:
         walk_left = self.walk_left(walked)
         if 2 * growth_left < walk_left:
             return 15
-        if 2 * run.seconds > run.time_limit:  # the run will probably be stopped, so prove what can be
+        # If the run will probably be stopped, prove what can be.
+        if growth_left < walk_left or 2 * run.seconds > run.time_limit:
             return 1
         if run.problem.rules.max_length != UNLIMITED:  # enough to improve the forecast
             return 1 / 7
@@ -69,8 +71,8 @@ class Pace:
         return run.seconds > wait and left > _ENDLESS * run.work.records
 
 
-def growth_left(level_costs: list[int], spent: int, from_last: int, to_go: int) -> float:
+def growth_left(level_costs: list[int], spent: int, from_last: int, to_go: int, most_growth: float) -> float:
     """From the levels done, what this one has cost so far, and how many items lie between the levels."""
     earlier, _, last = [1, 1, 1, *level_costs][-3:]
-    growth = min(max(math.sqrt(last / earlier), _LEAST_GROWTH), _MOST_GROWTH)
+    growth = min(max(math.sqrt(last / earlier), _LEAST_GROWTH), most_growth)
     return max(last * growth**from_last - spent, spent / 2) * growth ** min(to_go, 100)

@@ -17,6 +17,7 @@ LEAST_RECORDS = 2_000_000  # a shorter run does not repay loading more kernels
 COST_PER_RECORD = 4  # the tables are built once the search has cost a fair part of what they do
 FEW = 16  # this many sequences must outweigh the threshold, and be at most an eighth of those with tables
 _RICHER_BY = 8  # than the mean sequence, unless they hold a quarter of all utility
+_SHORT = 8  # a search for patterns of at most this many items ends before the tables repay their cost
 _PAIRS_OFFERED = 24
 _PAIRED_AMONG = 64
 
@@ -71,4 +72,4 @@ def _offer_alignments(run: Run, rich: np.ndarray) -> None:
 
 
 def switch_on(problem: Problem) -> Problem:
-    return problem.planned_by(Partners)
+    return problem if problem.rules.max_length <= _SHORT else problem.planned_by(Partners)
