@@ -13,6 +13,8 @@ from ..state import Search
 from ..structures.heap import largest
 from ..structures.indexed_database import IndexedDatabase
 
+_FAR_BELOW = 64  # seeding does better without whole sequences if the best item is worth this many of the richest
+
 
 class PreInsertion(NamedTuple):
     long_shots: int = 0  # sequences to try even below the threshold, since others may hold them too
@@ -44,6 +46,8 @@ class PreInserter(Planner):
     def before_search(self, run: Run) -> None:
         run.coordinator.call(PreInsertion.offer_1_sequences)
         utilities, long_shots = run.problem.data.sequence_utility, run.coordinator.feature(PreInsertion).long_shots
+        if long_shots and _FAR_BELOW * int(utilities.max(initial=0)) < run.top.listed["utility"].max(initial=0):
+            utilities = utilities[:0]
         # Twice the list's size leaves room for sequences that spell the same pattern.
         for place, sequence in enumerate(largest(utilities, max(2 * run.problem.goal.rank, long_shots)).tolist()):
             if (utilities[sequence] < run.top.threshold and place >= long_shots) or run.stop.is_set():
