@@ -1,7 +1,7 @@
 """The oracle: every pattern's utility by exhaustive enumeration, straight from the definitions."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 from itertools import combinations
@@ -64,6 +64,14 @@ def all_patterns(sequences: list[Sequence], times: Any = None, **rules: Any) -> 
     return {pattern: (utilities[pattern], supports[pattern]) for pattern in supports}
 
 
+def _holders(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, list[int]]:
+    holders: dict[Itemsets, list[int]] = defaultdict(list)
+    for place, sequence in enumerate(sequences):
+        for pattern in best_matches(sequence, times=times and times[place], **rules):
+            holders[pattern].append(place)
+    return holders
+
+
 def deletions(pattern: Itemsets) -> Iterator[Itemsets]:
     for place, itemset in enumerate(pattern):
         for item in itemset:
@@ -94,13 +102,18 @@ def allowed_patterns(
         fits &= max_copies is None or max(map(items.count, items)) <= max_copies
         if fits and support >= least and set(include) <= set(items) and not set(exclude) & set(items):
             allowed[pattern] = utility, support
+    holders = _holders(sequences, **rules) if closed else {}
     absorbed = {
-        (shorter, support) for pattern, (_, support) in allowed.items() if closed for shorter in deletions(pattern)
+        shorter
+        for pattern in allowed
+        if closed
+        for shorter in deletions(pattern)
+        if holders[shorter] == holders[pattern]
     }
     listed = [
         (pattern, utility, support)
         for pattern, (utility, support) in allowed.items()
-        if utility > 0 and (pattern, support) not in absorbed
+        if utility > 0 and pattern not in absorbed
     ]
     return sorted(listed, key=list_order)
 

@@ -1,13 +1,20 @@
 """Ctrl-C during a search gives the best patterns so far, wherever it lands."""
 
+import os
+import shutil
 import signal
+import subprocess
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from cases import endless_database
 
 import tus
+from tus.experiments.regress import workloads
+from tus.native.cache import kernel_folder
 from tus.run.progress import Progress
 from tus.search.core.run import Run
 
@@ -98,3 +105,21 @@ def test_a_diverse_list_stops_even_if_its_present_search_completes(endless, monk
     monkeypatch.setattr(Run, "finish", ctrl_c_when_finished)
     result = mine(endless, diverse=True, max_length=2)
     assert pressed and not result.complete and len(result) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not hasattr(os, "killpg") or "TUS_PLAIN_NUMBA" in os.environ, reason="needs a compiler's process")
+def test_a_terminal_sends_it_to_the_compiler_of_a_late_strategy_too(tmp_path):
+    workloads.groceries().write_spmf(tmp_path / "data.txt")
+    command = [sys.executable, "-m", "tus", "mine", str(tmp_path / "data.txt"), "-k", "5", "--max-length", "30"]
+    subprocess.run([*command, "--time-limit", "2"], capture_output=True)
+    shutil.copytree(kernel_folder(), tmp_path / "kernels", ignore=shutil.ignore_patterns("Growth.*"))
+    environment = {**os.environ, "TUS_CACHE_DIR": str(tmp_path)}
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
+        assert "compiling" in process.stderr.readline()
+        time.sleep(0.5)
+        os.killpg(process.pid, signal.SIGINT)
+        output, errors = process.communicate()
+    assert process.returncode == 3 and len(output.splitlines()) > 5 and "PARTIAL" in output + errors

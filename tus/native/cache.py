@@ -6,7 +6,6 @@
 import hashlib
 import os
 import sys
-from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -42,9 +41,11 @@ def write(codes: dict[str, bytes]) -> None:
         print(f"tus: not cached ({error}); set TUS_CACHE_DIR to a writable folder", file=sys.stderr)
 
 
-def announce_compiling(signatures: Iterable[Signature]) -> None:
-    files = dict.fromkeys(signature.entry.__module__.rpartition(".")[2] for signature in signatures)
-    print(f"tus: compiling {', '.join(files)} (once; later runs use the cache)", file=sys.stderr)
+@cache
+def announce_compiling() -> None:
+    """Once in a process."""
+    message = "compiling for this processor, which takes seconds the first time that each kind of question is asked"
+    print(f"tus: {message}", file=sys.stderr)
 
 
 def kernel_folder() -> Path:

@@ -36,12 +36,13 @@ def _add_to_library(signature: Signature) -> str:
 
 
 def _object_code(library: Any, function: str, symbol: str) -> bytes:
-    module, machine = library.clone(), loader.host_machine()
-    module.get_function(function).name = symbol
-    # With one visible symbol, LLVM drops the other kernels, and Numba's handling of exceptions.
-    for value in (*module.functions, *module.global_variables):
+    whole, module, machine = library.clone(), llvm.parse_assembly(""), loader.host_machine()
+    whole.get_function(function).name = symbol
+    # With one visible symbol, linking drops the other kernels, and optimising drops Numba's handling of exceptions.
+    for value in (*whole.functions, *whole.global_variables):
         if not value.is_declaration and value.name != symbol:
             value.linkage = "internal"
+    module.link_in(whole)
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_unrolling = False  # most loops are short, so unrolling only adds branches to mispredict
     passes = llvm.create_pass_builder(machine, tuning)

@@ -39,14 +39,13 @@ def load(signatures: list[Signature]) -> dict[Signature, int]:
     if any(hook.ask not in _taught_hooks for hook in HOOKS.values()):
         for ask, body in hook_bodies(_call_method).items():
             _teach_hook(ask, body)
-    addresses, is_announced = {}, False
+    addresses = {}
     with clock_stopped():
         for signature in signatures:
             _functions.append(function := _compiled(signature))
             addresses[signature] = function.address
-            if not (function.cache_hits or is_announced):  # Numba says whether it had to only afterwards
-                announce_compiling(signatures)
-                is_announced = True
+            if not function.cache_hits:  # Numba says whether it had to only afterwards
+                announce_compiling()
     return addresses
 
 

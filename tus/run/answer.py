@@ -1,5 +1,6 @@
 """Runs one search, and puts what it found in order."""
 
+import warnings
 from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
@@ -30,6 +31,8 @@ def answer(db: QDatabase, make_problem: Callable[[], Problem], running: Running,
     run = Run(problem, running.threads, running.seconds)
     with closing(Progress(measure.format, running.progress)) as progress:
         complete = solve(run, running.searcher, progress.update)
+    if run.is_out_of_memory:
+        warnings.warn("the search ran out of memory: try a smaller max_length or k, or fewer threads", stacklevel=2)
 
     (found, steps, threshold, _), work = run.top.found(), run.work
     found = found.take(array_of(found, steps).order_by(found["utility"]))

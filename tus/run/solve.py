@@ -15,7 +15,15 @@ _POLL_SECONDS = 0.1
 
 
 def solve(run: Run, search_tasks: SearchTasks, on_tick: Callable[[Run], None]) -> bool:
-    """True if the search was completed, and not cut short by the time limit or by Ctrl-C."""
+    """True if the search was completed, and not cut short by the time limit, Ctrl-C or a lack of memory."""
+    try:
+        return _solve(run, search_tasks, on_tick)
+    except MemoryError:
+        run.is_out_of_memory = True
+        return False
+
+
+def _solve(run: Run, search_tasks: SearchTasks, on_tick: Callable[[Run], None]) -> bool:
     with run.pool:
         try:
             with _on_ctrl_c(run.interrupt):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ..model.errors import InputError
 from ..model.limits import MAX_EVENTS
 from ..native import Array, address_of, bind_all, entry_points_of
 from .state import Search
@@ -41,7 +40,7 @@ class Workspace:
 
     def _grow(self, address: int, needed: int) -> None:
         if needed > MAX_EVENTS:
-            raise InputError(f"the search needs a buffer of more than {MAX_EVENTS:,} entries: set max_length")
+            raise MemoryError(f"a buffer of more than {MAX_EVENTS:,} entries is needed")
         self.tool, self.search = enlarge((self.tool, self.search), address, min(2 * needed, MAX_EVENTS))
         self._bind()
 

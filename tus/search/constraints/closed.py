@@ -1,4 +1,4 @@
-"""`closed`: no pattern with one more item has the same support. It is tested when a pattern reaches the threshold."""
+"""`closed`: no pattern with one more item is held by the same sequences. It is tested at the threshold."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,9 @@ from ...model.steps import item_of, spell_insertion
 from ...native import Array, Struct, kernel, struct
 from ..core.offer import is_rejected
 from ..core.problem import Twins
-from ..matching.limits import first_after, last_before, may_follow
+from ..matching.limits import first_after, last_before, may_follow, window_end
 from ..matching.markers import NONE
-from ..matching.matcher import Matcher, find_element, place_between, place_elements, start_matching
+from ..matching.matcher import Matcher, find_element, place_elements, start_matching
 from ..state import MatchLimits, Search, has_room, is_out_of_room
 from ..structures.buffers import Stamps, growing, new_stamps, per_item, per_position
 from ..toplist.entry import is_listed
@@ -22,13 +22,14 @@ WINDOW = struct(
     sequence=int32,
     earliest=int32,  # the element's first possible itemset
     latest=int32,  # and its last
-    first=int32,  # the first itemset that the whole match may use
-    stop=int32,  # and the one after its last
+    holds=int32,  # for the last element: whether the sequence holds the pattern under the limits
 )
-# One itemset of a window.
+# One itemset of a window. Of two matches, the nearer also spans less, so it is the better under every limit.
 PLACE = struct(
     ahead=int32,  # the nearest itemset at or before it where the pattern up to this element can end
+    last=int32,  # the last itemset that such a match can go on to
     behind=int32,  # the nearest at or after it where the pattern from this element on can start
+    finish=int32,  # where such a match ends
 )
 
 
@@ -60,109 +61,104 @@ def _place(places: Array, window: Struct, itemset: int) -> Struct:
 
 
 @kernel
-def _can_follow(places: Array, window: Struct, itemset: int, limits: MatchLimits) -> bool:
-    ahead = _place(places, window, last_before(limits, itemset)).ahead
-    return ahead != NONE and may_follow(limits, ahead, itemset)
+def _last_at(closed: Closed, limits: MatchLimits, base: int, before: int, itemset: int) -> int:
+    """How far a match can go on that reaches this itemset after so many elements, or NONE."""
+    if before == 0:
+        return window_end(limits, itemset)
+    place = _place(closed.places, closed.windows[base + before - 1], last_before(limits, itemset))
+    return place.last if place.ahead != NONE and may_follow(limits, place.ahead, itemset) else NONE
 
 
 @kernel
-def _can_precede(places: Array, window: Struct, itemset: int, limits: MatchLimits) -> bool:
-    behind = _place(places, window, first_after(limits, itemset)).behind
-    return behind != NONE and may_follow(limits, itemset, behind)
+def _finish_at(closed: Closed, limits: MatchLimits, base: int, count: int, following: int, itemset: int) -> int:
+    """Where a match ends at the soonest that goes from this itemset on to this element, or NONE."""
+    if following == count:
+        return itemset
+    place = _place(closed.places, closed.windows[base + following], first_after(limits, itemset))
+    return place.finish if place.behind != NONE and may_follow(limits, itemset, place.behind) else NONE
 
 
 @kernel
 def _fill_windows(closed: Closed, search: Search, base: int, count: int) -> None:
     windows, places, limits = closed.windows, closed.places, search.limits
     for index in range(count):
-        window, ahead = windows[base + index], NONE
+        window, ahead, last = windows[base + index], NONE, NONE
         for itemset in range(window.earliest, window.latest + 1):
-            held = find_element(search.data, search.path, closed.matcher.elements[index], itemset)
-            if held[0] != NONE and (index == 0 or _can_follow(places, windows[base + index - 1], itemset, limits)):
-                ahead = itemset
+            held = find_element(search.data, search.path, closed.matcher.elements[index], itemset)[0]
+            reach = NONE if held == NONE else _last_at(closed, limits, base, index, itemset)
+            if reach >= itemset:
+                ahead, last = itemset, reach
             place = _place(places, window, itemset)
-            place.ahead, place.behind = ahead, held[0]  # `behind` carries "held" to the backward pass
+            place.ahead, place.last, place.behind = ahead, last, held  # `behind` carries "held" to the backward pass
+        window.holds = ahead != NONE
     for index in range(count - 1, -1, -1):
-        window, behind = windows[base + index], NONE
+        window, behind, finish = windows[base + index], NONE, NONE
         for itemset in range(window.latest, window.earliest - 1, -1):
             place = _place(places, window, itemset)
-            if place.behind != NONE and (
-                index == count - 1 or _can_precede(places, windows[base + index + 1], itemset, limits)
-            ):
-                behind = itemset
-            place.behind = behind
+            end = NONE if place.behind == NONE else _finish_at(closed, limits, base, count, index + 1, itemset)
+            if end != NONE:
+                behind, finish = itemset, end
+            place.behind, place.finish = behind, finish
 
 
 @kernel
 def _open_windows(closed: Closed, search: Search, length: int) -> int:
-    """Lay out the windows of every stretch that holds the pattern but for a gap limit; return how many.
-
-    A stretch is a sequence or, under `within`, each longest part of one that fits the limit.
-    """
-    matcher, starts, window_end = closed.matcher, search.data.sequence_start, search.limits.window_end
+    """Lay out the windows of every sequence that holds the pattern but for the limits; return how many."""
+    matcher = closed.matcher
     first, stop = start_matching(matcher, search, length)
-    count, edges = matcher.state[0].elements, search.data.itemset_start
-    stretches = top = 0
+    count, sequences, top = matcher.state[0].elements, 0, 0
     for occurrence in range(first, stop):
         if not place_elements(matcher, search, occurrence):
             continue
-        sequence, end = search.data.occurrences[occurrence].row, 0
-        for start in range(starts[sequence], starts[sequence + 1] if len(window_end) else starts[sequence] + 1):
-            end_before, end = end, window_end[start] + 1 if len(window_end) else starts[sequence + 1]
-            if len(window_end) and (end == end_before or not place_between(matcher, search, edges[start], edges[end])):
-                continue
-            if not has_room(search, closed.windows, (stretches + 1) * count):
-                return 0
-            for index in range(count):
-                window, element = closed.windows[stretches * count + index], matcher.elements[index]
-                window.sequence, window.offset, window.first, window.stop = sequence, top, start, end
-                window.earliest, window.latest = element.earliest, element.latest
-                top += element.latest - element.earliest + 1
-            if not has_room(search, closed.places, top):
-                return 0
-            _fill_windows(closed, search, stretches * count, count)
-            stretches += 1
+        if not has_room(search, closed.windows, (sequences + 1) * count):
+            return 0
+        for index in range(count):
+            window, element = closed.windows[sequences * count + index], matcher.elements[index]
+            window.sequence, window.offset = search.data.occurrences[occurrence].row, top
+            window.earliest, window.latest = element.earliest, element.latest
+            top += element.latest - element.earliest + 1
+        if not has_room(search, closed.places, top):
+            return 0
+        _fill_windows(closed, search, sequences * count, count)
+        sequences += 1
     search.state[0].records += top
-    return stretches
+    return sequences
 
 
 @kernel
-def _slot_range(closed: Closed, base: int, count: int, index: int, inside: bool) -> tuple[int, int]:
+def _slot_range(closed: Closed, search: Search, base: int, count: int, index: int, inside: bool) -> tuple[int, int]:
     """The itemsets of one sequence that might hold an item put inside, or just before, an element."""
-    windows = closed.windows
+    windows, starts, sequence = closed.windows, search.data.sequence_start, closed.windows[base].sequence
     if inside:
         return windows[base + index].earliest, windows[base + index].latest + 1
-    first = windows[base].first if index == 0 else windows[base + index - 1].earliest + 1
-    return first, windows[base].stop if index == count else windows[base + index].latest
+    first = starts[sequence] if index == 0 else windows[base + index - 1].earliest + 1
+    return first, starts[sequence + 1] if index == count else windows[base + index].latest
 
 
 @kernel
 def _slot_fits(closed: Closed, search: Search, base: int, count: int, index: int, inside: bool, itemset: int) -> bool:
-    windows, places, limits = closed.windows, closed.places, search.limits
     if inside:
-        place = _place(places, windows[base + index], itemset)
-        return place.ahead == itemset and place.behind == itemset
-    return (index == 0 or _can_follow(places, windows[base + index - 1], itemset, limits)) and (
-        index == count or _can_precede(places, windows[base + index], itemset, limits)
-    )
+        place = _place(closed.places, closed.windows[base + index], itemset)
+        return place.ahead == itemset and place.behind == itemset and place.finish <= place.last
+    finish = _finish_at(closed, search.limits, base, count, index, itemset)
+    return finish != NONE and finish <= _last_at(closed, search.limits, base, index, itemset)
 
 
 @kernel
 def _slot_keeps_support(
     closed: Closed, search: Search, sequences: int, count: int, index: int, inside: bool, support: int
 ) -> bool:
-    """Whether some item, put in this slot, is held by exactly `support` sequences."""
+    """Whether some item, put in this slot, is held by the `support` sequences that hold the pattern, and no other."""
     data, holders, stamps = search.data, closed.holders, closed.stamps.of_item
-    items = most = stamp = 0
+    items = most = 0
     for sequence in range(sequences):
         if most + sequences - sequence < support:
             break
-        if sequence == 0 or closed.windows[sequence * count].sequence != closed.windows[sequence * count - 1].sequence:
-            stamp = new_stamps(closed.stamps, 1)
+        stamp, holds = new_stamps(closed.stamps, 1), closed.windows[(sequence + 1) * count - 1].holds
         if inside:
             for step in range(closed.matcher.elements[index].first, closed.matcher.elements[index].stop):
                 stamps[item_of(search.path[step])] = stamp
-        first, stop = _slot_range(closed, sequence * count, count, index, inside)
+        first, stop = _slot_range(closed, search, sequence * count, count, index, inside)
         search.state[0].records += stop - first
         for itemset in range(first, stop):
             if not _slot_fits(closed, search, sequence * count, count, index, inside, itemset):
@@ -172,7 +168,7 @@ def _slot_keeps_support(
                 if stamps[item] != stamp:
                     stamps[item], closed.seen[items] = stamp, item
                     items += holders[item] == 0
-                    holders[item] += 1
+                    holders[item] = holders[item] + 1 if holds else max(holders[item], support) + 1
                     most = max(most, holders[item])
     found = False
     for place in range(items):
@@ -198,8 +194,8 @@ def _is_allowed(closed: Closed, search: Search, count: int, item: int, index: in
 
 CONSTRAINT = PatternConstraint(
     value=SWITCH,
-    meaning="Omit a pattern if one more item leaves its support the same.",
-    words=lambda *_: "No pattern with one more item occurs in as many sequences.",
+    meaning="Omit a pattern if one with one more item is held by the same sequences.",
+    words=lambda *_: "No pattern with one more item is held by the same sequences.",
     allows_twins=Twins.ANYWHERE,
     narrow=lambda question, _: question.plus(Closed()),
 )

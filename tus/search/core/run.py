@@ -85,6 +85,7 @@ class Run:
         self._side_workers: dict[Worker, Worker] = {}
         self.late_features: tuple[Builder, ...] = ()  # every worker is to take these on
         self.is_walking = self.is_proved = self.is_interrupted = self.seems_endless = False
+        self.is_out_of_memory = False  # then some tasks are lost
         self.remote_work, self.remote_walked = Work(), 0
         self.remote_tasks: list[Task] = []  # in the hands of a cluster
         self.tasks: deque[Task] = deque()
@@ -192,6 +193,8 @@ class Run:
 
     def missing_bound(self) -> int:
         """No pattern that is missing from the list is worth more than this."""
+        if self.is_out_of_memory:
+            return int(self.problem.data.sequence_utility.sum())
         held_back = (planner.missing_bound(self) for planner in self.planners)
         return max([self.top.missing_bound, *held_back, *(task.bound for task in self.tasks)])
 
@@ -199,4 +202,4 @@ class Run:
         """No pattern of up to this many items is missing from the list."""
         unskipped = [length for planner in self.planners if (length := planner.unskipped_length(self)) is not None]
         walked = min([*(task.exact_up_to for task in self.tasks), *unskipped], default=0)
-        return max([walked, *(planner.exact_up_to(self) for planner in self.planners)])
+        return max([0 if self.is_out_of_memory else walked, *(planner.exact_up_to(self) for planner in self.planners)])

@@ -125,13 +125,7 @@ def place_elements(matcher: Matcher, search: Search, occurrence: int) -> bool:
     coming = data.occurrences[min(occurrence + LOOK_AHEAD, len(data.occurrences) - 1)].entry
     prefetch_entries(data.entries, coming - 12, coming + 12)
     begin, end = sequence_entries(data, sequence)
-    return place_between(matcher, search, begin, end)
-
-
-@kernel
-def place_between(matcher: Matcher, search: Search, begin: int, end: int) -> bool:
-    """`place_elements`, among these entries."""
-    data, path, elements, count = search.data, search.path, matcher.elements, matcher.state[0].elements
+    path, elements, count = search.path, matcher.elements, matcher.state[0].elements
     if end - begin < elements[count - 1].stop:
         return False
     search.state[0].records += end - begin

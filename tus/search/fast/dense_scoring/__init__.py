@@ -15,6 +15,7 @@ from ...baseline.excess import Against
 from ...core.problem import Problem
 from ...core.run import Planner, Run
 from ...core.worker import Worker
+from ...matching.markers import NONE
 from .neighbours import fits_lanes
 from .scoring import DenseScores, build, frequent_items
 
@@ -33,8 +34,10 @@ class Middles(NamedTuple):
         """Returns how many it has finished."""
         worker.admit(build)
         for done, rank in enumerate(self.ranks):
-            worker.call(DenseScores.start, rank)
-            while not worker.call(DenseScores.go_on, self.level):
+            worker.call(DenseScores.offer, rank)
+            worker.state["nodes"] += 1
+            while not worker.call(DenseScores.sum_on, self.level):
+                worker.call(DenseScores.offer, NONE)
                 if worker.problem.built.stop.is_set():
                     return done
         return len(self.ranks)

@@ -95,26 +95,37 @@ class DenseScores(NamedTuple):
     matcher: Matcher = Matcher()
 
     @entry_point
-    def start(self, search: Search, rank: int) -> None:
-        progress = self.progress[0]
-        progress.rank, progress.stage, progress.first_row = rank, _PAIRS, 0
-        progress.is_summing = progress.is_summed = False
-        search.state[0].nodes += 1
-
-    @entry_point
-    def go_on(self, search: Search, level: int) -> bool:
-        """Work for a while. True once the middle item is done."""
+    def sum_on(self, search: Search, level: int) -> bool:
+        """Work for a while, or until there are patterns to offer. True once the middle item is done."""
         progress, until = self.progress[0], search.state[0].records + RECORDS_AT_ONCE
         while progress.stage != _DONE and search.state[0].records < until and not is_out_of_room(search):
             if not progress.is_summing:
                 _begin_pass(self, search, level)
             elif not progress.is_summed:
                 _add_next_sequence(self, search)
-            elif progress.waiting > 0 and -self.heap[0].key >= threshold_of(search):
-                _offer_best(self, search)
+            elif _has_offers(self, search):
+                break
             else:
                 _end_pass(self, level)
         return progress.stage == _DONE
+
+    @entry_point
+    def offer(self, search: Search, new_rank: int) -> None:
+        """Offer what the sums have found, for a while. Or else, given a rank, start on that middle item."""
+        progress, until = self.progress[0], search.state[0].records + RECORDS_AT_ONCE
+        if new_rank != NONE:
+            progress.rank, progress.stage, progress.first_row = new_rank, _PAIRS, 0
+            progress.is_summing = progress.is_summed = False
+            search.path[0] = make_step(self.items[new_rank], S_CONCATENATION)
+            evaluate_and_offer(self.matcher, search, 1, UNLIMITED)
+        while _has_offers(self, search) and search.state[0].records < until and not is_out_of_room(search):
+            _offer_best(self, search)
+
+
+@kernel
+def _has_offers(scores: DenseScores, search: Search) -> bool:
+    progress = scores.progress[0]
+    return progress.is_summed != 0 and progress.waiting > 0 and -scores.heap[0].key >= threshold_of(search)
 
 
 @kernel
@@ -169,8 +180,6 @@ def _begin_pass(scores: DenseScores, search: Search, level: int) -> None:
     if progress.stage == _PAIRS:
         for index in range(len(columns.items)):
             scores.supports[index] = 0
-        search.path[0] = make_step(scores.items[progress.rank], S_CONCATENATION)
-        evaluate_and_offer(scores.matcher, search, 1, UNLIMITED)
     start_at(scores.ours, scores.items[progress.rank])
     start_at(scores.theirs, scores.items[progress.rank])
     progress.is_summing, progress.is_summed = not is_out_of_room(search), False
