@@ -74,7 +74,7 @@ def read(
         input_format: The format, where the file's ending and content do not show it.
         sheet: The sheet of a workbook; by default the first that is visible.
         encoding: For text that is not UTF-8 and has no byte-order mark, such as cp1252.
-        max_unpacked: The GiB that a compressed file may unpack to; by default 2.
+        max_unpacked: The GiB that a compressed file may unpack to; by default 2, or 50 times its size.
 
     Example:
         >>> import tus

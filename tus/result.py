@@ -12,7 +12,7 @@ from .analysis.report import result_text
 from .model.database import QDatabase, check_database
 from .model.errors import InputError
 from .model.findings import Summary
-from .model.limits import count_of
+from .model.limits import count_of, switch_of
 from .model.ranking import Ranking
 from .search.constraints import Constraints
 from .storage import write_text
@@ -62,13 +62,14 @@ class Result(Ranking):
         self._need_data("summary")
         return summarise(self, count_of("top", top))
 
-    def transform(self, db: QDatabase) -> "pd.DataFrame":
+    def transform(self, db: QDatabase, *, sparse: bool = False) -> "pd.DataFrame":
         """A row for each sequence and a column for each pattern, with its utility there, or 0.
 
         Matches follow this result's rules for matches, such as `max_gap`.
 
         Args:
             db: Any database. Items go by their names.
+            sparse: Give pandas' sparse columns, which hold only the cells that are not 0.
 
         Example:
             >>> import tus
@@ -77,7 +78,7 @@ class Result(Ranking):
             {'a -> b': [0, 2], 'b': [3, 1]}
         """
         check_database("transform", db)
-        return feature_table(self, db)
+        return feature_table(self, db, bool(switch_of("sparse", sparse)))
 
     def _need_data(self, method: str) -> None:
         if not self.has_data:

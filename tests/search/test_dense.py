@@ -154,3 +154,12 @@ def test_wherever_a_run_stops_no_pattern_within_exact_up_to_is_missing(force, mo
             assert all(sum(map(len, pattern)) > result.exact_up_to for pattern, _, _ in missing)
             assert all(utility <= result.bound for _, utility, _ in missing)
     assert max(lengths) >= 3
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_growth_alone_as_on_a_large_database(force, monkeypatch, threads):
+    monkeypatch.setattr("tus.search.fast.levels.is_too_large_to_walk", lambda _: True)
+    force(0)
+    for rng in seeded(f"large {threads}", CASES // 3):
+        sequences = random_database(rng)
+        check(rng, sequences, ["fast"], threads, **some_constraints(rng, sequences))

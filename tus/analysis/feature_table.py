@@ -1,27 +1,60 @@
 """A list's patterns as features of the sequences of any database."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..model.database import QDatabase
+from ..model.errors import InputError
 from ..model.ranking import Ranking
 from ..native import Array
 from ..search.constraints import Constraints
-from ..search.matching.best_matches import MatchFinder
+from ..search.matching.best_matches import MatchFinder, Shares
 from ..writers.rows import spelled
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def feature_table(ranking: Ranking, db: QDatabase) -> "pd.DataFrame":
+def feature_table(ranking: Ranking, db: QDatabase, sparse: bool) -> "pd.DataFrame":
     import pandas as pd
 
+    if not sparse:
+        _check_room(len(db), len(ranking))
     finder = MatchFinder(db, Constraints(ranking.settings).limits_in(db))
     shares = finder.shares(ranking.patterns.recoded(db.codes_of(ranking.db.items)))
-    table = np.zeros((len(ranking), len(db)), np.int64)
-    table[np.repeat(np.arange(len(ranking)), shares.supports), shares.sequences] = shares.utilities
-    values: Array = table / 10**db.decimals if db.decimals else table
+    values: Array = shares.utilities / 10**db.decimals if db.decimals else shares.utilities
     rows = pd.Index(db.names_of(np.arange(len(db))), name="sequence", tupleize_cols=False)
-    return pd.DataFrame(values.T, rows, list(spelled(ranking)), copy=False)
+    if sparse:
+        frame = pd.DataFrame(dict(enumerate(_sparse_columns(shares, values, len(db)))), rows, copy=False)
+        frame.columns = pd.Index(list(spelled(ranking)))
+        return frame
+    table = np.zeros((len(ranking), len(db)), values.dtype)
+    table[np.repeat(np.arange(len(ranking)), shares.supports), shares.sequences] = values
+    return pd.DataFrame(table.T, rows, list(spelled(ranking)), copy=False)
+
+
+def _sparse_columns(shares: Shares, values: Array, rows: int) -> Iterator[Any]:
+    import pandas as pd
+
+    kind: Any = pd.arrays.SparseArray
+    zero, index = values.dtype.type(0), type(kind(values[:0]).sp_index)
+    for first, stop in pairwise(shares.starts.tolist()):
+        cells, places = values[first:stop], shares.sequences[first:stop]
+        if hasattr(kind, "from_indices"):  # from pandas 3.1 on
+            yield kind.from_indices(cells, indices=places, length=rows, fill_value=zero)
+        else:
+            yield kind(cells, index(rows, places), zero)
+
+
+def _check_room(sequences: int, patterns: int) -> None:
+    import psutil
+
+    needed, free = 8 * sequences * patterns, psutil.virtual_memory().available
+    if needed > free:
+        raise InputError(
+            f"a table of {sequences:,} sequences by {patterns:,} patterns takes {needed / 1e9:,.1f} GB, and "
+            f"{free / 1e9:,.1f} GB are free: give sparse=True, which holds only the cells that are not 0"
+        )

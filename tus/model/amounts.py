@@ -20,11 +20,11 @@ _CONTEXT = Context(28, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, capitals=1, clamp=0,
 
 
 class Amounts(NamedTuple):
-    units: Array
+    units: Array  # integers of any width
     decimals: int
 
     def take(self, indexes: Array) -> "Amounts":
-        return Amounts(self.units[indexes], self.decimals)
+        return Amounts(narrowed(self.units)[indexes], self.decimals)
 
     def spread(self, present: Array, filling: Decimal) -> "Amounts":
         """These at the places marked, and the filling at the others."""
@@ -33,7 +33,7 @@ class Amounts(NamedTuple):
         units = np.empty(len(present), np.int64)
         for places, part in ((present, self), (~present, other)):
             check_total(part.units * 10.0 ** (decimals - part.decimals), decimals)
-            units[places] = part.units * 10 ** (decimals - part.decimals)
+            units[places] = part.units.astype(np.int64) * 10 ** (decimals - part.decimals)
         return Amounts(units, decimals)
 
     def times(self, other: "Amounts") -> "Amounts":
@@ -41,7 +41,13 @@ class Amounts(NamedTuple):
         if decimals > _COMPUTED_DIGITS:  # a factor was computed and rounded, so the product is rounded too
             return _from_floats(rough / 10.0**decimals)
         check_total(rough, decimals)
-        return _simplified(self.units * other.units, decimals)
+        del rough
+        return _simplified(np.multiply(self.units, other.units, dtype=np.int64), decimals)
+
+
+def narrowed(integers: Array) -> Array:
+    """In the narrowest signed type that holds them, for arrays that have one for each row of a log."""
+    return integers.astype(np.min_scalar_type(min(int(integers.min(initial=0)), -1 - int(integers.max(initial=0)))))
 
 
 def own_decimal_context(rounding: str = ROUND_HALF_EVEN) -> AbstractContextManager[Context]:
@@ -124,7 +130,7 @@ def _decimal_places(values: Array) -> Array:
 
 
 def _simplified(units: Array, decimals: int) -> Amounts:
-    while decimals > 0 and not (units % 10).any():
+    while decimals > 0 and not (units[:100] % 10).any() and not (units % 10).any():
         units, decimals = units // 10, decimals - 1
     return Amounts(units, decimals)
 

@@ -24,9 +24,9 @@ def read_file(path: Path, log: LogFormat) -> QDatabase:
         content = _reader_for(source, log).read(source, log)
         if isinstance(content, QDatabase):
             return content
-        from .log.events import from_frame
+        from .log.events import from_table
 
-        db = from_frame(content.frame, content.log)
+        db = from_table(content)
         unpriced = len(db.entries) if content.is_unpriced else 0
         return replace(db, row_counts=db.row_counts._replace(without_utility=unpriced))
 
@@ -38,7 +38,7 @@ def _reader_for(source: Source, log: LogFormat) -> Reader:
     if by_ending not in (None, READERS["csv"]):
         return by_ending
     try:
-        text = source.text
+        text = source.head
     except BinaryError as error:
         raise InputError(f"{error}. tus reads {KNOWN_FORMATS}") from error
     line = _FIRST_DATA_LINE.search(text)

@@ -1,10 +1,11 @@
 """Finds a table's header, and the columns that are asked for in it."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 from ..model.amounts import number_in
-from ..model.errors import InputError
+from ..model.errors import InputError, nearest
 from ..model.pattern import printable
 
 SAMPLE_ROWS = 60  # the header must be among these
@@ -39,11 +40,39 @@ def has_named_columns(header: Sequence[Hashable], log: Any) -> bool:
     return not log.lacking and (is_constant or not unknown)
 
 
-def columns_to_load(header: Sequence[Hashable], log: Any) -> list[int]:
-    """The positions to load. All of them where they go by position, or an error will have to list them."""
-    if log.no_header or not has_named_columns(header, log):
-        return list(range(len(header)))
-    return sorted({place for name in log.columns if (place := find_column(list(header), name)) is not None})
+def constant_utility(header: list[Hashable], log: Any) -> Decimal | None:
+    """`utility`, if it is a number and not a column's name."""
+    header = numbered(len(header)) if log.no_header else header
+    number = None if log.utility is None else number_in(log.utility)
+    if number is None:
+        return None
+    place = find_column(header, log.utility)
+    if number == 1 and place is not None and place in [find_column(header, name) for name in log.keys]:
+        return number
+    if log.no_header and place == 0:
+        raise InputError("--utility 1 could count rows or name column 1: give --utility 1.0 to count, or --price 1")
+    return None if place is not None or (log.no_header and str(log.utility).isdigit()) else number
+
+
+def places_of(header: list[Hashable], log: Any) -> dict[Hashable, int]:
+    """The position of each column that the log names."""
+    header = numbered(len(header)) if log.no_header else header
+    if log.lacking:
+        raise InputError(
+            f"say which column is which. {list_columns(header)} "
+            f"Add {' '.join(log.lacking)}; in Python, keywords of the same names"
+        )
+    places = {}
+    for name in (log if constant_utility(header, log) is None else log.but(utility=None)).columns:
+        if (place := find_column(header, name)) is None:
+            hint = " Without a header row, give --no-header." if str(name).isdigit() and not log.no_header else ""
+            raise InputError(f"there is no column {name!r}{nearest(name, header)}. {list_columns(header)}{hint}")
+        places[name] = place
+    return places
+
+
+def columns_to_load(header: list[Hashable], log: Any) -> list[int]:
+    return list(range(len(header))) if log.is_price_table else sorted(set(places_of(header, log).values()))
 
 
 def find_header(rows: list[list[str]], names: list[Hashable]) -> int:

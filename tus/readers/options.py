@@ -7,7 +7,6 @@ from types import SimpleNamespace
 from typing import Any, Literal, Self
 
 from ..model.errors import InputError
-from .header import list_columns
 
 Columns = Hashable | list[Hashable] | None
 Period = Literal["hour", "day", "week", "month"]
@@ -30,6 +29,7 @@ class LogFormat(SimpleNamespace):
     """Has an attribute for each keyword of `tus.read`. Those that may name several columns are lists."""
 
     from_text = False  # a reader sets it where cells have no types, so that plain integers become integers
+    is_price_table = False  # then all of its columns are read
     ids_are_rows = False  # a reader sets it where each row is a sequence, and has no name
 
     @classmethod
@@ -51,7 +51,7 @@ class LogFormat(SimpleNamespace):
     def for_price_table(self) -> Self:
         """Of the log's options, only the decimal mark applies to its price table."""
         blank: dict[str, Any] = dict.fromkeys(vars(self)) | {name: [] for name in _LISTS}
-        return type(self)(**blank).but(decimal=self.decimal)
+        return type(self)(**blank).but(decimal=self.decimal, is_price_table=True)
 
     @property
     def price_is_table(self) -> bool:
@@ -90,13 +90,6 @@ class LogFormat(SimpleNamespace):
             ),
         }
         return [flag for flag, value in given.items() if not value]
-
-    def check_complete(self, header: Iterable[Hashable]) -> None:
-        if self.lacking:
-            raise InputError(
-                f"say which column is which. {list_columns(header)} "
-                f"Add {' '.join(self.lacking)}; in Python, keywords of the same names"
-            )
 
 
 def _as_list(names: Any, header: Container[Hashable]) -> list[Hashable]:

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from numbers import Real
 from pathlib import Path
 from typing import IO, Any
+
+import numpy as np
 
 from ..model.errors import InputError
 from ..model.limits import MAX_LINE_BYTES, MAX_UNPACKED_GIB
@@ -16,7 +19,9 @@ from ..storage import CODECS, open_with_codec
 
 STDIN = "-"
 _MARKS = {"utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
-_HELD_UNCHECKED = 1 << 29  # bytes; what unpacks to more is measured before it is held
+BLOCK_BYTES = 1 << 23
+_USUAL_PACKING = 50  # by default a file may unpack to this many times its size, however large that is
+_HELD_UNCHECKED = 1 << 28  # bytes; what unpacks to more is measured before it is held
 
 
 class BinaryError(InputError):
@@ -25,7 +30,7 @@ class BinaryError(InputError):
 
 @dataclass
 class Source:
-    """A file for a reader, which takes its `text` or, if the format is binary, its `path`."""
+    """A file for a reader, which takes its `blocks` or its whole `text` or, if the format is binary, its `path`."""
 
     path: Path
     encoding: str | None = None
@@ -33,7 +38,9 @@ class Source:
 
     @classmethod
     def of(cls, path: Path, log: Any) -> "Source":
-        limit = MAX_UNPACKED_GIB if log.max_unpacked is None else log.max_unpacked
+        if (limit := log.max_unpacked) is None:
+            size = sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())
+            limit = max(MAX_UNPACKED_GIB, _USUAL_PACKING * size >> 30)
         if not isinstance(limit, Real) or not float(limit) > 0:
             raise InputError(f"max_unpacked must be a positive number of GiB, not {limit!r}")
         return cls(path, log.encoding, float(limit))
@@ -62,30 +69,39 @@ class Source:
             )
 
     @cached_property
+    def head(self) -> bytes:
+        """The first of the blocks."""
+        return next(self._blocks)
+
+    def blocks(self) -> Iterator[bytes]:
+        """Whole lines, as UTF-8 with no byte-order mark. They can be read once."""
+        yield self.head
+        yield from self._blocks
+
+    @cached_property
     def text(self) -> bytes:
-        """As UTF-8 with no byte-order mark, ending in a newline."""
-        chunks, rest = [], self._chunks()
-        for chunk in rest:
-            chunks.append(chunk)
-            if self.is_packed and len(chunks) * MAX_LINE_BYTES > _HELD_UNCHECKED and self.path.is_file():
-                chunks.clear()
-                for _ in rest:
-                    pass
-                chunks = list(self._chunks())
-        return _as_utf8(b"".join(chunks), self.encoding)
+        return b"".join(self.blocks())
+
+    @cached_property
+    def _blocks(self) -> Iterator[bytes]:
+        return _in_whole_lines(_as_utf8(self._chunks(), self.encoding))
 
     def _chunks(self) -> Iterator[bytes]:
-        line = size = 0  # bytes since the last line break, and in all
+        size, is_measured = 0, not (self.is_packed and self.path.is_file())
         with self._opened() as stream:
-            while chunk := stream.read(MAX_LINE_BYTES):
+            while chunk := stream.read(BLOCK_BYTES):
                 size += len(chunk)
                 if self.is_packed:
                     self.check_unpacked(size)
-                end = b"\n" if b"\n" in chunk else b"\r"
-                if line + (chunk.find(end) if end in chunk else len(chunk)) > MAX_LINE_BYTES:
-                    raise InputError(f"a line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
-                line = len(chunk) - chunk.rfind(end) - 1 if end in chunk else line + len(chunk)
+                if size > _HELD_UNCHECKED and not is_measured:
+                    is_measured = True
+                    self._measure()
                 yield chunk
+
+    def _measure(self) -> None:
+        with self._opened() as stream:
+            while stream.read(BLOCK_BYTES):
+                self.check_unpacked(stream.tell())
 
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:
@@ -119,30 +135,61 @@ def blaming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> bytes:
-    encoding = encoding or next((name for name, marks in _MARKS.items() if data.startswith(marks)), None)
-    if encoding or not data.isascii():
-        try:
-            data = data.decode(encoding or "utf-8").replace("\ufeff", "").encode()  # joined files have several marks
-        except UnicodeDecodeError as error:
-            if not encoding:
-                _refuse_binary(data)
-            before = data[: error.start].decode(encoding or "utf-8", "replace").encode()
-            raise InputError(
-                f"line {line_at(before, len(before))} is not {encoding or 'UTF-8'}. If the whole file is in another "
-                "encoding, name it, as in --encoding cp1252 for Excel on Windows. If it mixes two, save it in one"
-            ) from error
-    _refuse_binary(data)
-    return data if data.endswith(b"\n") else data + b"\n"
+def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
+    first, lines = next(chunks, b""), 0
+    encoding = encoding or next((name for name, marks in _MARKS.items() if first.startswith(marks)), None)
+    decoder, chunk = codecs.getincrementaldecoder(encoding or "utf-8")(), b""
+    for raw in chain([first], chunks, [b""]):
+        lines += line_breaks(chunk)
+        if not encoding and raw.isascii() and not decoder.getstate()[0]:
+            chunk = raw
+        else:
+            try:
+                chunk = decoder.decode(raw, not raw).replace("\ufeff", "").encode()  # joined files have several marks
+            except UnicodeDecodeError as error:
+                if not encoding:
+                    _refuse_binary(raw, lines)
+                before = error.object[: error.start].decode(encoding or "utf-8", "replace")
+                raise InputError(
+                    f"line {lines + line_breaks(before.encode()) + 1} is not {encoding or 'UTF-8'}. If the whole file "
+                    "is in another encoding, name it, as in --encoding cp1252 for Excel on Windows. If it mixes two, "
+                    "save it in one"
+                ) from error
+        _refuse_binary(chunk, lines)
+        yield chunk
 
 
-def _refuse_binary(data: bytes) -> None:
+def _in_whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """A small file is one block."""
+    block = b""
+    for chunk in chunks:
+        if len(block) >= BLOCK_BYTES and chunk:
+            cut = (block.rfind(b"\n") if b"\n" in block else block.rfind(b"\r", 0, -1)) + 1
+            if cut:
+                yield block[:cut]
+            block = block[cut:]
+        block += chunk
+        if len(block) > MAX_LINE_BYTES and max(block.find(end, 0, MAX_LINE_BYTES + 1) for end in b"\n\r") < 0:
+            raise InputError(f"a line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
+    yield block if block.endswith(b"\n") else block + b"\n"
+
+
+def _refuse_binary(data: bytes, lines_before: int) -> None:
     if (zero := data.find(b"\0")) >= 0:
         raise BinaryError(
-            f"line {line_at(data, zero)} holds a NUL byte: it is damaged, binary, or UTF-16 with no byte-order mark "
-            "(--encoding utf-16-le)"
+            f"line {lines_before + line_at(data, zero)} holds a NUL byte: it is damaged, binary, or UTF-16 with no "
+            "byte-order mark (--encoding utf-16-le)"
         )
 
 
+def line_breaks(data: bytes) -> int:
+    """A last carriage return does not count among line feeds, since one of those may come next."""
+    codes = np.frombuffer(data, np.uint8)
+    feeds = int(np.count_nonzero(codes == ord("\n")))
+    if not feeds or b"\r" not in data:
+        return feeds or data.count(b"\r")
+    return feeds + int(np.count_nonzero((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))))
+
+
 def line_at(data: bytes, position: int) -> int:
-    return (data.count(b"\n", 0, position) or data.count(b"\r", 0, position)) + 1
+    return line_breaks(data[:position]) + 1

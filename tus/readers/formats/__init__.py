@@ -8,15 +8,7 @@ from ..options import LogFormat
 from ..source import Source
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-
-class Table(NamedTuple):
-    """The columns that the log names, or all if it names none."""
-
-    frame: "pd.DataFrame"  # its index holds each row's number in the file
-    log: LogFormat  # with what the file has shown of it
-    is_unpriced: bool = False  # the reader has made each row worth 1
+    from ..table import Table
 
 
 class Reader(NamedTuple):
@@ -24,7 +16,7 @@ class Reader(NamedTuple):
     label: str
     endings: tuple[str, ...] = ()
 
-    def read(self, source: Source, log: LogFormat) -> QDatabase | Table:
+    def read(self, source: Source, log: LogFormat) -> "QDatabase | Table":
         return import_module(f".{self.module}", __name__).read(source, log)
 
 

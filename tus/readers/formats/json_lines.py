@@ -16,8 +16,8 @@ from ...model.errors import InputError, counted
 from ..header import columns_to_load, has_named_columns
 from ..options import LogFormat
 from ..source import Source
+from ..table import Table
 from ..values.text import TEXT
-from . import Table
 
 _LINES_AT_ONCE = 500  # so few that the objects are gone before the garbage collector looks at them
 Path = tuple[str, ...]
@@ -34,13 +34,15 @@ def read(source: Source, log: LogFormat) -> Table:
         if not has_named_columns(list(paths), log):  # a field may be absent from most lines
             paths |= {".".join(path): path for path in _paths(objects)}
         header = list(paths)
-        cells = {header[at]: cells.get(header[at]) or [None] * first for at in columns_to_load(header, log)}
+        places = columns_to_load(header, log) if has_named_columns(header, log) else range(len(header))
+        cells = {header[at]: cells.get(header[at]) or [None] * first for at in places}
         for name, column in cells.items():
             column += _values(objects, paths[name])
     if not paths:
         cells = {name: [] for name in log.columns}
     frame = pd.DataFrame(cells, numbers + 1, dtype=object)
-    return Table(frame.astype({name: TEXT for name in frame if pd.api.types.infer_dtype(frame[name]) == "string"}), log)
+    texts = {name: TEXT for name in frame if pd.api.types.infer_dtype(frame[name]) == "string"}
+    return Table.of(frame.astype(texts), log)
 
 
 def _parse(lines: list[bytes], numbers: list[int]) -> list[dict[str, Any]]:

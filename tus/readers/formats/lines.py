@@ -8,8 +8,8 @@ import pyarrow.compute
 from ...model.errors import InputError
 from ..options import LogFormat
 from ..source import Source
+from ..table import Table
 from ..values.text import from_arrow
-from . import Table
 
 
 def read(source: Source, log: LogFormat) -> Table:
@@ -25,6 +25,5 @@ def read(source: Source, log: LogFormat) -> Table:
     frame = pd.DataFrame({"line": numbers, "item": items}).set_axis(numbers)[(items != "").to_numpy()]
     is_unpriced = log.utility is None and log.price is None
     log = log.but(sequence=["line"], item=["item"], in_file_order=True, item_separator=None, no_header=False)
-    return Table(
-        frame, log.but(from_text=True, ids_are_rows=True, utility=1 if is_unpriced else log.utility), is_unpriced
-    )
+    log = log.but(from_text=True, ids_are_rows=True, utility=1 if is_unpriced else log.utility)
+    return Table.of(frame, log)._replace(is_unpriced=is_unpriced)

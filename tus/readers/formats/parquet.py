@@ -1,8 +1,8 @@
 """Reads a Parquet file, or a folder of parts."""
 
 import re
+from collections.abc import Iterator
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.dataset
 import pyarrow.parquet
@@ -11,8 +11,8 @@ from ...model.errors import InputError
 from ..header import columns_to_load
 from ..options import LogFormat
 from ..source import Source
-from ..values.text import to_pandas
-from . import Table
+from ..table import Table
+from ..values.batches import BATCH_ROWS, columns_of_batches
 
 _SAMPLE_ROWS = 256
 _CELL_BYTES = 4  # at least, however well it packs
@@ -34,11 +34,26 @@ def read(source: Source, log: LogFormat) -> Table:
         raise InputError("the folder holds no Parquet file")
     parts = sorted(found.get_fragments(), key=lambda part: _by_number(part.path))
     schema = pa.unify_schemas([found.schema, *(part.physical_schema for part in parts)], promote_options="permissive")
-    columns = [schema.names[place] for place in columns_to_load(schema.names, log)]
+    places = columns_to_load(schema.names, log)
+    columns = [schema.names[place] for place in places]
     source.check_unpacked(sum(_unpacked_size(source, part, columns) for part in parts))
-    table = pyarrow.dataset.FileSystemDataset(parts, schema, found.format, found.filesystem).to_table(columns)
-    frame = to_pandas(table)
-    return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), log)
+    batches = _batches(parts, schema, columns)
+    read = columns_of_batches(batches, rows=sum(part.metadata.num_rows for part in parts))
+    return Table(schema.names, dict(zip(places, read, strict=True)), log)
+
+
+def _batches(
+    parts: list[pyarrow.dataset.ParquetFileFragment], schema: pa.Schema, columns: list[str]
+) -> Iterator[pa.Table]:
+    """Small row groups are put together. Arrow's own scanner would read far ahead of what is reduced."""
+    held, rows = [schema.empty_table().select(columns)], 0
+    for group in (group for part in parts for group in part.split_by_row_group()):
+        for batch in group.to_batches(schema, columns, batch_size=BATCH_ROWS, batch_readahead=1):
+            held, rows = [*held, pa.Table.from_batches([batch])], rows + len(batch)
+            if rows >= BATCH_ROWS // 2:
+                yield pa.concat_tables(held)
+                held, rows = held[:1], 0
+    yield pa.concat_tables(held)
 
 
 def _by_number(file: str) -> list[str]:

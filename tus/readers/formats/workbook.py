@@ -9,10 +9,10 @@ from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
 from ...model.errors import InputError, nearest
 from ...model.limits import MAX_LINE_BYTES
-from ..header import SAMPLE_ROWS, columns_to_load, find_header, has_named_columns
+from ..header import SAMPLE_ROWS, find_header, has_named_columns
 from ..options import LogFormat
 from ..source import Source
-from . import Table
+from ..table import Table
 
 _CELL_BYTES = 32  # the reader holds every cell up to the furthest, empty or not
 _MOST_COLUMNS = 16384
@@ -35,10 +35,8 @@ def read(source: Source, log: LogFormat) -> Table:
             if fitting:
                 sheets = [sheet, *fitting] if has_named_columns(header, log) else fitting
                 raise InputError(f"the named columns are in the sheets {sheets}: choose one with --sheet")
-    places = columns_to_load(header, log)
-    frame = grid.iloc[at + 1 :, places].infer_objects()
-    frame = frame.set_axis([header[place] for place in places], axis="columns").set_axis(frame.index + 1)
-    return Table(frame, log.but(from_text=True))
+    frame = grid.iloc[at + 1 :].infer_objects()
+    return Table.of(frame.set_axis(header, axis="columns").set_axis(frame.index + 1), log.but(from_text=True))
 
 
 def _grid(book: pd.ExcelFile, sheet: str | int, rows: int | None = None) -> pd.DataFrame:

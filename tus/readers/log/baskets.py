@@ -7,45 +7,48 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 
+from ...model.amounts import narrowed
 from ...model.errors import InputError
+from ...model.steps import runs_from
 from ...native import Array
 from ..options import LogFormat
-from ..values.cells import is_blank, row_fault
+from ..values.cells import MISSING, LogColumn, row_fault
 from ..values.text import TEXT, from_arrow, is_list
-from .selection import Cells
+from .selection import Columns
 
 _LISTS = (list, set, frozenset, tuple, np.ndarray)
 
 
-def unpack_baskets(cells: Cells, log: LogFormat) -> tuple[Cells, Array]:
+def unpack_baskets(columns: Columns, log: LogFormat) -> tuple[Columns, Array]:
     """Also gives the place of the row that each new one came from."""
-    split = {name: parts for name in log.item if (parts := _split(cells[name], log.item_separator))}
-    places = np.arange(len(cells[log.item[0]]))
+    split = {name: parts for name in log.item if (parts := _split(columns[name], log.item_separator))}
+    baskets = columns[log.item[0]]
+    places = np.arange(len(baskets.codes), dtype=np.int32)
     if not split:
-        return cells, places
+        return columns, places
     if len(log.item) > 1:
         raise InputError("a basket of items must be the only item column")
     sizes, items = split[log.item[0]]
     origins = np.repeat(places, sizes)
-    unpacked = {name: column.take(origins) for name, column in cells.items() if name not in split}
-    for name in log.amounts if len(origins) > len(places) or _holds_lists(cells[log.item[0]]) else ():
+    unpacked = {name: column._replace(codes=column.codes[origins]) for name, column in columns.items()}
+    for name in log.amounts if len(origins) > len(places) or _holds_lists(baskets.values) else ():
         if any(
             isinstance(cell, set | frozenset)
-            for each in (name, *log.item)
-            if cells[each].dtype == object
-            for cell in cells[each]
+            for each in (columns[name], baskets)
+            if each.values.dtype == object
+            for cell in each.values
         ):
             raise InputError("a set has no order, so its items cannot be paired with amounts: use lists")
-        unpacked[name] = _one_for_each_item(cells[name], sizes, log)
+        unpacked[name] = _one_for_each_item(columns[name], sizes, log)
     unpacked[log.item[0]] = items
     # A separator at the end, or two in a row, mark no item.
-    blank = is_blank(items)
+    blank = items.is_blank
     kept = ~blank | (np.bincount(origins, ~blank) == 0)[origins]
-    rows = cells[log.item[0]].index[origins]
-    return {name: each.set_axis(rows).rename(cells[name].name)[kept] for name, each in unpacked.items()}, origins[kept]
+    rows = baskets.rows[origins[kept]]
+    return {name: each.holding(each.codes[kept], rows) for name, each in unpacked.items()}, origins[kept]
 
 
-def _holds_lists(cells: pd.Series) -> bool:
+def _holds_lists(cells: pd.Series | pd.Index) -> bool:
     if isinstance(cells.dtype, pd.ArrowDtype):
         return is_list(cells.dtype.pyarrow_dtype)
     kinds = set(map(type, cells.to_numpy())) if cells.dtype == object else set()
@@ -54,8 +57,16 @@ def _holds_lists(cells: pd.Series) -> bool:
     return any(issubclass(kind, _LISTS) and not issubclass(kind, tuple) for kind in kinds)
 
 
-def _split(cells: pd.Series, separator: str | None) -> tuple[Array, pd.Series] | None:
-    """How many parts each cell has, and all the parts. An empty basket has one, which is blank."""
+def _split(column: LogColumn, separator: str | None) -> tuple[Array, LogColumn] | None:
+    """How many parts each row has, and all the parts. An empty basket has one, which is blank."""
+    if (split := _split_values(pd.Series(column.values), separator)) is None:
+        return None
+    sizes, parts = np.append(split[0], 1).astype(np.int64), LogColumn.of(split[1].rename(column.name))
+    places = runs_from((np.cumsum(sizes) - sizes)[column.codes], sizes[column.codes])
+    return sizes[column.codes], parts._replace(codes=narrowed(np.append(parts.codes, MISSING))[places])
+
+
+def _split_values(cells: pd.Series, separator: str | None) -> tuple[Array, pd.Series] | None:
     if not _holds_lists(cells):
         if separator is None:
             return None
@@ -76,16 +87,16 @@ def _flattened(baskets: pa.Array | pa.ChunkedArray) -> tuple[Array, pd.Series]:
     return sizes.clip(1), from_arrow(pyarrow.compute.list_flatten(baskets).take(places))
 
 
-def _one_for_each_item(amounts: pd.Series, sizes: Array, log: LogFormat) -> pd.Series:
+def _one_for_each_item(amounts: LogColumn, sizes: Array, log: LogFormat) -> LogColumn:
     """A basket's total says nothing of what each item earned."""
     is_a_mark = log.item_separator in (",", ".") and log.decimal in (None, log.item_separator)
     own_sizes, parts = _split(amounts, None if is_a_mark else log.item_separator) or (np.ones(len(sizes), int), amounts)
-    is_one_blank = (own_sizes == 1) & is_blank(parts)[np.cumsum(own_sizes) - 1]
+    is_one_blank = (own_sizes == 1) & parts.is_blank[np.cumsum(own_sizes) - 1]
     if (uneven := (own_sizes != sizes) & ~is_one_blank).any():
         raise row_fault(
-            amounts.index,
+            amounts.rows,
             uneven,
             f"column {amounts.name!r} does not hold one number for each item of the basket: "
             "give --utility 1 to count items, or a price table with --price",
         )
-    return parts.take(np.repeat(np.arange(len(parts)), np.repeat(np.where(is_one_blank, sizes, 1), own_sizes)))
+    return parts._replace(codes=np.repeat(parts.codes, np.repeat(np.where(is_one_blank, sizes, 1), own_sizes)))

@@ -1,15 +1,14 @@
 """Finds the rows that lack a value, and refuses them unless an option says what to do."""
 
-from collections.abc import Hashable
-from concurrent.futures import ThreadPoolExecutor
 from numbers import Real
 
 import numpy as np
 
+from ...model.errors import InputError
 from ...native import Array
 from ..options import LogFormat
-from ..values.cells import MISSING, LogColumn, row_fault
-from .selection import Cells
+from ..values.cells import MISSING, row_fault
+from .selection import Columns
 from .utilities import amounts_in
 
 _WORDS = ("na", "n/a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "(null)", "none", "nil", "undefined", "(blank)")
@@ -20,32 +19,33 @@ USUAL_SPELLINGS = frozenset(
 )
 
 
-def log_columns(cells: Cells, log: LogFormat) -> dict[Hashable, LogColumn]:
+def mark_missing(written: Columns, log: LogFormat) -> Columns:
     """An item is missing only if it is blank."""
     given = log.missing_values
     given = [given] if isinstance(given, str | Real) else given
     spellings = {"", *(USUAL_SPELLINGS if given is None else map(str, given))}
+    for column in written.values():
+        if not column.are_distinct:
+            raise InputError(
+                f"column {column.name!r} holds lists or the like: "
+                "only a basket of items, and its amounts, may be a list"
+            )
+    return {name: column.without({""} if name in log.item else spellings) for name, column in written.items()}
 
-    def column(name: Hashable) -> LogColumn:
-        return LogColumn.of(cells[name]).without({""} if name in log.item else spellings)
 
-    with ThreadPoolExecutor() as threads:  # finding a column's distinct texts releases the GIL
-        return dict(zip(cells, threads.map(column, cells), strict=True))
-
-
-def complete_rows(columns: dict[Hashable, LogColumn], cells: Cells, log: LogFormat) -> Array:
+def complete_rows(columns: Columns, written: Columns, log: LogFormat) -> Array:
     """Marks the rows to keep. An item of several columns needs only one of them."""
     lacks = {name: column.codes == MISSING for name, column in columns.items()}
     needed = {name: lacks[name] for name in (*log.sequence, *log.time)}
     needed[log.item[0]] = np.logical_and.reduce([lacks[name] for name in log.item])
     needed |= {name: lacks[name] for name in log.amounts if log.blank_utility is None}
-    if (
-        log.nets_returns and not log.price_is_table and log.price in needed and needed[log.price].any()
-    ):  # a return goes by its purchase's price
+    if log.nets_returns and not log.price_is_table and log.price in needed and needed[log.price].any():
+        # A return goes by its purchase's price.
         needed[log.price] = needed[log.price] & (amounts_in(columns[log.quantity], log).units >= 0)
     for name, missing in needed.items():
         if missing.any() and not log.skip_missing:
-            cell = cells[name].iloc[int(missing.argmax())]
+            code = written[name].codes[missing.argmax()]
+            cell = None if code == MISSING else written[name].values[code]
             spelled = isinstance(cell, str) and cell.strip()
             remedies = ["--skip-missing to leave such rows out"]
             remedies += ["--blank-utility 0 to keep them"] if name in log.amounts else []

@@ -9,11 +9,12 @@ import pandas as pd
 
 from ...model.amounts import Amounts
 from ...model.errors import InputError
-from ..formats import READERS, Table, reader_by_ending
+from ..formats import READERS, reader_by_ending
 from ..header import find_column, list_columns, plain
 from ..options import LogFormat
 from ..source import Source, blaming
-from ..values.cells import LogColumn, is_blank
+from ..table import Table
+from ..values.cells import LogColumn
 from ..values.numbers import read_amounts
 from ..values.text import looks_of
 
@@ -24,11 +25,14 @@ def look_up_prices(items: LogColumn, log: LogFormat) -> Amounts:
     is_file = isinstance(table, str | PathLike)
     with blaming(str(table) if is_file else "the price table"):
         if is_file:
-            table, table_format, _ = _read_table(Source.of(Path(table), log), table_format)
-        listed, prices = _item_and_price(_as_frame(table, log.item[0]), log.item[0])
-        filled = ~(is_blank(listed) | is_blank(prices))
-        names = LogColumn.of(looks_of(listed[filled]).set_axis(listed.index[filled]).rename(listed.name))
-        units, decimals = read_amounts(LogColumn.of(prices[filled]), table_format)
+            table = _read_table(Source.of(Path(table), log), table_format)
+        else:
+            table = Table.of(_as_frame(table, log.item[0]), table_format)
+        listed, prices = _item_and_price(table, log.item[0])
+        filled = ~(listed.is_blank | prices.is_blank)
+        names = listed.take(filled)
+        names = names._replace(values=pd.Index(looks_of(names.values))).as_names(are_text=True)
+        units, decimals = read_amounts(prices.take(filled), table.log)
         by_item = pd.Series(units).groupby(names.codes)
         if (by_item.nunique() > 1).any():
             raise names.fault(by_item.nunique() > 1, "has more than one price")
@@ -53,12 +57,12 @@ def _as_frame(table: Any, item: Hashable) -> pd.DataFrame:
     return pd.DataFrame({"item": prices.index, "price": prices.array})
 
 
-def _item_and_price(table: pd.DataFrame, item_name: Hashable) -> tuple[pd.Series, pd.Series]:
-    header = list(table.columns)
+def _item_and_price(table: Table, item_name: Hashable) -> tuple[LogColumn, LogColumn]:
+    header = table.header
     item, price = find_column(header, item_name), find_column(header, "price")
     if len(header) == 2:
         item = int("price" in plain(header[0])) if item is None else item
         price = 1 - item
     if item is None or price is None:
         raise InputError(f"it needs two columns, or ones named {item_name!r} and 'price'. {list_columns(header)}")
-    return table.iloc[:, item], table.iloc[:, price]
+    return table.columns[item]._replace(name=header[item]), table.columns[price]._replace(name=header[price])

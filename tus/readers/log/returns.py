@@ -24,7 +24,7 @@ def net_returns(owners: Array, times: Array, quantities: Array) -> Netted:
     is_return = quantities < 0
     rows = np.flatnonzero(pd.Series(owners).isin(owners[is_return]))
     rows = rows[np.lexsort((is_return[rows], times[rows], owners[rows]))]
-    amounts, groups = quantities[rows], owners[rows]
+    amounts, groups = quantities[rows].astype(np.int64), owners[rows]
     totals = pd.Series(amounts).groupby(groups).cumsum()
     lowest_later = totals[::-1].groupby(groups[::-1]).cummin().to_numpy()[::-1]
     left = np.clip(lowest_later - (totals.to_numpy() - amounts), 0, np.maximum(amounts, 0))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ...model.amounts import narrowed
 from ...model.database import renumber
 from ...model.errors import InputError
 from ...native import Array
@@ -26,11 +27,11 @@ class Times(NamedTuple):
     @classmethod
     def of(cls, codes: Array, times: pd.Index) -> "Times":
         """By sorting, since hashing slows down once a log has millions of distinct times."""
-        order, ranks = times.argsort(), np.empty(len(times), np.intp)
+        order, ranks = times.argsort(), np.empty(len(times), np.int32)
         ordered = times[order]
         is_new = np.append(True, ordered[1:] != ordered[:-1])[: len(times)]
-        ranks[order] = np.cumsum(is_new) - 1
-        return cls(ranks[codes], ordered[is_new])
+        ranks[order] = np.cumsum(is_new, dtype=np.int32) - 1
+        return cls(narrowed(ranks)[codes], ordered[is_new])
 
     def take(self, kept: Array) -> "Times":
         return Times(self.ranks[kept], self.moments)

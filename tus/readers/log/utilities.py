@@ -42,4 +42,4 @@ def utilities_of(
 
 
 def same_for_all(number: Decimal, rows: int) -> Amounts:
-    return from_numbers([number]).take(np.zeros(rows, int))
+    return from_numbers([number]).take(np.zeros(rows, np.int8))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ...model.amounts import narrowed
 from ...model.database import renumber
 from ...model.errors import InputError, counted
 from ...native import Array
@@ -17,21 +18,28 @@ MISSING = -1
 
 class LogColumn(NamedTuple):
     name: Hashable
-    codes: Array  # for each row, its place in `values`, or MISSING
+    codes: Array  # for each row, its place in `values`, or MISSING. As narrow as can be
     values: pd.Index  # in order of first appearance
-    rows: pd.Index
+    rows: pd.Index  # their numbers in the file
+    are_distinct: bool = True  # not so where they are lists, which have a value for each row
 
     @classmethod
     def of(cls, cells: pd.Series) -> "LogColumn":
         try:
             codes, values = pd.factorize(cells)
         except (TypeError, pa.ArrowException):
-            raise InputError(
-                f"column {cells.name!r} holds lists or the like: only a basket of items, and its amounts, may be a list"
-            ) from None
+            return cls(cells.name, np.arange(len(cells)), pd.Index(cells, tupleize_cols=False), cells.index, False)
         if isinstance(values, pd.CategoricalIndex) and not values.ordered:
             values = values.astype(values.categories.dtype)
-        return cls(cells.name, codes, values, cells.index)
+        return cls(cells.name, narrowed(codes), values, cells.index)
+
+    def rows_with(self, marked: Any, or_missing: bool = False) -> Array:
+        """Marks the rows that hold a value which is marked."""
+        return np.append(np.asarray(marked, bool), or_missing)[self.codes]
+
+    @property
+    def is_blank(self) -> Array:
+        return self.rows_with(_is_blank(pd.Series(self.values)), or_missing=True)
 
     @property
     def text(self) -> pd.Series:
@@ -56,15 +64,18 @@ class LogColumn(NamedTuple):
         return self._recoded(np.where(found, MISSING, np.cumsum(~found) - 1), self.values[~found])
 
     def _recoded(self, new_codes: Array, values: pd.Index) -> "LogColumn":
-        return self._replace(codes=np.append(new_codes, MISSING)[self.codes], values=values)
+        return self._replace(codes=narrowed(np.append(new_codes, MISSING))[self.codes], values=values)
 
     def take(self, kept: Array) -> "LogColumn":
-        """The rows marked in `kept`, and only their values."""
-        if kept.all():
-            return self
-        codes = self.codes[kept]
-        codes[codes != MISSING], used = pd.factorize(codes[codes != MISSING])
-        return LogColumn(self.name, codes, self.values[used], self.rows[kept])
+        """The rows marked in `kept`."""
+        return self if kept.all() else self.holding(self.codes[kept], self.rows[kept])
+
+    def holding(self, codes: Array, rows: pd.Index) -> "LogColumn":
+        """Other rows, and only their values."""
+        used = pd.unique(codes)
+        used, new_codes = used[used != MISSING], np.zeros(len(self.values), np.int64)
+        new_codes[used] = np.arange(len(used))
+        return self._replace(codes=codes, rows=rows)._recoded(new_codes, self.values[used])
 
     def as_names(self, are_text: bool) -> "LogColumn":
         """Values that look the same become the first."""
@@ -72,11 +83,14 @@ class LogColumn(NamedTuple):
             return self
         looks = looks_of(self.values)
         names = pd.Index(self.text) if are_text or self.values.inferred_type == "string" else self.values
-        return self._recoded(pd.factorize(looks)[0], names[~looks.duplicated().to_numpy()])
+        codes, distinct = pd.factorize(looks)
+        if len(distinct) == len(names):
+            return self._replace(values=names)
+        return self._recoded(codes, names[~looks.duplicated().to_numpy()])
 
     def fault(self, faulty: Any, cause: str) -> InputError:
         """An error about the rows that hold a value marked in `faulty`."""
-        marked = np.asarray(faulty)[self.codes]
+        marked = self.rows_with(faulty)
         place = int(np.argmax(marked))
         value = str(self.values[self.codes[place]])
         return row_fault(self.rows, marked, f"{value[:60]!r} in column {self.name!r} {cause}")
@@ -92,8 +106,8 @@ def combine(columns: list[LogColumn]) -> tuple[Array, Array]:
     ranks = np.zeros(len(columns[0].codes), np.int64)
     for column in columns:
         mixes, ranks = renumber(ranks.astype(np.int64) * (len(column.values) + 1) + column.codes + 1)
-    examples = np.empty(len(mixes), np.intp)
-    examples[ranks] = np.arange(len(ranks))
+    examples = np.empty(len(mixes), np.int32)
+    examples[ranks] = np.arange(len(ranks), dtype=np.int32)
     return ranks, examples
 
 
@@ -108,10 +122,12 @@ def joined(columns: list[LogColumn]) -> LogColumn:
     if text.duplicated().any():
         quoted = ["'" + part.str.replace("'", "''") + "'" for part in parts]
         text = quoted[0].str.cat(quoted[1:], sep=" ")
-    return LogColumn(" ".join(str(each.name) for each in columns), codes, pd.Index(text, dtype=TEXT), columns[0].rows)
+    return LogColumn(
+        " ".join(str(each.name) for each in columns), narrowed(codes), pd.Index(text, dtype=TEXT), columns[0].rows
+    )
 
 
-def is_blank(cells: pd.Series) -> Array:
+def _is_blank(cells: pd.Series) -> Array:
     blank = cells.isna().to_numpy(bool)
     if cells.dtype == object:  # a cell may hold an array, which == would compare element by element
         return blank | np.array([isinstance(cell, str) and not cell.strip() for cell in cells.to_numpy()], bool)

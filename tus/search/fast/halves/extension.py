@@ -17,7 +17,7 @@ from ..levels.expansion import Expansion, add_child, offer_grown, times
 from .direction import Direction, direction_of
 from .stretches import TALLY, Stack, project, tally, utility_and_support
 
-MOST_BYTES = 500_000_000  # of the tables
+MOST_BYTES = 1_200_000_000  # of the tables
 _HIGHEST_LEVEL = 12
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ....model.limits import UNLIMITED
 from ...core.problem import Builder, Problem
-from ...core.run import Planner, Run
+from ...core.run import Planner, Run, SideTask
 from .frontier import Batch, Frontier, Outcome
-from .pace import Pace, growth_left
+from .pace import Pace, Pause, growth_left, is_too_large_to_walk
 
 MOST_PATTERNS = 1_000_000  # in memory; past that it gives up
 
@@ -35,6 +35,7 @@ class Levels(Planner):
         self._way = self._choose(run.problem)
         self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
         self._frontier = Frontier(1) if self._way else None
+        self._goes_alone = is_too_large_to_walk(run.problem)
         self._proved = self._batches_out = self._grown = 0
         self._spent = self._spent_before_level = 0
         self._level_costs: list[int] = []
@@ -54,8 +55,8 @@ class Levels(Planner):
         spent, level = self._spent - self._spent_before_level, frontier.level
         return growth_left(self._level_costs, spent, level - self._proved, self._last - level, self._way.most_growth)
 
-    def next_side_task(self, run: Run, records: int) -> Batch | None:
-        if self._credit <= 0:
+    def next_side_task(self, run: Run, records: int) -> SideTask | None:
+        if self._credit <= 0 and not self._goes_alone:
             return None
         with self._lock:
             if self._frontier is None or self._way is None:
@@ -66,9 +67,11 @@ class Levels(Planner):
                 self._batches_out += 1
                 return Batch(self._way.builder, nodes, self._frontier.level, records)
             self._rise_if_done(run, self._frontier)
-            return None
+            return Pause() if self._goes_alone else None
 
-    def take_outcome(self, run: Run, outcome: Outcome) -> None:
+    def take_outcome(self, run: Run, outcome: Outcome | None) -> None:
+        if outcome is None:
+            return
         with self._lock:
             self._batches_out -= 1
             self._spent, self._grown = self._spent + outcome.records, self._grown + outcome.grown

@@ -1,12 +1,16 @@
 """Forecasts what each search has left to do, and divides the time between them. Work is counted in records."""
 
 import math
+import time
 from collections import deque
 
 from ....model.limits import UNLIMITED
+from ...core.problem import Problem
 from ...core.run import Run
+from ...core.worker import Worker
 from ...structures.indexed_database import IndexedDatabase
 
+LARGE, _SHORT = 8_000_000, 6  # entries, and items
 _LEAST_HEAD_START = 4_000_000
 _HEAD_START_PER_SEQUENCE = 4096
 _FEWEST_PASSES, _MOST_PASSES = 8, 128  # over the database
@@ -23,6 +27,19 @@ def _head_start(data: IndexedDatabase) -> int:
     """For the walk. The shorter the sequences, the nearer its bound is to the truth, and the less growth can add."""
     entries, by_sequence = len(data.entries), _HEAD_START_PER_SEQUENCE * len(data.sequence_utility)
     return max(_LEAST_HEAD_START, _FEWEST_PASSES * entries, min(by_sequence, _MOST_PASSES * entries))
+
+
+def is_too_large_to_walk(problem: Problem) -> bool:
+    """Each thread of the walk would copy much of a large, dense database, and growth nearly always wins there."""
+    data = problem.data
+    return len(data.entries) > LARGE and bool(data.has_long_sequences) and problem.rules.max_length <= _SHORT
+
+
+class Pause:
+    """A side task that keeps a worker from walking until there are more patterns to grow."""
+
+    def carry_out(self, worker: Worker) -> None:
+        time.sleep(0.001)
 
 
 class Pace:

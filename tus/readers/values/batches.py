@@ -1,0 +1,64 @@
+"""Reduces batches of rows to columns as they come, so that a large log is never held as it was written."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ...model.amounts import narrowed
+from ...native import Array
+from ..progress import with_progress
+from .cells import MISSING, LogColumn
+from .text import from_arrow
+
+BATCH_ROWS = 1 << 20
+Tidy = Callable[[pa.Array], pa.Array]  # is given a batch's distinct cells
+
+
+class _Part(NamedTuple):
+    codes: Array
+    values: pa.Array
+
+
+def columns_of_batches(
+    batches: Iterable[pa.Table | pa.RecordBatch], tidy: Tidy = lambda cells: cells, rows: int | None = None
+) -> list[LogColumn]:
+    """There must be a batch, if only an empty one. The rows are numbered from 1."""
+    parts: list[list[_Part]] = []
+    pending: list[Iterable[_Part]] = []
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:  # they work while the next batch is read
+        for batch in with_progress(batches, "reading", len, rows):
+            parts += map(list, pending)
+            pending = [threads.map(lambda cells: _part_of(cells, tidy), batch.columns)]
+        by_column = [list(column) for column in zip(*parts, *pending, strict=True)]
+        parts.clear()
+        columns = list(threads.map(_joined, by_column))
+    pa.default_memory_pool().release_unused()
+    return columns
+
+
+def _part_of(cells: pa.Array | pa.ChunkedArray, tidy: Tidy) -> _Part:
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type):
+        return _Part(np.arange(len(cells), dtype=np.int32), cells)
+    is_coded = pa.types.is_dictionary(cells.type)  # in an order of its own, and with values that no row has
+    coded = (cells.indices if is_coded else cells).dictionary_encode()
+    values = coded.dictionary
+    if is_coded:
+        values = pa.DictionaryArray.from_arrays(values, cells.dictionary, ordered=cells.type.ordered)
+    return _Part(narrowed(np.asarray(coded.indices.fill_null(MISSING))), tidy(values))
+
+
+def _joined(parts: list[_Part]) -> LogColumn:
+    """It empties the list, to free each part's memory in turn."""
+    distinct = LogColumn.of(from_arrow(pa.chunked_array([part.values for part in parts])))
+    codes, row, value = np.empty(sum(len(part.codes) for part in parts), distinct.codes.dtype), 0, 0
+    while parts:
+        part = parts.pop(0)
+        new_codes = np.append(distinct.codes[value : value + len(part.values)], codes.dtype.type(MISSING))
+        codes[row : row + len(part.codes)] = new_codes[part.codes]
+        row, value = row + len(part.codes), value + len(part.values)
+    return distinct._replace(codes=codes, rows=pd.RangeIndex(1, row + 1))
