@@ -47,6 +47,10 @@ SOURCES = {
     "scalability10k.txt": Source(
         f"{_HUSPM}/Scalability_10K.txt", "e9142a42f6b584370cc6b1b889d41235121964a1cff08fc0e32160f7d1dac87c"
     ),
+    "msnbc.txt": Source(
+        "https://raw.githubusercontent.com/IOTS-HIT/FUCPM/945ad8b76ea04cfc050ea6c7e3d243cce9ff25c7/FUCPM/input/MSNBC.txt",
+        "2357b22cbb00274700445441f9d6922b80c8d95daa15c7263045a4daa1a73a70",
+    ),
     "foodmart/sales_fact_1997.csv": Source(
         f"{_FOODMART}/sales_fact_1997.csv", "b076f0b54fc8d00d25066b9239d5cac251abe1c5ebc26d5e5d99ca22144e856d"
     ),

@@ -24,6 +24,42 @@ plan:
     - {dataset: [journey_departments], algorithm: [fast], max_length: [4, 6, 8, 12]}
     - {dataset: [online_retail], algorithm: [fast], k: [10], min_support: [null, 2]}
     - {dataset: [online_retail_france], algorithm: [fast], k: [10, 100], min_support: [2]}
+  questions:
+    - max_length: [3, 6]
+      <<: &asked
+        dataset:
+          [bms, kosarak10k, msnbc, leviathan, sign, sepsis, online_retail_invoices, hospital, journey_types, journey_categories]
+        algorithm: [fast]
+        k: [20]
+        ties: [first]
+        time_limit: [30]
+        max_repeats: [1]
+    - {closed: [true], max_length: [6], <<: *asked}
+    - {max_gap: [3], max_length: [6], <<: *asked}
+    - {dataset: &undated [bms, kosarak10k, msnbc, leviathan, sign], within: [10], max_length: [5], <<: *asked}
+    - {dataset: *undated, max_wait: [3], max_length: [5], <<: *asked}
+    - dataset: &dated [sepsis, online_retail_invoices, hospital, journey_types, journey_categories]
+      within: [30d]
+      max_length: [5]
+      <<: *asked
+    - {dataset: *dated, max_wait: [7d], max_length: [5], <<: *asked}
+    # Each ends with its tenth best item.
+    - {dataset: [bms], ends_with: [33433], max_length: [5], <<: *asked}
+    - {dataset: [kosarak10k], ends_with: [87], max_length: [5], <<: *asked}
+    - {dataset: [msnbc], ends_with: [10], max_length: [5], <<: *asked}
+    - {dataset: [leviathan], ends_with: [290], max_length: [5], <<: *asked}
+    - {dataset: [sign], ends_with: [24], max_length: [5], <<: *asked}
+    - {dataset: [sepsis], ends_with: [Release A], max_length: [5], <<: *asked}
+    - {dataset: [online_retail_invoices], ends_with: ['23298'], max_length: [5], <<: *asked}
+    - {dataset: [hospital], ends_with: [calcium], max_length: [5], <<: *asked}
+    - {dataset: [journey_types], ends_with: [SNACKS/APPETIZERS], max_length: [5], <<: *asked}
+    - {dataset: [journey_categories], ends_with: [CANDY - PACKAGED], max_length: [5], <<: *asked}
+    - {diverse: [true], max_length: [4], <<: *asked}
+    - {against: [order], max_length: [2, 3], <<: *asked}
+    - {against: [items], max_length: [3], <<: *asked}
+    - {max_length: [null, 20], time_limit: [5], <<: *asked}
+    - {min_support: [0.01], time_limit: [5], <<: *asked}
+    - {max_gap: [1], time_limit: [5], <<: *asked}
   dense_ablation:
     - dataset: [journey_categories, journey_types]
       max_length: [4]
@@ -34,6 +70,12 @@ plan:
         time_limit: [10]
     - {dataset: [journey_departments], max_length: [8], <<: *switches}
     - {dataset: [online_retail_france], k: [10], min_support: [2], <<: *switches}
+    - {dataset: [journey_categories], max_gap: [1], max_length: [4], algorithm.without: [null, halves], <<: *switches}
+    - dataset: [journey_categories]
+      against: [order]
+      max_length: [3]
+      algorithm.without: [null, dense_scoring]
+      <<: *switches
   size: {dataset: [ds1], algorithm: [fast], dataset.D: [10000, 30000, 100000, 300000, 1000000]}
   threads: {dataset: [ds1, sign, leviathan], algorithm: [fast], k: [10000], threads: [1, 2, 4]}
   whole_year: {dataset: [journey], algorithm: [fast], threads: [1, 2]}

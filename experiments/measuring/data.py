@@ -37,12 +37,12 @@ def build(dataset: Settings) -> Database:
         raise InputError(str(error)) from error
 
 
-def from_data_dir(file: str) -> Database:
+def from_data_dir(file: str, **options: Any) -> Database:
     """A data set that has no checked address to download it from."""
     folder = os.environ.get("TUS_DATA_DIR")
     if not folder or not Path(folder, file).is_file():
         raise DatasetUnavailableError(f"{file} is not in TUS_DATA_DIR: docs/data.md says how to make it")
-    return read(Path(folder, file))
+    return read(Path(folder, file), **options)
 
 
 class Data(NamedTuple):

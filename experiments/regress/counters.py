@@ -26,7 +26,13 @@ _CONSTRAINED: dict[str, dict[str, Any]] = {
     "within": {"within": 3, "max_wait": 2},
     "shape": {"min_itemsets": 2, "max_copies": 1},
     "against": {"against": "order", "max_length": 3, "alpha": 1, "productive": False},
-    "findings": {"against": "baskets"},
+}
+_DENSE: dict[str, dict[str, Any]] = {
+    "gap": {"max_gap": 1, "max_length": 6},
+    "wait": {"max_wait": 3, "max_length": 5},
+    "window": {"within": 10, "max_length": 5},
+    "diverse": {"diverse": True, "k": 8, "max_length": 4, "ties": "first"},
+    "order": {"against": "order", "max_length": 3, "alpha": 1},
 }
 
 
@@ -39,7 +45,9 @@ def count() -> Counts:
     runs |= {f"fast {name}": (baskets, {"k": workloads.K, **options}) for name, options in _CONSTRAINED.items()}
     runs["fast near copies"] = workloads.near_copies(), {"k": 1000}
     runs["fast long rows"] = workloads.long_rows(), {"k": 100}
-    runs["fast groceries"] = workloads.groceries(), {"k": 100, "max_length": 5}
+    runs["fast findings"] = workloads.near_copies(), {"k": 20, "against": "order", "max_length": 4, "alpha": 1}
+    runs["fast groceries"] = (groceries := workloads.groceries()), {"k": 100, "max_length": 5}
+    runs |= {f"fast groceries {name}": (groceries, {"k": 20, **options}) for name, options in _DENSE.items()}
     runs["fast wholesalers"] = workloads.wholesalers(), {"k": 10, "min_support": 2}
     runs["fast diverse"] = baskets, {"k": 10, "diverse": True, "ties": "first"}
     shared: dict[str, Any] = {"threads": 1, "time_limit": _TIME_LIMIT, "ties": workloads.TIES}

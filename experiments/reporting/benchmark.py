@@ -9,7 +9,7 @@ import pandas as pd
 from tus.model.errors import InputError
 from tus.storage import write_text
 
-from ..answers import Record
+from ..answers import Record, Settings
 from ..measuring.questions import constraints_of, describe
 from ..provenance import describe_machine
 from . import figures, tables
@@ -18,6 +18,10 @@ from .rows import flatten
 from .tables import Table, figure, markdown, outcome, pivot
 
 _NO_PEER = "No peer finished a case that we did, or no peer's command was given.\n"
+_ASKED = (
+    " at k = 20. within is 30 days and max_wait 7, or 10 and 3 itemsets where there are no times. "
+    "ends_with names the tenth best item"
+)
 _SWITCHED_OFF = ", on one thread, with one strategy switched off"
 
 
@@ -44,6 +48,8 @@ def publish(records: list[Record], out: Path) -> str:
         add("Large k", "large_k", pivot(runs, ["dataset"], "k", "k = {:,}"))
     if (runs := _part(usable, "dense")) is not None:
         add("Dense retail logs", "dense", _dense(runs))
+    if (runs := _part(usable, "questions")) is not None:
+        add("The questions that people ask", "questions", pivot(runs, ["Question"], "dataset", remark=_ASKED))
     for name, case in {"ablation": ["dataset", "k"], "dense_ablation": ["dataset", "k", "Constraints"]}.items():
         if (runs := _part(usable, name)) is not None:
             add("What each strategy buys", name, pivot(runs, case, "without", "without {}", _SWITCHED_OFF))
@@ -71,8 +77,16 @@ def _part(records: list[Record], *names: str, clock: str = "mining") -> pd.DataF
         cell=[outcome(row) for row in frame.itertuples()],
         without=[record["config"]["algorithm"].get("without") or "nothing" for record in chosen],
         Constraints=[describe(constraints_of(record["config"])) or "none" for record in chosen],
+        Question=[_question(record["config"]) for record in chosen],
         **{fact: [record["data"][fact] for record in chosen] for fact in ("sequences", "bytes")},
     )
+
+
+def _question(config: Settings) -> str:
+    """Without the values that depend on the data set."""
+    own = ("within", "max_wait", "ends_with", "closed", "diverse")
+    parts = (name if name in own else describe({name: value}) for name, value in constraints_of(config).items())
+    return ", ".join(sorted(parts, key=lambda part: part.startswith("max_length"))) or "none"
 
 
 def _origins(records: list[Record]) -> str:

@@ -58,6 +58,7 @@ class Ranking(Sequence[Pattern]):
     bound_score: int | None = None  # likewise; None for a complete list
     exact_up_to: int | None = None
     is_interrupted: bool = False  # by Ctrl-C, even if that came too late to cut the search short
+    has_overtaken_walk: bool = False  # a second search proved the list before the walk could
     has_too_few_sequences: bool = False  # for any pattern to be beyond chance
     stored_facts: dict[str, Any] | None = None  # if the list comes from a file, and `db` has the items alone
 

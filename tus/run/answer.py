@@ -50,4 +50,5 @@ def answer(db: QDatabase, make_problem: Callable[[], Problem], running: Running,
         exact_up_to=None if complete else run.exact_up_to(),
         has_too_few_sequences=measure.has_too_few_sequences,
         is_interrupted=run.is_interrupted,
+        has_overtaken_walk=run.is_proved,
     )

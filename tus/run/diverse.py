@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Collection
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..model.limits import UNLIMITED
 from ..model.ranking import Ranking, Stats, columns_of
 from ..model.steps import SPELLED_STEP, PatternArray
 from ..native import Array, clock
-from ..search.core.problem import Question
+from ..search.core.problem import Problem, Question
 from ..search.matching.best_matches import Matches, MatchFinder
 from ..search.request import problem_of
 from ..search.toplist.top_list import Goal, by_utility
@@ -92,7 +92,11 @@ class _Chooser:
         goal = Goal(self._least, kept + len(self.listed), breaks_ties=True)  # a listed pattern can earn again
         running = self._running._replace(seconds=self._running.seconds - (clock() - self._started))
         question = self.left.question
-        make_problem = partial(problem_of, question, goal, self._algorithm)
+        is_walk_slower = any(each.has_overtaken_walk for each in self.searches)
+
+        def make_problem() -> Problem:
+            return problem_of(question, goal, self._algorithm)._replace(is_walk_slower=is_walk_slower)
+
         self.searches.append(found := answer(question.db, make_problem, running, by_utility(question.db.decimals)))
         gains, spellings = found.scores.values.tolist(), found.patterns.spellings()
         self._heap = [

@@ -26,7 +26,8 @@ from .utilities import amounts_in, blank_amounts, same_for_all, utilities_of
 def from_frame(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"from_frame needs a pandas DataFrame, not {type(frame).__name__}")
-    return from_table(Table.of(frame, log))
+    with own_decimal_context():
+        return from_table(Table.of(frame, log))
 
 
 def from_table(table: Table) -> QDatabase:

@@ -104,6 +104,7 @@ class Problem(NamedTuple):
     built: Built
     strategies: tuple[Any, ...] = ()  # features
     planners: tuple[Any, ...] = ()  # subclasses of `run.Planner`
+    is_walk_slower: bool = False  # than growth, as a search of nearly the same data has shown
 
     @property
     def features(self) -> tuple[Any, ...]:

@@ -6,6 +6,8 @@ extending prefixes in the database, or else in the database read backwards, unde
 walk's. Losses count as 0, which keeps that true.
 """
 
+import numpy as np
+
 from ...baseline.excess import Against
 from ...core.problem import Problem
 from ..insertion import Insertion
@@ -18,9 +20,20 @@ class HalvesFirst(Levels):
         return Way(build, 3, 2 * table_count(problem) - 2)
 
 
+def _share_in_reach(problem: Problem) -> float:
+    """Of the itemsets before one, on average."""
+    starts, limits = problem.data.sequence_start, problem.limits
+    firsts, itemsets = np.repeat(starts[:-1], np.diff(starts)), np.arange(starts[-1])
+    stop = limits.last_before + 1 if len(limits.last_before) else itemsets
+    in_reach = (stop - (limits.first_before if len(limits.first_before) else firsts)).clip(0)
+    return float((in_reach / (itemsets - firsts).clip(1)).sum() / max(np.count_nonzero(itemsets > firsts), 1))
+
+
 def switch_on(problem: Problem) -> Problem:
-    """It takes the place of insertion, whose bound ignores gaps."""
+    """It takes the place of insertion, whose bound ignores gaps, unless the limit is too loose to matter."""
     if not problem.limits.has_gap_limit or problem.find(Against) is not None or table_count(problem) < 2:
+        return problem
+    if Insertion in problem.planners and _share_in_reach(problem) > 1 / 2:
         return problem
     others = tuple(planner for planner in problem.planners if planner is not Insertion)
     return problem._replace(planners=others).planned_by(HalvesFirst)

@@ -35,7 +35,7 @@ class Levels(Planner):
         self._way = self._choose(run.problem)
         self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
         self._frontier = Frontier(1) if self._way else None
-        self._goes_alone = is_too_large_to_walk(run.problem)
+        self._goes_alone = run.problem.is_walk_slower or is_too_large_to_walk(run.problem)
         self._proved = self._batches_out = self._grown = 0
         self._spent = self._spent_before_level = 0
         self._level_costs: list[int] = []

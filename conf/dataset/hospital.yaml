@@ -1,0 +1,7 @@
+label: Hospital
+_target_: tus.experiments.measuring.data.from_data_dir
+file: process/hospital.csv.gz
+sequence: case_id
+time: timestamp
+item: activity
+utility: 1

@@ -1,0 +1,3 @@
+label: MSNBC
+_target_: tus.datasets.load
+name: msnbc
