@@ -32,7 +32,10 @@ _BEYOND_ALL = {
 }
 # For other modules of tus, and so without a leading underscore.
 _INTERNAL = {
+    "add_column",
     "assign",
+    "origin",
+    "partial_marks",
     "code_of",
     "codes_of",
     "extras",

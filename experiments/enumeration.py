@@ -86,6 +86,7 @@ def allowed_patterns(
     max_length: int | None = None,
     min_itemsets: int = 1,
     max_copies: int | None = None,
+    min_confidence: Any = None,
     starts_with: Any = None,
     ends_with: Any = None,
     closed: bool = False,
@@ -95,11 +96,14 @@ def allowed_patterns(
 ) -> list[Row]:
     """(pattern, utility, support) for each positive pattern that meets the constraints, in the fixed order."""
     allowed, least = {}, min_support if min_support >= 1 else math.ceil(Fraction(str(min_support)) * len(sequences))
-    for pattern, (utility, support) in all_patterns(sequences, **rules).items():
+    figures = all_patterns(sequences, **rules)
+    for pattern, (utility, support) in figures.items():
         items = [item for itemset in pattern for item in itemset]
         fits = min_length <= len(items) <= (max_length or len(items)) and len(pattern) >= min_itemsets
         fits &= starts_with in (None, *pattern[0]) and ends_with in (None, *pattern[-1])
         fits &= max_copies is None or max(map(items.count, items)) <= max_copies
+        if fits and min_confidence is not None:
+            fits = len(pattern) > 1 and support >= Fraction(str(min_confidence)) * figures[pattern[:-1]][1]
         if fits and support >= least and set(include) <= set(items) and not set(exclude) & set(items):
             allowed[pattern] = utility, support
     holders = _holders(sequences, **rules) if closed else {}

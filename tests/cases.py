@@ -23,7 +23,7 @@ def random_constraints(rng: random.Random, sequences, names):
     values = {
         "min_support": rng.choice([2, 3, 0.5]),
         "min_length": rng.randint(2, 4),
-        "max_length": rng.randint(4 if {"min_length", "min_itemsets"} & {*names} else 1, 7),
+        "max_length": rng.randint(4 if {"min_length", "min_itemsets", "min_confidence"} & {*names} else 1, 7),
         "max_gap": rng.randint(1, 3),
         "min_wait": rng.randint(0, 3),
         "max_wait": rng.randint(0, 3),
@@ -32,6 +32,7 @@ def random_constraints(rng: random.Random, sequences, names):
         "max_copies": rng.randint(1, 2),
         "starts_with": rng.choice(items[1:] or [-1]),
         "ends_with": rng.choice(items[1:] or [-1]),
+        "min_confidence": rng.choice([0, 0.3, 0.5, 2 / 3, 0.6666666666666667, 1]),
         "closed": True,
         "include": items[1 : rng.randint(2, 3)],
         "exclude": items[:1],

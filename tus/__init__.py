@@ -7,7 +7,7 @@ from .model.errors import DatasetUnavailableError, InputError
 
 if TYPE_CHECKING:
     from . import datasets
-    from .analysis.explain import matches, utility
+    from .analysis.explain import matches, steps, utility
     from .database import Database, read
     from .loading import load
     from .mining import mine
@@ -25,6 +25,7 @@ __all__ = [
     "matches",
     "mine",
     "read",
+    "steps",
     "utility",
 ]
 
@@ -37,6 +38,7 @@ _HOMES = {
     "matches": "analysis.explain",
     "mine": "mining",
     "read": "database",
+    "steps": "analysis.explain",
     "utility": "analysis.explain",
 }
 

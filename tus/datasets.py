@@ -93,7 +93,8 @@ def load(name: str, *, names: bool = False) -> Database:
         raise InputError(f"unknown data set {name!r}: choose from {', '.join(NAMES)}")
     if names and name != "foodmart":
         raise InputError(f"{name} has no item names; foodmart has")
-    return _foodmart_with_names() if names else _LOADERS[name]()
+    db = _foodmart_with_names() if names else _LOADERS[name]()
+    return replace(db, origin=db.origin._replace(name=f"the data set {name}"))
 
 
 def path(file: str) -> Path:

@@ -9,7 +9,7 @@ import numpy as np
 
 from .database import as_public
 from .model.amounts import own_decimal_context
-from .model.columns import EXTRAS, SUPPORT, UTILITY, Column, Exact, Format
+from .model.columns import EXTRAS, SUPPORT, UTILITY, Column, Exact
 from .model.database import QDatabase, assemble, check_database, empty_entries
 from .model.errors import InputError
 from .model.limits import MAX_DECIMALS, path_of
@@ -80,7 +80,7 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     listed = PatternArray.of([steps_of(map(codes.__getitem__, itemset) for itemset in pattern) for pattern in patterns])
     scores = Exact(data.decimals, stored.get("excess_denominator", 1))
 
-    def column(kind: Column, format: Format) -> Column:
+    def column(kind: Column, format: Any) -> Column:
         return kind.holding([format.read(row[kind.name]) for row in stored["patterns"]], format)
 
     extras = [

@@ -5,10 +5,12 @@ from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
+from .analysis.rules import confidence_column
 from .model.database import QDatabase, check_database
 from .model.durations import Duration
 from .model.errors import InputError
 from .model.limits import seconds_of
+from .model.ranking import Ranking
 from .model.shuffling import Shuffle
 from .model.signatures import with_args
 from .result import Result, as_result
@@ -42,6 +44,7 @@ def mine(
     max_length: int | None = None,
     min_itemsets: int | None = None,
     max_copies: int | None = None,
+    min_confidence: float | None = None,
     max_gap: int | None = None,
     min_wait: Duration | None = None,
     max_wait: Duration | None = None,
@@ -98,6 +101,7 @@ def mine(
         max_length=max_length,
         min_itemsets=min_itemsets,
         max_copies=max_copies,
+        min_confidence=min_confidence,
         max_gap=max_gap,
         min_wait=min_wait,
         max_wait=max_wait,
@@ -117,13 +121,20 @@ def mine(
     comparison = Comparison.of(db, against, seed, alpha, productive, paired)
     if diverse:
         ranking = diverse_list(question, goal_of(k, min_utility, ties, measure.format), algorithm, running)
-        return as_result(ranking, db=db, settings=settings | {"diverse": True} | constraints.settings)
+        return _result_of(ranking, db, settings | {"diverse": True}, constraints)
     if comparison is not None:
         question, measure = compared(db, question, comparison, constraints)
         settings |= comparison.settings
     goal = goal_of(k, min_utility, ties, measure.format)
     ranking = answer(db, partial(problem_of, question, goal, algorithm), running, measure)
-    return as_result(ranking, settings=settings | constraints.settings)
+    return _result_of(ranking, db, settings, constraints)
+
+
+def _result_of(ranking: Ranking, db: QDatabase, settings: dict[str, Any], constraints: Constraints) -> Result:
+    result = as_result(ranking, db=db, settings=settings | constraints.settings)
+    if "min_confidence" in constraints.values:
+        result.add_column(confidence_column(result))
+    return result
 
 
 def _check_diverse(against: Any, closed: bool, ties: str, algorithm: Any) -> None:

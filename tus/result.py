@@ -6,9 +6,10 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from .analysis.coverage import summarise
-from .analysis.explain import matches
+from .analysis.explain import matches, steps
 from .analysis.feature_table import feature_table
 from .analysis.report import result_text
+from .analysis.rules import rules_of
 from .model.database import QDatabase, check_database
 from .model.errors import InputError
 from .model.findings import Summary
@@ -132,6 +133,37 @@ class Result(Ranking):
         """
         self._need_data("matches")
         return matches(self.db, pattern, **Constraints(self.settings).match_rules)
+
+    def steps(self, pattern: Any) -> "pd.DataFrame":
+        """`tus.steps` under this result's rules for matches, such as `max_wait`.
+
+        Args:
+            pattern: A `Pattern`, its text or its itemsets. It need not be listed.
+
+        Example:
+            >>> import tus
+            >>> result = tus.mine(tus.Database.from_sequences([[{"a": 6}, {"b": 10}], [{"a": 5}]]), k=1)
+            >>> result.steps(result[0])["sequences"].tolist()
+            [2, 1]
+        """
+        self._need_data("steps")
+        return steps(self.db, pattern, **Constraints(self.settings).match_rules)
+
+    def rules(self) -> "pd.DataFrame":
+        """A row for each cut of a listed pattern between two elements, if it reaches any `min_confidence`.
+
+        `utility` and `support` are the pattern's. `confidence` is that support over the support of `before`.
+
+        Example:
+            >>> import tus
+            >>> tus.mine(tus.Database.from_sequences([[{"a": 6}, {"b": 10}], [{"a": 5}]]), k=1).rules()
+              before after  utility  support  confidence
+            0      a     b       16        1         0.5
+        """
+        from .writers.frame import sheet_frame
+
+        self._need_data("rules")
+        return sheet_frame(rules_of(self))
 
     def plot(self, path: str | PathLike[str] | None = None, top: int = 20) -> "Figure":
         """Draw the best patterns as bars.

@@ -25,6 +25,7 @@ _CONSTRAINED: dict[str, dict[str, Any]] = {
     "include": {"include": [7], "exclude": [9]},
     "within": {"within": 3, "max_wait": 2},
     "shape": {"min_itemsets": 2, "max_copies": 1},
+    "confidence": {"min_confidence": 0.5},
     "against": {"against": "order", "max_length": 3, "alpha": 1, "productive": False},
 }
 _DENSE: dict[str, dict[str, Any]] = {

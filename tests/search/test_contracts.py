@@ -10,6 +10,7 @@ from cases import random_constraints
 
 import tus
 from tus.analysis.report import result_text
+from tus.model.origin import Terms
 from tus.native import HUGE, KernelError, entry_point, kernel
 from tus.run.answer import Running, answer
 from tus.search.constraints import CONSTRAINTS, MATCH_RULES, Constraints
@@ -79,6 +80,7 @@ def test_a_misspelt_declaration_is_refused():
 def test_dominance_saves_work_under_each_constraint(name):
     db = tus.Database.from_sequences([[{item: 20 - item, 50 + item: 1} for item in range(6)]] * 2)
     value = {"max_length": 11, "starts_with": 0, "ends_with": 5, "include": [1], "exclude": [1]}.get(name, 2)
+    value = 0.5 if name == "min_confidence" else value
     without, with_it = (tus.mine(db, 200, algorithm=names, **{name: value}) for names in ([], ["dominance"]))
     assert with_it.stats.nodes < without.stats.nodes
 
@@ -109,5 +111,5 @@ def test_a_constraint_on_patterns_may_not_limit_matches(monkeypatch):
 @pytest.mark.parametrize("name", CONSTRAINTS)
 def test_a_report_words_each_constraint(name):
     value = random_constraints(random.Random(0), tus.datasets.table_i(), [name])[name]
-    words = CONSTRAINTS[name].words(value, "none")
+    words = CONSTRAINTS[name].words(value, Terms("none"))
     assert html.escape(words) in result_text(tus.mine(PAPER, 1, **{name: value}), "html")

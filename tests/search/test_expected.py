@@ -10,9 +10,9 @@ from conftest import LISTS, ROOT, public_data
 import tus
 from tus.writers import spmf
 
-ANSWERS, DENSE = (
+ANSWERS, DENSE, RULES = (
     list(csv.DictReader((ROOT / "tests/expected" / file).read_text().splitlines()))
-    for file in ("answers.csv", "dense.csv")
+    for file in ("answers.csv", "dense.csv", "rules.csv")
 )
 TIME_LIMIT = 300  # far above what any case needs: it only makes a failure end
 # The paper's algorithm enumerates the subsets of long patterns, and does not finish these within a minute.
@@ -48,6 +48,14 @@ def marked(row, is_slow):
 @pytest.mark.parametrize("row", [marked(row, case_name(row) in SLOW_FOR_FAST) for row in ANSWERS + DENSE])
 def test_fast(row):
     check(row, "fast")
+
+
+@pytest.mark.parametrize("row", RULES, ids=lambda row: row["dataset"])
+def test_rules(row):
+    question = {"min_utility": int(row["min_utility"]), "min_confidence": float(row["min_confidence"])}
+    result = tus.mine(public_data(row["dataset"]), max_copies=1, **question)
+    found = len(result), sum(each.utility for each in result), len(result.rules())
+    assert found == tuple(int(row[field]) for field in ("patterns", "total", "rules"))
 
 
 def within_reach_of_tus(row):

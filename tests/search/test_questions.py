@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from datetime import timedelta
+from fractions import Fraction
 from itertools import accumulate
 
 import numpy as np
@@ -61,7 +62,13 @@ def test_diverse():
         )
         whole, left, expected = enumeration.all_patterns(sequences, **rules), db, []
         while len(expected) != goal.get("k"):
-            ranked = enumeration.allowed_patterns(sequences_of(left), **constraints)
+            ranked = enumeration.allowed_patterns(sequences_of(left), **constraints | {"min_confidence": None})
+            if (least := constraints.get("min_confidence")) is not None:  # which is that in the whole data
+                ranked = [
+                    row
+                    for row in ranked
+                    if row[0][:-1] and whole[row[0]][1] >= Fraction(str(least)) * whole[row[0][:-1]][1]
+                ]
             unlisted = [row for row in ranked if row[0] not in [each[0] for each in expected]]
             if not unlisted or unlisted[0][1] < goal.get("min_utility", 1):
                 break

@@ -1,12 +1,10 @@
-"""Stored results, and the report in a browser."""
+"""Stored results, and plots."""
 
 import json
-import shutil
 from datetime import timedelta
 
 import pandas as pd
 import pytest
-from cases import endless_database
 from conftest import ROOT
 
 import tus
@@ -81,45 +79,6 @@ def test_long_patterns_get_distinct_labels():
     assert len(set(distinct_labels(["a" * n + "b" + "a" * (400 - n) for n in (100, 200, 300)], 40))) == 3
 
 
-def test_a_report_of_very_long_patterns_stays_small(tmp_path):
-    db = tus.Database.from_sequences([[{f"a rather long name {n}": 1 + n} for n in range(1500)]])
-    tus.mine(db, 100).write(tmp_path / "report.html")
-    assert (tmp_path / "report.html").stat().st_size < 500_000
-
-
-def test_a_partial_report_says_so(tmp_path):
-    tus.mine(tus.Database.from_sequences(endless_database()), 3, time_limit=0.05).write(tmp_path / "report.html")
-    assert "Incomplete." in (tmp_path / "report.html").read_text("utf-8")
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_report_in_a_browser(tmp_path):
-    from playwright.sync_api import sync_playwright
-
-    result = tus.mine(DB, 10, within="90d")
-    result.write(file := tmp_path / "report.html")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, requests, errors = browser.new_page(viewport={"width": 360, "height": 700}), [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: errors.append(message.text))
-        page.goto(file.as_uri())
-
-        def shown():
-            return page.locator("tbody tr:visible .name").all_inner_texts()
-
-        assert shown() == list(map(str, result)) and page.locator("img").count() == 0
-        assert all(words in page.inner_text("body") for words in ("Complete.", "at most 90 days", "3 sequences"))
-        page.locator("summary").first.click()
-        assert all(words in page.locator("details").first.inner_text() for words in ("4 days", "ann: 12.5"))
-        page.get_by_role("button", name="support").click()
-        assert shown()[0] == "tea"
-        page.get_by_role("searchbox").fill("TEA jj")
-        assert len(shown()) == 2
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert (requests, errors) == ([file.as_uri()], [])
-
-
 def test_a_result_that_is_partial_and_has_no_bound_is_damaged(tmp_path):
     tus.mine(DB, 1).write(file := tmp_path / "top.json")
     file.write_text(file.read_text("utf-8").replace('"complete": true', '"complete": false'), "utf-8")
@@ -132,4 +91,5 @@ def test_the_results_of_release_0_2_0(tmp_path, file):
     stored = json.loads((ROOT / "tests/release" / file).read_text("utf-8"))
     tus.load(ROOT / "tests/release" / file, tus.datasets.load("paper")).write(tmp_path / "again.json")
     again = json.loads((tmp_path / "again.json").read_text("utf-8"))
+    assert again.pop("data").items() >= stored.pop("data").items()
     assert len(stored["patterns"]) == 3 and {name: again[name] for name in stored} == stored

@@ -153,7 +153,7 @@ def test_a_new_column_needs_no_edit_in_any_writer(small):
     result = replace(small, columns=small.columns | {odds.name: odds})
     for text in (*(write(result) for write in WRITERS.values()), result._repr_html_(), result.to_frame().to_csv()):
         assert "odds" in text.lower() and "5.678" in text
-    assert "Odds is how likely it is." in WRITERS["html"](result)
+    assert "<dt>odds</dt><dd>how likely it is.</dd>" in WRITERS["html"](result)
 
 
 def test_a_page_holds_names_as_text():
@@ -167,7 +167,7 @@ def test_a_page_holds_names_as_text():
 def test_bars_are_as_long_as_their_scores():
     result = tus.mine(database([[{"a": 8}], [{"b": 1}], [{"b": 1}]]), 2)
     assert [bar.get_width() for bar in result.plot().axes[0].patches] == [8, 2]
-    longer, shorter = map(float, re.findall(r'class="bar" style="width:([\d.]+)%', WRITERS["html"](result)))
+    longer, shorter = map(float, re.findall(r'class="bar" style="width:([\d.]+)%', WRITERS["html"](result))[:2])
     assert longer / shorter == pytest.approx(4, rel=0.01)
 
 
@@ -178,13 +178,6 @@ def test_a_frame_and_a_feature_table_are_in_the_datas_units(small):
     )
     assert result.to_frame().loc[0, ["utility", "baseline", "excess"]].tolist() == [13.25, 4 / 3, 143 / 12]
     assert result.columns["excess"].texts() == ["11.9167"]
-
-
-def test_a_page_states_its_threshold_and_each_patterns_sequences_and_waits():
-    rows = [[{"a": 1}, *[{"x": 0}] * gap, {"b": worth}] for gap, worth in ((0, 1), (1, 7), (8, 3))]
-    page = WRITERS["html"](tus.mine(database(rows), min_utility=14, exclude=["x"]))
-    assert "earn at least 14" in page and "between steps: 2 steps" in page
-    assert "<li>2: 8</li><li>3: 4</li><li>1: 2</li>" in page
 
 
 @pytest.mark.parametrize(

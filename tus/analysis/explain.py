@@ -11,9 +11,13 @@ from ..model.database import QDatabase, check_database
 from ..model.durations import Duration
 from ..model.errors import InputError
 from ..model.pattern import Pattern, parse
+from ..model.sheet import Sheet
 from ..model.signatures import meanings_in, with_args
+from ..model.steps import steps_of
+from ..native import Array
 from ..search.constraints import MEANINGS, Constraints
 from ..search.matching.best_matches import Matches, MatchFinder
+from .progression import Progression, steps_sheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,6 +77,38 @@ def matches(
     return pd.DataFrame(columns)
 
 
+@with_args(meanings_in(matches))
+def steps(
+    db: QDatabase,
+    pattern: Any,
+    *,
+    max_gap: int | None = None,
+    min_wait: Duration | None = None,
+    max_wait: Duration | None = None,
+    within: Duration | None = None,
+) -> "pd.DataFrame":
+    """A row for each element of a pattern: who gets so far, and whether the earlier elements lead to it.
+
+    `sequences` hold the pattern up to the element, and `utility` is its part of the pattern's. `occasions` are the
+    itemsets at which a match of the earlier elements ends. `followed` is the share of those after which it comes, and
+    `usual` that share for the other itemsets of those sequences. `next_value` is its mean utility the first time that
+    it comes, and `wait_25`, `wait_50` and `wait_75` are the quartiles of the time until then.
+
+    Args:
+        db: The database. Without dates or numbers as times, a wait counts itemsets.
+
+    Example:
+        >>> tus.steps(tus.datasets.load("paper"), "a -> b")[["element", "sequences", "followed", "wait_50"]]
+          element  sequences  followed  wait_50
+        0       a          3       NaN      NaN
+        1       b          3     0.625      1.0
+    """
+    from ..writers.frame import sheet_frame
+
+    rules = Constraints.of_match_rules(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
+    return sheet_frame(find_steps(db, pattern, rules))
+
+
 def event_columns(db: QDatabase, found: Matches) -> dict[str, Any]:
     """The matched events in the user's terms, but for utilities, which stay in units."""
     entries = db.entries.take(found.entries.ravel())
@@ -110,7 +146,20 @@ def _read_pattern(db: QDatabase, text: str) -> list[list[str]]:
     return [[text]]
 
 
+def _steps_in(db: QDatabase, pattern: Any) -> Array:
+    check_database("a pattern's match", db)
+    return steps_of(sorted(set(db.codes_of(each).tolist())) for each in itemsets_of(db, pattern))
+
+
 def find_matches(db: QDatabase, pattern: Any, rules: Constraints) -> Matches:
     """The largest share first."""
-    check_database("a pattern's match", db)
-    return MatchFinder(db, rules.limits_in(db)).matches_of_itemsets(itemsets_of(db, pattern)).largest_first()
+    spelled = _steps_in(db, pattern)
+    return MatchFinder(db, rules.limits_in(db)).matches(spelled).largest_first()
+
+
+def find_steps(db: QDatabase, pattern: Any, rules: Constraints) -> Sheet:
+    check_database("steps", db)
+    itemsets = itemsets_of(db, pattern)
+    spelled, progression = _steps_in(db, itemsets), Progression(db, rules.limits_in(db))
+    found = progression.steps(spelled, progression.finder.matches(spelled))
+    return steps_sheet(db, [str(Pattern((tuple(each),), 0, 0)) for each in itemsets], list(found))

@@ -1,21 +1,21 @@
-"""Gathers what a page says of a list: its conditions, what it covers, and each pattern's sequences and waits."""
+"""Gathers what a page says of a list: its conditions, what it covers, and each pattern's sequences and steps."""
 
-from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
-import numpy as np
-
-from ..model.database import QDatabase
-from ..model.durations import kind_of_times, ticks_of, wait_words
 from ..model.findings import Profile, Report
+from ..model.origin import Terms
 from ..model.ranking import Ranking
+from ..native import Array
 from ..search.baseline import tests_in_words
 from ..search.constraints import Constraints
 from ..search.matching.best_matches import Matches
 from ..writers.formats import writer, writers_of
-from .coverage import best_matches, summarise
+from .coverage import is_concentrated, summarise
+from .progression import Progression
 
 _PROFILED = 1000  # patterns; each needs a pass over the data
-_MAIN_SEQUENCES = 5
+_MAIN_SEQUENCES, _STEPS = 5, 8
 
 
 def result_text(ranking: Ranking, format: str) -> str:
@@ -26,21 +26,19 @@ def result_text(ranking: Ranking, format: str) -> str:
 
 
 def _report_of(ranking: Ranking) -> Report:
-    conditions = Constraints(ranking.settings).in_words(ranking.data_facts.get("times", "numbers"))
+    conditions = Constraints(ranking.settings).in_words(Terms.of(ranking.data_facts))
     conditions += tests_in_words(ranking.settings)
     if not (ranking.has_data and len(ranking)):
         return Report(ranking, conditions, None, [])
-    matches = list(best_matches(ranking, _PROFILED))
-    return Report(ranking, conditions, summarise(ranking, _PROFILED, matches), list(_profiles(ranking.db, matches)))
+    progression = Progression(ranking.db, Constraints(ranking.settings).limits_in(ranking.db))
+    patterns = list(ranking.patterns.take(slice(_PROFILED)))
+    matches = list(map(progression.finder.matches, patterns))
+    profiles = list(map(partial(_profile, progression), patterns, matches))
+    return Report(ranking, conditions, summarise(ranking, _PROFILED, matches), profiles)
 
 
-def _profiles(db: QDatabase, matches: list[Matches]) -> Iterator[Profile]:
-    kind = kind_of_times(db)
-    ticks, per_unit = ticks_of(db) if kind in ("dates", "numbers") else (np.arange(len(db.itemset_start)), 1)
-    for found in matches:
-        main = Matches(*(column[:_MAIN_SEQUENCES] for column in found.largest_first()))
-        itemsets = db.entries["itemset"][found.entries]
-        opens = np.diff(itemsets[:1].ravel(), prepend=-1) != 0
-        waits = np.median(np.diff(ticks[itemsets[:, opens]]), axis=0) / float(per_unit) if len(itemsets) else []
-        names = db.names_of(main.sequences).tolist()
-        yield Profile(list(zip(names, main.shares.tolist(), strict=True)), [wait_words(wait, kind) for wait in waits])
+def _profile(progression: Progression, pattern: Array, found: Matches) -> Profile:
+    main = Matches(*(column[:_MAIN_SEQUENCES] for column in found.largest_first()))
+    names = progression.db.names_of(main.sequences).tolist()
+    steps = list(islice(progression.steps(pattern, found), _STEPS))
+    return Profile(list(zip(names, main.shares.tolist(), strict=True)), steps, is_concentrated(found))

@@ -29,6 +29,7 @@ def mine(parser: ArgumentParser) -> None:
             **dict.fromkeys(("algorithm", "threads", "time_limit"), running),
         },
     )
+    parser.add_argument("--rules", action="store_true", help="give the rules that the patterns make, in their place")
     parser.add_argument("--plot", metavar="FILE", help="also draw the best patterns (.png, .pdf, .svg)")
     running.add_argument("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
 
@@ -36,6 +37,7 @@ def mine(parser: ArgumentParser) -> None:
 def explain(parser: ArgumentParser) -> None:
     _add_files(parser, "explanation")
     parser.add_argument("-p", "--pattern", required=True, help="as tus prints it: 'a -> (b, c)'")
+    parser.add_argument("--steps", action="store_true", help="say how far sequences get, and what follows each element")
     MATCH_FLAGS.add_to(parser)
 
 

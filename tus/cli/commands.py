@@ -7,8 +7,9 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from .. import mining
-from ..analysis.explain import event_columns, find_matches, itemsets_of
+from ..analysis.explain import event_columns, find_matches, find_steps, itemsets_of
 from ..analysis.report import result_text
+from ..analysis.rules import rules_of
 from ..model.errors import InputError, counted
 from ..search.constraints import Constraints
 from ..writers import table
@@ -24,6 +25,7 @@ _SUMMARISED, _SUMMARISED_ON_TERMINAL = 100, 1000
 
 def mine(arguments: Namespace) -> bool:
     format, options = output_format(arguments), MINING_FLAGS.values(arguments)
+    write_rules = writer("sheet", format) if arguments.rules else None
     if arguments.plot:
         from ..writers.plot import picture_format
 
@@ -34,10 +36,10 @@ def mine(arguments: Namespace) -> bool:
     with _client(arguments.scheduler) as client:
         result = mining.mine(db, client=client, **options)
     on_terminal = sys.stdout.isatty() and not arguments.output
-    if format == "table" and on_terminal:
+    if format == "table" and on_terminal and not write_rules:
         emit(arguments, [table.ranking_text(result, shutil.get_terminal_size().columns)])
     else:
-        emit(arguments, [result_text(result, format)])
+        emit(arguments, [write_rules(rules_of(result)) if write_rules else result_text(result, format)])
         for note in result.notes:
             print(note, file=sys.stderr)
     if arguments.plot:
@@ -55,13 +57,17 @@ def mine(arguments: Namespace) -> bool:
 
 
 def explain(arguments: Namespace) -> bool:
-    write, db = writer("explanation", output_format(arguments)), load(arguments)
+    write, db = writer("sheet" if arguments.steps else "explanation", output_format(arguments)), load(arguments)
     for itemset in itemsets_of(db, arguments.pattern):
         for item in itemset:
             if db.code_of(item) is None:
                 raise InputError(db.no_such_item(item))
-    found = find_matches(db, arguments.pattern, Constraints(MATCH_FLAGS.values(arguments)))
-    emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, db.decimals))])
+    rules = Constraints(MATCH_FLAGS.values(arguments))
+    if arguments.steps:
+        emit(arguments, [write(find_steps(db, arguments.pattern, rules))])
+    else:
+        found = find_matches(db, arguments.pattern, rules)
+        emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, db.decimals))])
     return True
 
 

@@ -21,9 +21,6 @@ class Format(Protocol):
     def shown(self, value: Any) -> str:
         """As people read it."""
 
-    def read(self, number: Any) -> Any:
-        """The value again, from that text as a Decimal or an integer."""
-
 
 class Exact(NamedTuple):
     """Whole numbers, of which `denominator` make one unit of the last decimal place."""
@@ -47,11 +44,12 @@ class Exact(NamedTuple):
         return self.text(value)
 
     def read(self, number: Any) -> int:
+        """The value again, from its text as a Decimal or an integer."""
         return round(Fraction(number) * 10**self.decimals * self.denominator)
 
 
 class Rounded(NamedTuple):
-    """Floats, which files hold whole. JSON has no infinity, and holds null for it."""
+    """Floats, which files hold whole. JSON holds null for infinity, and for NaN, which means none."""
 
     spec: str  # as `format` takes it
 
@@ -59,10 +57,10 @@ class Rounded(NamedTuple):
         return float(value)
 
     def text(self, value: float) -> str:
-        return repr(float(value))
+        return "" if math.isnan(value) else str(int(value)) if self.spec == ".0f" else repr(float(value))
 
     def shown(self, value: float) -> str:
-        return format(value, self.spec)
+        return "-" if math.isnan(value) else format(value, self.spec)
 
     def read(self, number: Any) -> float:
         return math.inf if number is None else float(number)
@@ -71,10 +69,11 @@ class Rounded(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    meaning: str  # completes "The name is ...", for someone who does not run tus
+    meaning: str  # completes "The name is ...", for someone who does not run tus. `Terms.fill` takes it
     format: Format = field(default_factory=Exact)
     values: Array = field(default_factory=lambda: np.empty(0, np.int64))  # one for each pattern
     is_scaled: bool = False  # an amount in the unit of the list's scores, which may be finer than the data's
+    heading: str | None = None  # in the user's own words, where it has such
 
     def holding(self, values: Any, format: Format | None = None) -> Self:
         return replace(
@@ -88,23 +87,29 @@ class Column:
         return list(map(self.format.shown if for_people else self.format.text, self.values[:limit].tolist()))
 
 
-UTILITY = Column("utility", "what the pattern earns, counting its best occurrence in each sequence.")
-SUPPORT = Column("support", "the number of sequences in which it occurs.")
-LENGTH = Column("length", "the number of its items.")
-BASELINE = Column(
-    "baseline",
-    "what it earns in the baseline. Another group's figure is scaled to the same number of sequences.",
+UTILITY = Column(
+    "utility",
+    "the {amount} that the pattern accounts for. Each {sequence} counts once, with its best occurrence.",
+    heading="{amount}",
+)
+SUPPORT = Column("support", "the number of {sequences} in which it occurs.", heading="{sequences}")
+LENGTH = Column("length", "the number of its items.", heading="items")
+BASELINE = Column("baseline", "the {amount} that the same pattern accounts for in the comparison.", is_scaled=True)
+EXCESS = Column("excess", "how much more it accounts for here than in the comparison.", is_scaled=True)
+GAIN = Column(
+    "gain",
+    "the {amount} that it adds to the patterns above it. Unlike the other amounts, gains add up.",
     is_scaled=True,
 )
-EXCESS = Column("excess", "its utility less its baseline.", is_scaled=True)
-GAIN = Column(
-    "gain", "what it earns from events that no pattern above it has used. Gains can be added up.", is_scaled=True
-)
-LIFT = Column("lift", "its utility over its baseline: at 2 it earns twice as much.", Rounded(".2f"))
+LIFT = Column("lift", "its figure here over that in the comparison: at 2 it is twice as much.", Rounded(".2f"))
 P_VALUE = Column(
     "p_value",
-    "at least the probability that chance alone gives an excess so clear to any of the patterns that could be tried.",
+    "the most that the risk can be that chance alone made any pattern stand out so clearly. "
+    "0.01 is one in a hundred, and 1e-06 one in a million.",
     Rounded(".2g"),
 )
+CONFIDENCE = Column(
+    "confidence", "the share of {sequences} that take its last step, of those that take all before it.", Rounded(".3f")
+)
 # Those that only some lists have, in the order in which they are shown. Each is also a field of `Pattern`.
-EXTRAS = (BASELINE, EXCESS, LIFT, P_VALUE, GAIN)
+EXTRAS = (BASELINE, EXCESS, LIFT, P_VALUE, GAIN, CONFIDENCE)

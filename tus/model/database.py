@@ -13,6 +13,7 @@ from .amounts import Amounts, check_total, to_number
 from .errors import InputError, nearest
 from .items import look_of
 from .limits import MAX_EVENTS
+from .origin import Origin
 from .row_counts import RowCounts
 from .steps import NO_ITEM, runs_from
 
@@ -22,7 +23,7 @@ ENTRY = struct(
     itemset=np.int32,  # counted through the whole database
     utility=np.int64,  # in units of the finest decimal place
 )
-_UNTOUCHED = RowCounts()
+_UNTOUCHED, _UNKNOWN = RowCounts(), Origin()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +40,7 @@ class QDatabase:
     times: Any = None  # one for each itemset
     row_counts: RowCounts = _UNTOUCHED
     ids_are_rows: bool = False  # `sequence_ids` number the lines of a file, and name nobody
+    origin: Origin = _UNKNOWN
 
     def __len__(self) -> int:
         return len(self.sequence_start) - 1
@@ -157,6 +159,7 @@ class QDatabase:
             sequence_start=np.append(0, np.cumsum(lengths)).astype(np.int32),
             sequence_ids=None if self.sequence_ids is None else self.sequence_ids[sequences],
             times=None if self.times is None else self.times[itemsets],
+            origin=self.origin._replace(first=None, last=None),
         )
 
     def no_such_item(self, item: Hashable) -> str:

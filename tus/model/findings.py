@@ -1,5 +1,6 @@
 """What the data says of a list, beyond its figures."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -36,11 +37,24 @@ class Summary:
         return self._text
 
 
+class Step(NamedTuple):
+    """One element of a pattern. NaN stands for a figure that has no cases, as for the first element."""
+
+    sequences: int  # that hold the pattern up to here
+    utility: int = 0  # of this element in the whole pattern's best matches, in units
+    occasions: float = math.nan  # the itemsets at which a match of the earlier elements ends
+    followed: float = math.nan  # the share of those after which this element comes, within the limits
+    usual: float = math.nan  # the same share for the other itemsets of those sequences
+    next_value: float = math.nan  # its mean utility the first time that it comes
+    waits: tuple[float, ...] = (math.nan,) * 3  # the quartiles of the time until then
+
+
 class Profile(NamedTuple):
     """Of one pattern."""
 
     main_sequences: list[tuple[Hashable, int]]  # each with its share, in units
-    waits: list[str]  # the median between each two consecutive elements
+    steps: list[Step]  # of its first elements
+    is_concentrated: bool  # it owes more than half of its utility to one sequence
 
 
 class Report(NamedTuple):

@@ -28,6 +28,7 @@ class Pattern:
         gain: With `diverse`, what it earns from the events that earlier patterns have not used.
         lift: With `against`, its utility over its baseline; infinite where that is 0.
         p_value: With `against`, a bound on the probability that chance gives any pattern an excess so clear.
+        confidence: With `min_confidence`, its support over that of the pattern without its last element.
 
     Example:
         >>> import tus
@@ -43,6 +44,7 @@ class Pattern:
     gain: int | float | None = None
     lift: float | None = None
     p_value: float | None = None
+    confidence: float | None = None
 
     def __repr__(self) -> str:
         return f"Pattern({', '.join(f'{name}={value!r}' for name, value in vars(self).items() if value is not None)})"

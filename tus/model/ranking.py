@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 
 from ..native import Array
-from .columns import LENGTH, SUPPORT, UTILITY, Column
+from .columns import EXTRAS, LENGTH, SUPPORT, UTILITY, Column
 from .database import QDatabase
 from .durations import kind_of_times
 from .errors import counted
@@ -70,6 +70,13 @@ class Ranking(Sequence[Pattern]):
     def extras(self) -> list[Column]:
         """The columns that not every list has."""
         return [column for name, column in self.columns.items() if name not in _USUAL]
+
+    def add_column(self, column: Column) -> None:
+        extras = {each.name: each for each in (*self.extras, column)}
+        ordered = (extras[each.name] for each in EXTRAS if each.name in extras)
+        self.columns = columns_of(
+            self.patterns, self.columns[UTILITY.name], self.columns[SUPPORT.name].values, *ordered
+        )
 
     @property
     def has_data(self) -> bool:
@@ -138,6 +145,11 @@ class Ranking(Sequence[Pattern]):
         return None if units is None else self.scores.format.text(units)
 
     @property
+    def partial_marks(self) -> dict[str, Any]:
+        """The further columns of a partial list, with its bound as text."""
+        return {} if self.complete else {"partial": True, "bound": self.exact("bound"), "exact_up_to": self.exact_up_to}
+
+    @property
     def notes(self) -> list[str]:
         """What a reader must know about this list: that it is partial, or why it is short.
 
@@ -191,8 +203,10 @@ def facts_of(db: QDatabase) -> dict[str, Any]:
     facts = {"sha256": db.checksum, "sequences": len(db), "events": len(db.entries), "items": len(db.items)}
     facts |= {"decimals": db.decimals, "times": kind_of_times(db)}
     if db.times is not None and db.times.dtype.kind == "M" and len(db.times):
-        facts |= {"first": str(db.times.min().date()), "last": str(db.times.max().date())}
-    return facts
+        facts["first"] = db.origin.first or str(db.times.min().date())
+        facts["last"] = db.origin.last or str(db.times.max().date())
+    origin = db.origin._replace(first=None, last=None).stored()
+    return facts | ({"origin": origin} if origin else {})
 
 
 def _proved_lengths(exact_up_to: int | None) -> str:

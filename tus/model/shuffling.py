@@ -46,7 +46,8 @@ def shuffled(db: Data, what: Shuffle, seed: int) -> Data:
     else:
         _swap_events(db, entries, sequences, what == "baskets", int(draw.integers(2**62)))
     dealt = assemble(entries, db.sequence_start, db.decimals, db.items)
-    return replace(db, entries=dealt.entries, itemset_start=dealt.itemset_start)
+    origin = db.origin._replace(name=f"{db.origin.name or 'the data'}, shuffled")
+    return replace(db, entries=dealt.entries, itemset_start=dealt.itemset_start, origin=origin)
 
 
 def _swap_events(db: QDatabase, entries: Array, sequences: Array, within_sequences: bool, seed: int) -> None:

@@ -23,12 +23,13 @@ def read_file(path: Path, log: LogFormat) -> QDatabase:
     with blaming(source.name):
         content = _reader_for(source, log).read(source, log)
         if isinstance(content, QDatabase):
-            return content
-        from .log.events import from_table
+            db = content
+        else:
+            from .log.events import from_table
 
-        db = from_table(content)
-        unpriced = len(db.entries) if content.is_unpriced else 0
-        return replace(db, row_counts=db.row_counts._replace(without_utility=unpriced))
+            db = from_table(content)
+    counted_events = db.origin.counted_events or db.row_counts.without_utility
+    return replace(db, origin=db.origin._replace(name=Path(source.name).name, counted_events=counted_events))
 
 
 def _reader_for(source: Source, log: LogFormat) -> Reader:

@@ -14,6 +14,7 @@ from ..model.limits import UNLIMITED
 from ..model.ranking import Ranking, Stats, columns_of
 from ..model.steps import SPELLED_STEP, PatternArray
 from ..native import Array, clock
+from ..search.constraints.min_confidence import for_remainders
 from ..search.core.problem import Problem, Question
 from ..search.matching.best_matches import Matches, MatchFinder
 from ..search.request import problem_of
@@ -109,7 +110,7 @@ class _Chooser:
 
 
 def diverse_list(question: Question, goal: Goal, algorithm: str | Collection[str], running: Running) -> Ranking:
-    started, chooser = clock(), _Chooser(question, goal.threshold, algorithm, running)
+    started, chooser = clock(), _Chooser(for_remainders(question), goal.threshold, algorithm, running)
     whole = chooser.left.finder  # nothing is spent yet
     chosen, bound, wanted = list[_Candidate](), None, goal.rank or UNLIMITED
     try:

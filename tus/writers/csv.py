@@ -7,16 +7,27 @@ from typing import Any
 
 from ..model.pattern import printable
 from ..model.ranking import Ranking
+from ..model.sheet import Sheet
 from .explanation import Explanation
 from .rows import rows_of
 
 
 def ranking_text(ranking: Ranking) -> str:
-    partial = {"partial": "true", "bound": ranking.exact("bound"), "exact_up_to": ranking.exact_up_to}
-    marks = {} if ranking.complete else partial
+    marks = _in_words(ranking.partial_marks)
     names = ["rank", "pattern", "utility", "support", "length", *(column.name for column in ranking.extras), *marks]
     rows = (row | {"pattern": spreadsheet_text(row["pattern"])} | marks for row in rows_of(ranking, for_people=False))
     return _csv_text([names, *([row[name] for name in names] for row in rows)])
+
+
+def sheet_text(sheet: Sheet) -> str:
+    labels, marks = (map(spreadsheet_text, texts) for texts in sheet.labels.values()), _in_words(sheet.marks)
+    rows = zip(*labels, *(column.texts() for column in sheet.figures), strict=True)
+    names = [*sheet.labels, *(column.name for column in sheet.figures), *marks]
+    return _csv_text([names, *((*row, *marks.values()) for row in rows)])
+
+
+def _in_words(marks: dict[str, Any]) -> dict[str, Any]:
+    return marks and marks | {"partial": "true"}
 
 
 def explanation_text(explanation: Explanation) -> str:

@@ -1,7 +1,7 @@
 """The formats that tus writes. A new one is a module of that name, and a line in `ENDINGS`.
 
-The module has `ranking_text` or `report_text`, and may have `explanation_text` and `figures_text`. The command line
-imports it to see which, so it should import heavy libraries inside those.
+The module has `ranking_text` or `report_text`, and may have `explanation_text`, `figures_text` and `sheet_text`.
+The command line imports it to see which, so it should import heavy libraries inside those.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from ..model.errors import InputError
 
-Subject = Literal["ranking", "report", "explanation", "figures"]
+Subject = Literal["ranking", "report", "explanation", "figures", "sheet"]
 DEFAULT_FORMAT = "table"
 ENDINGS: dict[str, tuple[str, ...]] = {
     "table": (),
@@ -33,7 +33,7 @@ def writer(subject: Subject, format: str) -> Callable[[Any], str]:
     """Where the format cannot hold the subject, as with figures in a .txt file, it is written as a table."""
     writers = writers_of(subject)
     if format not in writers and format in writers_of("report"):
-        raise InputError("only tus mine writes a page: end the file in .csv, .json or .txt")
+        raise InputError("only a list of patterns makes a page: end the file in .csv, .json or .txt")
     return writers.get(format, writers[DEFAULT_FORMAT])
 
 

@@ -1,9 +1,12 @@
 """A ranking as a DataFrame."""
 
+from datetime import timedelta
+
 import pandas as pd
 
 from ..model.columns import Column
 from ..model.ranking import Ranking
+from ..model.sheet import Sheet
 from .rows import spelled
 
 
@@ -23,4 +26,11 @@ def to_frame(ranking: Ranking) -> pd.DataFrame:
 
 
 def _series(column: Column) -> pd.Series:
-    return pd.Series(column.numbers(), dtype=type(column.format.number(0)))  # so that an empty one has its type too
+    kind = type(column.format.number(0.0 if column.values.dtype.kind == "f" else 0))  # an empty one has its type too
+    return pd.Series(column.numbers(), dtype="timedelta64[us]" if kind is timedelta else kind)
+
+
+def sheet_frame(sheet: Sheet) -> pd.DataFrame:
+    labels = {name: pd.Series(texts, dtype="str") for name, texts in sheet.labels.items()}
+    marks = sheet.marks and sheet.marks | {"bound": float(sheet.marks["bound"])}
+    return pd.DataFrame(labels | {column.name: _series(column) for column in sheet.figures}).assign(**marks)

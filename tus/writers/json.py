@@ -10,6 +10,7 @@ from typing import Any
 from ..model.columns import Exact
 from ..model.pattern import printable
 from ..model.ranking import Ranking
+from ..model.sheet import Sheet
 from .explanation import Explanation
 
 FORMAT_VERSION = 1
@@ -30,7 +31,7 @@ def ranking_text(ranking: Ranking) -> str:
     patterns = (
         {
             "itemsets": ranking.itemsets_at(index),
-            **{name: None if texts[index] == "inf" else _Verbatim(texts[index]) for name, texts in figures.items()},
+            **{name: _figure(texts[index]) for name, texts in figures.items()},
         }
         for index in range(len(ranking))
     )
@@ -52,6 +53,18 @@ def ranking_text(ranking: Ranking) -> str:
         ),
         patterns=list(map(_line, patterns)),
     )
+
+
+def sheet_text(sheet: Sheet) -> str:
+    columns = sheet.labels | {column.name: list(map(_figure, column.texts())) for column in sheet.figures}
+    rows = [_line(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
+    marks = {name: _figure(str(mark)) for name, mark in sheet.marks.items() if name != "partial"}
+    return _document(complete=not sheet.marks, **marks, **{sheet.name: rows})
+
+
+def _figure(text: str) -> Any:
+    """A wait may have a unit."""
+    return None if text in ("", "inf") else _Verbatim(text) if text[-1].isdigit() else text
 
 
 def explanation_text(explanation: Explanation) -> str:

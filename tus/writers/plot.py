@@ -11,6 +11,7 @@ from ..model.limits import count_of
 from ..model.ranking import Ranking
 from ..storage import atomic_path
 from .display import distinct_labels
+from .labels import label_text, labels_of
 from .rows import rows_of
 
 _LABEL_WIDTH = 56
@@ -44,9 +45,9 @@ def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
 
 def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure:
     rows = rows_of(ranking, limit=min(count_of("top", top), _MOST_BARS))
+    short = labels_of(ranking.patterns.take(slice(len(rows))), ranking.db.items, _LABEL_WIDTH)
     labels = [
-        textwrap.fill(label, _LABEL_WIDTH)
-        for label in distinct_labels([row["pattern"] for row in rows], 2 * _LABEL_WIDTH - 12)
+        textwrap.fill(label, _LABEL_WIDTH) for label in distinct_labels([*map(label_text, short)], 3 * _LABEL_WIDTH)
     ]
     name = ranking.ranked_by
     figure = NotebookFigure(figsize=(10, 1.4 + 0.36 * max(len(rows), 1)), layout="constrained")

@@ -1,6 +1,11 @@
 const rows = [...document.querySelectorAll("tbody tr")];
 const heads = [...document.querySelectorAll("th")];
-const nameOf = (row) => row.querySelector(".name").textContent.toLowerCase();
+const input = document.querySelector("input");
+const items = [...document.querySelectorAll("option")].map((option) => option.value);
+// Each is an item's place among those, doubled, plus 1 if it opens a step of the pattern.
+const stepsOf = (row) => row.dataset.steps.split(" ").map(Number);
+const nameOf = (row) => row.querySelector(".name").textContent;
+const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 heads.forEach((head, column) =>
   head.addEventListener("click", () => {
@@ -15,8 +20,46 @@ heads.forEach((head, column) =>
   }),
 );
 
-document.querySelector("input")?.addEventListener("input", (event) => {
-  const words = event.target.value.toLowerCase().split(/\s+/);
-  for (const row of rows) row.hidden = !words.every((word) => nameOf(row).includes(word));
-  document.querySelector("output").textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length} shown`;
-});
+function chosenItems() {
+  const plain = (name) => name.trim().toLowerCase();
+  if (items.includes(input.value)) return new Set([input.value]);
+  return new Set(items.filter((name) => plain(name) === plain(input.value)));
+}
+
+function mark(row, chosen) {
+  for (const old of row.querySelectorAll("mark")) old.classList.contains("cut") ? old.remove() : old.replaceWith(old.textContent);
+  if (row.hidden || !chosen.size) return;
+  for (const item of row.querySelectorAll(".item")) {
+    if (chosen.has(item.textContent)) item.replaceChildren(element("mark", "", item.textContent));
+  }
+  if (!row.querySelector(".name mark")) row.querySelector(".left-out").append(element("mark", "cut", [...chosen][0]));
+}
+
+function filter() {
+  const chosen = chosenItems();
+  const isOn = input.value.trim() !== "";
+  for (const row of rows) {
+    row.hidden = isOn && !stepsOf(row).some((step) => chosen.has(items[step >> 1]));
+    mark(row, chosen);
+  }
+  const count = `${rows.filter((row) => !row.hidden).length.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
+  const reason = chosen.size ? `those with ${[...chosen].join(" or ")}` : "no listed item has that whole name";
+  document.querySelector("output").textContent = isOn ? `${count} shown: ${reason}` : "";
+}
+
+function spellWhole(row) {
+  const whole = row.querySelector(".whole");
+  if (!whole || whole.children.length) return;
+  stepsOf(row).forEach((step, place, steps) => {
+    const opens = step & 1;
+    const closes = place + 1 === steps.length || steps[place + 1] & 1;
+    whole.append(place ? (opens ? " → " : ", ") : "", opens && !closes ? "(" : "");
+    whole.append(element("bdi", "item", items[step >> 1]), closes && !opens ? ")" : "");
+  });
+  mark(row, chosenItems());
+}
+
+for (const row of rows) row.querySelector("summary")?.addEventListener("click", () => spellWhole(row));
+document.addEventListener("toggle", (event) => spellWhole(event.target.closest("tr")), true);
+input.addEventListener("input", filter);
+addEventListener("pageshow", filter); // after Back, a browser may have put the text in again

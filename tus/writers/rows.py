@@ -1,21 +1,24 @@
 """A ranking as rows of text, which the writers lay out."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
 from ..model.pattern import TEXT, Notation
 from ..model.ranking import Ranking
-from ..model.steps import item_of, opens_itemset, step_count
+from ..model.steps import PatternArray, item_of, opens_itemset, step_count
 
 
 def spelled(ranking: Ranking, notation: Notation = TEXT, limit: int | None = None) -> Iterator[str]:
-    """The patterns as text, made without building them as objects."""
-    items = ranking.db.items
+    return spelled_patterns(ranking.patterns.take(slice(limit)), ranking.db.items, notation)
+
+
+def spelled_patterns(patterns: PatternArray, items: Sequence[Hashable], notation: Notation = TEXT) -> Iterator[str]:
+    """As text, made without building them as objects."""
     # A step has two forms: inside its itemset, and closing it.
     tokens = np.empty(2 * step_count(len(items)), object)
     known = np.zeros(len(tokens), bool)
-    for steps in ranking.patterns.take(slice(limit)):
+    for steps in patterns:
         forms = 2 * steps + 1
         forms[:-1] -= 1 - opens_itemset(steps[1:])
         for form in set(forms[~known[forms]].tolist()):

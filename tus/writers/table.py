@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from ..model.errors import counted
 from ..model.pattern import printable
 from ..model.ranking import Ranking
+from ..model.sheet import Sheet
 from .display import align, shorten
 from .explanation import Explanation
 from .rows import footnotes, header_of, rows_of
@@ -13,6 +14,13 @@ from .rows import footnotes, header_of, rows_of
 def ranking_text(ranking: Ranking, width: int | None = None, limit: int | None = None) -> str:
     table = align([header_of(ranking), *(list(row.values()) for row in rows_of(ranking, limit=limit))], width)
     return table + "".join(f"{note}\n" for note in footnotes(ranking, limit))
+
+
+def sheet_text(sheet: Sheet) -> str:
+    labels = map(" => ".join, zip(*sheet.labels.values(), strict=True))
+    rows = zip(*(column.texts(for_people=True) for column in sheet.figures), labels, strict=True)
+    table = align([[*(column.name for column in sheet.figures), " => ".join(sheet.labels)], *rows])
+    return table + ("PARTIAL: the search was stopped early.\n" if sheet.marks else "")
 
 
 def explanation_text(explanation: Explanation) -> str:

@@ -1,5 +1,6 @@
 """Turns an event log, one row per sequence, time and item, into a database."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from ...model.amounts import Amounts, own_decimal_context
 from ...model.database import QDatabase
 from ...model.errors import InputError
+from ...model.origin import Origin
 from ...model.row_counts import RowCounts
 from ...native import Array
 from ..header import constant_utility
@@ -39,6 +41,7 @@ def _database_of(table: Table) -> QDatabase:
     constant = constant_utility(table.header, table.log)
     log = table.log if constant is None else table.log.but(utility=None)
     columns, origins, counts = _usable_rows(table, log)
+    origin = _origin_of(columns, log)
     sequences, items = (
         joined([columns[name].as_names(log.from_text) for name in names]) for names in (log.sequence, log.item)
     )
@@ -57,7 +60,23 @@ def _database_of(table: Table) -> QDatabase:
     else:
         amounts = same_for_all(constant, len(items.codes))
     del columns
-    return replace(assemble_rows(sequences, times.by_period(log), items, amounts, log), row_counts=counts)
+    db = assemble_rows(sequences, times.by_period(log), items, amounts, log)
+    counts = counts._replace(without_utility=len(db.entries) if table.is_unpriced else 0)
+    if log.period and len(times.ranks):
+        first, last = (str(times.moments[rank].date()) for rank in (times.ranks.min(), times.ranks.max()))
+        origin = origin._replace(first=first, last=last)
+    return replace(db, row_counts=counts, origin=origin._replace(counted_events=len(items.codes) * (constant == 1)))
+
+
+def _origin_of(columns: Columns, log: LogFormat) -> Origin:
+    def spelled(names: list[Hashable], between: str = ", ") -> str | None:
+        return between.join(f"{'column ' * log.no_header}{columns[name].name}" for name in names) or None
+
+    utility = spelled(log.amounts if log.utility is None else [log.utility], " \u00d7 ")
+    if log.price_is_table:
+        utility = f"{utility} \u00d7 price" if utility else "price"
+    sequence = None if log.ids_are_rows else spelled(log.sequence)
+    return Origin(None, sequence, spelled(log.time), spelled(log.item), utility, period=log.period)
 
 
 def _usable_rows(table: Table, log: LogFormat) -> tuple[Columns, Array, RowCounts]:

@@ -131,7 +131,9 @@ def tests_in_words(settings: Mapping[str, Any]) -> list[str]:
     """What every listed pattern meets."""
     said = []
     if settings.get("alpha", 1) < 1:
-        said.append(f"Its excess is beyond chance: its p_value is at most {settings['alpha']:g}.")
+        said.append(
+            f"It is beyond chance: the risk of any false finding here is at most {100 * settings['alpha']:.3g}%."
+        )
     if settings.get("productive"):
-        said.append("Leaving out any one of its items lowers its lift.")
+        said.append("Each of its items matters: without any one, it would stand out less.")
     return said

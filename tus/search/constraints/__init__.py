@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any, Self
 
 from ...model.database import QDatabase
+from ...model.origin import Terms
 from ..core.problem import Question
 from ..state import MatchLimits
 from ._declaration import DURATION, Constraint, MatchRule, PatternConstraint
@@ -53,16 +54,16 @@ class Constraints:
         """In a form that JSON can hold."""
         return {name: CONSTRAINTS[name].value.stored(value) for name, value in self.values.items()}
 
-    def in_words(self, kind_of_times: str) -> list[str]:
-        return [CONSTRAINTS[name].words(value, kind_of_times) for name, value in self.settings.items()]
+    def in_words(self, terms: Terms) -> list[str]:
+        return [CONSTRAINTS[name].words(value, terms) for name, value in self.settings.items()]
 
     def limits_in(self, db: QDatabase) -> MatchLimits:
         limits = (MATCH_RULES[name].limits(db, value) for name, value in self.match_rules.items())
         return reduce(MatchLimits.joined, limits, MatchLimits())
 
     def question_of(self, db: QDatabase) -> Question:
-        question = Question(db)
-        for name, value in self.values.items():
+        question = Question(db, whole=db)
+        for name, value in (self.match_rules | self.values).items():  # the others may need the limits
             constraint, twins = CONSTRAINTS[name], question.twins
             if isinstance(constraint, PatternConstraint):
                 narrowed = constraint.narrow(question, value)

@@ -9,6 +9,7 @@ from ...model.database import QDatabase
 from ...model.durations import checked_duration, duration_text
 from ...model.items import each_item
 from ...model.limits import UNLIMITED, count_of
+from ...model.origin import Terms
 from ..core.problem import Question, Twins
 from ..state import MatchLimits
 
@@ -44,7 +45,7 @@ ITEMS = ValueType(
 class Constraint:
     value: ValueType
     meaning: str  # of the keyword, for the reference and the command's help
-    words: Callable[[Any, str], str]  # (stored value, kind of times) -> what every listed pattern meets, for a report
+    words: Callable[[Any, Terms], str]  # from the stored value: what every listed pattern meets, for a report
     allows_twins: Twins = Twins.NOWHERE  # dominance stays off unless this says otherwise
 
 

@@ -6,6 +6,7 @@ from numpy import int32, int64
 
 from ...model.steps import item_of, spell_insertion
 from ...native import Array, Struct, kernel, struct
+from ..core import hooks
 from ..core.offer import is_rejected
 from ..core.problem import Twins
 from ..matching.limits import first_after, last_before, may_follow, window_end
@@ -173,20 +174,20 @@ def _slot_keeps_support(
     found = False
     for place in range(items):
         if not found and holders[closed.seen[place]] == support:
-            found = _is_allowed(closed, search, count, closed.seen[place], index, inside)
+            found = _is_allowed(closed, search, count, closed.seen[place], index, inside, support)
         holders[closed.seen[place]] = 0
     return found
 
 
 @kernel
-def _is_allowed(closed: Closed, search: Search, count: int, item: int, index: int, inside: bool) -> bool:
+def _is_allowed(closed: Closed, search: Search, count: int, item: int, index: int, inside: bool, support: int) -> bool:
     """Whether the pattern meets the other constraints with the item in this slot."""
     elements, length = closed.matcher.elements, closed.matcher.elements[count - 1].stop
     for step in range(length):
         closed.parent[step] = search.path[step]
     first = elements[index].first if index < count else length
     spell_insertion(search.path, closed.parent, length, item, first, elements[index].stop if inside else first)
-    is_allowed = not is_rejected(search, length + 1)
+    is_allowed = not (is_rejected(search, length + 1) or hooks.rejects_support(search, length + 1, support) != 0)
     for step in range(length):
         search.path[step] = closed.parent[step]
     return is_allowed
@@ -195,7 +196,7 @@ def _is_allowed(closed: Closed, search: Search, count: int, item: int, index: in
 CONSTRAINT = PatternConstraint(
     value=SWITCH,
     meaning="Omit a pattern if one with one more item is held by the same sequences.",
-    words=lambda *_: "No pattern with one more item is held by the same sequences.",
+    words=lambda _, terms: f"No pattern with one more item occurs in just the same {terms.sequences}.",
     allows_twins=Twins.ANYWHERE,
     narrow=lambda question, _: question.plus(Closed()),
 )

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.pattern import spell_item
+from ...model.origin import isolated
 from ...model.steps import item_of, opens_itemset
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
@@ -66,7 +66,7 @@ def _narrow(question: Question, item: Any) -> Question:
 CONSTRAINT = PatternConstraint(
     value=ITEM,
     meaning="An item that the last itemset must hold.",
-    words=lambda item, _: f"Its last step includes {spell_item(item)}.",
+    words=lambda item, _: f"Its last step includes {isolated(item)}.",
     allows_twins=Twins.ANYWHERE,
     narrow=_narrow,
 )

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.pattern import spell_item
+from ...model.origin import isolated
 from ...model.steps import item_of
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
@@ -55,7 +55,7 @@ def _narrow(question: Question, items: Any) -> Question:
 CONSTRAINT = PatternConstraint(
     value=ITEMS,
     meaning="Items that must all appear.",
-    words=lambda items, _: f"It includes {', '.join(map(spell_item, items))}.",
+    words=lambda items, _: f"It includes {', '.join(map(isolated, items))}.",
     allows_twins=Twins.ANYWHERE,
     narrow=_narrow,
 )

@@ -9,7 +9,9 @@ from ._declaration import COUNT, MatchRule
 CONSTRAINT = MatchRule(
     value=COUNT,
     meaning="The largest step in itemsets between elements; 1 is contiguous.",
-    words=lambda count, _: f"Each step comes at most {counted(count, 'step')} of the sequence after the one before.",
+    words=lambda count, terms: (
+        f"Each step comes at most {counted(count, 'step')} of the {terms.sequence} after the one before."
+    ),
     allows_twins=Twins.ANYWHERE,
     limits=lambda db, count: longest_gap(db, by_count(db, count)),
 )

@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ...model.errors import InputError, counted
+from ...model.origin import Terms
 from ..core.problem import Question, Twins
 from ._declaration import PatternConstraint, ValueType
 
@@ -18,8 +19,8 @@ def _checked(keyword: str, least: Any) -> Any:
     return least
 
 
-def _words(least: float, _: str) -> str:
-    sequences = f"{100 * least:.6g}% of the sequences" if least < 1 else counted(int(least), "sequence")
+def _words(least: float, terms: Terms) -> str:
+    sequences = f"{100 * least:.6g}% of the {terms.sequences}" if least < 1 else counted(int(least), terms.sequence)
     return f"It occurs in at least {sequences}."
 
 

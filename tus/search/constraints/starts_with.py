@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.pattern import spell_item
+from ...model.origin import isolated
 from ...model.steps import item_of, opens_itemset
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
@@ -73,7 +73,7 @@ def _narrow(question: Question, item: Any) -> Question:
 CONSTRAINT = PatternConstraint(
     value=ITEM,
     meaning="An item that the first itemset must hold.",
-    words=lambda item, _: f"Its first step includes {spell_item(item)}.",
-    allows_twins=Twins.INSIDE | Twins.BETWEEN,
+    words=lambda item, _: f"Its first step includes {isolated(item)}.",
+    allows_twins=~Twins.BEFORE,
     narrow=_narrow,
 )

@@ -76,6 +76,11 @@ def rejects_supersets(search: Search, length: int) -> bool:
     """Whether it is barred so, and so is every pattern that contains it."""
 
 
+@hook(int, int)
+def rejects_support(search: Search, length: int, support: int) -> bool:
+    """Whether the pattern in `Search.path` is barred by its items and this support."""
+
+
 @hook(int, answers=Answers.ONE)
 def baseline_of(search: Search, length: int) -> int:
     """What to take off the utility of the pattern in `Search.path` before it is ranked: from 0 to HUGE."""

@@ -25,6 +25,8 @@ def offer(search: Search, length: int, utility: int, support: int) -> None:
         return
     if support < search.rules.min_support or is_out_of_room(search) or not _has_allowed_shape(search, length):
         return
+    if hooks.rejects_support(search, length, support) or is_out_of_room(search):
+        return
     offered = search.offered[0]
     offered.baseline = hooks.baseline_of(search, length)
     offered.utility, offered.length, offered.support = utility - offered.baseline, length, support

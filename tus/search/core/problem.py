@@ -28,7 +28,8 @@ class Twins(Flag):
     INSIDE = auto()  # in an element
     BETWEEN = auto()  # as a new element between two others
     BEFORE = auto()  # as a new first element
-    ANYWHERE = INSIDE | BETWEEN | BEFORE
+    BRIDGING = auto()  # between two others under a limit on gaps, where more sequences may then hold it
+    ANYWHERE = INSIDE | BETWEEN | BEFORE | BRIDGING
 
 
 class Question(NamedTuple):
@@ -43,6 +44,7 @@ class Question(NamedTuple):
     barred_entries: tuple[Callable[[IndexedDatabase], Array], ...] = ()
     required: frozenset[int] = frozenset()  # the items that a pattern must hold
     excluded: frozenset[int] = frozenset()
+    whole: QDatabase | None = None  # before constraints cut `db` down
 
     def limited(self, **limits: int) -> "Question":
         """With each of these rules, or the present one where that is stricter."""

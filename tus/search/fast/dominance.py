@@ -200,7 +200,8 @@ def switch_on(problem: Problem) -> Problem:
         return problem
     barred = [entries for marking in problem.barred_entries if (entries := marking(problem.data)).any()]
     is_barred = np.bitwise_or.reduce(barred) if barred else np.empty(0, np.uint8)
-    places = Twins.BEFORE in problem.twins, Twins.BETWEEN in problem.twins
+    between = Twins.BETWEEN | Twins.BRIDGING if problem.limits.has_gap_limit else Twins.BETWEEN
+    places = Twins.BEFORE in problem.twins, between in problem.twins
     problem = problem.planned_by(Skips)
     if problem.find(Closed) is not None:  # a twin of any worth shows that a pattern is not closed
         return problem.plus(Dominance(-HUGE, False, *places, is_barred))

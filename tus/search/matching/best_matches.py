@@ -1,25 +1,27 @@
 """Finds each sequence's best match of given patterns: what it earns, and the events in it."""
 
-from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...model.database import QDatabase
-from ...model.steps import NO_ITEM, PatternArray, item_of, opens_itemset, steps_of
+from ...model.limits import UNLIMITED
+from ...model.steps import NO_ITEM, PatternArray, item_of, opens_itemset
 from ...native import Array, Struct, entry_point, kernel, struct
 from ..state import MatchLimits, Search, has_room, is_out_of_room
 from ..structures.buffers import fixed, growing
 from ..structures.indexed_database import indexed
 from ..workspace import Workspace
 from .markers import NONE
-from .matcher import Matcher, best_match, place_elements, start_matching
+from .matcher import Matcher, best_match, count_holders, place_elements, start_matching
 
 _RECORDS_AT_ONCE = 20_000_000  # between two returns to Python, where Ctrl-C is seen
+_SUPPORTS, _SHARES, _ENTRIES = range(3)  # what is wanted of a pattern
 _GIVEN = struct(
     first=np.int64,  # the pattern's first step
     length=np.int64,
     share_stop=np.int64,  # the share after its last
+    support=np.int64,  # if only that is wanted: at first, the most to count to
 )
 _SHARE = struct(
     sequence=np.int64,
@@ -65,7 +67,7 @@ class _Matching(NamedTuple):
     matcher: Matcher = Matcher()
 
     @entry_point
-    def match(self, search: Search, count: int, with_entries: int) -> None:
+    def match(self, search: Search, count: int, wanted: int) -> None:
         until = search.state[0].records + _RECORDS_AT_ONCE
         while self.done[0] < count and search.state[0].records < until:
             given, is_possible = self.given[self.done[0]], True
@@ -73,10 +75,15 @@ class _Matching(NamedTuple):
             for step in range(min(given.length, self.longest)):
                 search.path[step] = self.steps[given.first + step]
                 is_possible &= item_of(search.path[step]) != NO_ITEM
+            support = 0
             if is_possible and given.length <= self.longest:
-                _add_shares(self, search, given, with_entries * given.length)
+                if wanted == _SUPPORTS:
+                    support = count_holders(self.matcher, search, given.length, given.support)
+                else:
+                    _add_shares(self, search, given, given.length if wanted == _ENTRIES else 0)
             if is_out_of_room(search):
                 return
+            given.support = support
             self.done[0] += 1
 
 
@@ -117,29 +124,37 @@ class MatchFinder:
 
     def __init__(self, db: QDatabase, limits: MatchLimits) -> None:
         data, sizes = indexed(db)
-        self._db, self._space = db, Workspace(_Matching(sizes.longest), Search(data, limits), sizes)
+        self._space = Workspace(_Matching(sizes.longest), Search(data, limits), sizes)
 
     def shares(self, patterns: PatternArray) -> Shares:
         """Scores many patterns, sequence by sequence."""
-        return self._match(patterns, with_entries=False)
+        return self._shares(patterns, _SHARES)
 
     def matches(self, steps: Array) -> Matches:
-        _, sequences, utilities = self._match(PatternArray.of([steps]), with_entries=True)
+        _, sequences, utilities = self._shares(PatternArray.of([steps]), _ENTRIES)
         entries = self._space.tool.entries[: len(sequences) * len(steps)]
         return Matches(sequences, utilities, entries.reshape(len(sequences), len(steps)).copy())
 
-    def matches_of_itemsets(self, itemsets: Iterable[Iterable[Hashable]]) -> Matches:
-        return self.matches(steps_of(sorted(set(self._db.codes_of(each).tolist())) for each in itemsets))
+    def entries_of(self, item: int) -> Array:
+        data = self._space.search.data
+        return data.occurrences["entry"][data.occurrence_start[item] : data.occurrence_start[item + 1]]
 
-    def _match(self, patterns: PatternArray, with_entries: bool) -> Shares:
+    def supports(self, patterns: PatternArray, most: Array | int = UNLIMITED) -> Array:
+        """Each is counted up to one more than its `most`."""
+        return self._match(patterns, _SUPPORTS, most)["support"].copy()
+
+    def _shares(self, patterns: PatternArray, wanted: int) -> Shares:
+        starts = np.append(0, self._match(patterns, wanted)["share_stop"])
+        cells = self._space.tool.shares[: starts[-1]]
+        return Shares(starts, cells["sequence"].astype(np.int32), cells["utility"].copy())
+
+    def _match(self, patterns: PatternArray, wanted: int, most: Array | int = 0) -> Array:
         space, count = self._space, len(patterns)
         space.reserve(space.tool.steps, len(patterns.steps))
         space.reserve(space.tool.given, count)
         space.tool.steps[: len(patterns.steps)] = patterns.steps
         space.tool.given["first"][:count], space.tool.given["length"][:count] = patterns.firsts, patterns.lengths
-        space.tool.done[0] = 0
+        space.tool.given["support"][:count], space.tool.done[0] = most, 0
         while space.tool.done[0] < count:
-            space.call(_Matching.match, count, with_entries)
-        starts = np.append(0, space.tool.given["share_stop"][:count])
-        cells = space.tool.shares[: starts[-1]]
-        return Shares(starts, cells["sequence"].astype(np.int32), cells["utility"].copy())
+            space.call(_Matching.match, count, wanted)
+        return space.tool.given[:count]

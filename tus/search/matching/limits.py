@@ -34,6 +34,14 @@ def longest_span(db: QDatabase, first_within: Array) -> MatchLimits:
     return MatchLimits(window_end=ends.astype(np.int32))
 
 
+def gap_reach(limits: MatchLimits, sequence_start: Array) -> tuple[Array, Array]:
+    """`first_before` and `last_before` for every itemset, within its sequence."""
+    firsts = (
+        limits.first_before if len(limits.first_before) else np.repeat(sequence_start[:-1], np.diff(sequence_start))
+    )
+    return firsts, limits.last_before if len(limits.last_before) else np.arange(-1, len(firsts) - 1)
+
+
 def mirrored(limits: MatchLimits) -> MatchLimits:
     """For the same database read backwards."""
 

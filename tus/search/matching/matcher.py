@@ -10,7 +10,7 @@ from ...native import Array, Struct, kernel, struct
 from ..state import Search, has_room, is_out_of_room
 from ..structures.buffers import fixed, per_position
 from ..structures.indexed_database import LOOK_AHEAD, IndexedDatabase, prefetch_entries, sequence_entries
-from .limits import window_end
+from .limits import has_windows, limits_gaps, window_end
 from .markers import NONE, best_before, mark_following, set_marker
 
 _LONGEST_SIEVE = 32  # times the occurrences sifted
@@ -215,3 +215,16 @@ def evaluate(matcher: Matcher, search: Search, length: int, max_support: int) ->
             if support > max_support or is_out_of_room(search):
                 return 0, 0
     return utility, support
+
+
+@kernel
+def count_holders(matcher: Matcher, search: Search, length: int, most: int) -> int:
+    """The pattern's support, or one more than `most`. Quicker than `evaluate` where no limit applies."""
+    first, stop = start_matching(matcher, search, length)
+    is_limited, support = limits_gaps(search.limits) or has_windows(search.limits), 0
+    for occurrence in range(first, stop):
+        if place_elements(matcher, search, occurrence):
+            support += not is_limited or best_match(matcher, search) != NONE
+            if support > most or is_out_of_room(search):
+                break
+    return support

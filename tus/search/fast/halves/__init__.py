@@ -10,6 +10,8 @@ import numpy as np
 
 from ...baseline.excess import Against
 from ...core.problem import Problem
+from ...matching.limits import gap_reach
+from ...state import MatchLimits
 from ..insertion import Insertion
 from ..levels import Levels, Way
 from .extension import build, table_count
@@ -22,11 +24,9 @@ class HalvesFirst(Levels):
 
 def _share_in_reach(problem: Problem) -> float:
     """Of the itemsets before one, on average."""
-    starts, limits = problem.data.sequence_start, problem.limits
-    firsts, itemsets = np.repeat(starts[:-1], np.diff(starts)), np.arange(starts[-1])
-    stop = limits.last_before + 1 if len(limits.last_before) else itemsets
-    in_reach = (stop - (limits.first_before if len(limits.first_before) else firsts)).clip(0)
-    return float((in_reach / (itemsets - firsts).clip(1)).sum() / max(np.count_nonzero(itemsets > firsts), 1))
+    reaches = (gap_reach(limits, problem.data.sequence_start) for limits in (problem.limits, MatchLimits()))
+    near, earlier = ((last - first + 1).clip(0) for first, last in reaches)
+    return float((near / earlier.clip(1)).sum() / max(np.count_nonzero(earlier), 1))
 
 
 def switch_on(problem: Problem) -> Problem:

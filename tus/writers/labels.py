@@ -1,0 +1,67 @@
+"""Labels for long patterns. They are cut between items, count what they leave out, and differ from each other."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.errors import counted
+from ..model.pattern import TEXT, Notation
+from ..model.steps import PatternArray, item_of, opens_itemset
+from ..native import Array
+
+_MARKS = 4  # characters that go with each item
+
+
+class Token(NamedTuple):
+    """One item, or a run of them that is left out."""
+
+    item: int | None  # its code
+    text: str  # its name, or how many are left out
+    opens: bool  # its element
+    closes: bool
+
+    def marks(self, notation: Notation) -> list[str]:
+        """What stands before it and after it."""
+        return notation._replace(spell_item=lambda _: "\0").token(None, self.opens, self.closes).split("\0")
+
+
+def labels_of(patterns: PatternArray, items: Sequence[Hashable], width: int) -> list[list[Token]]:
+    """Of about so many characters, unless single names are longer."""
+    names = {code: str(items[code]) for code in np.unique(item_of(patterns.steps)).tolist()}
+    sizes = np.zeros(len(items), np.int64)
+    sizes[list(names)] = [len(name) + _MARKS for name in names.values()]
+    shown = [_ends(sizes[item_of(steps)], width) for steps in patterns]
+    looks = [(len(steps), steps[kept].tobytes()) for steps, kept in zip(patterns, shown, strict=True)]
+    uses, spellings = Counter(looks), patterns.spellings()
+    alike = sorted((look, spellings[place], place) for place, look in enumerate(looks) if uses[look] > 1)
+    for (look, _, one), (other_look, _, other) in pairwise(alike):
+        if look == other_look:  # then both also show where they part
+            parting = np.argmax(patterns[one] != patterns[other])
+            shown[one][parting] = shown[other][parting] = True
+    return [_tokens(steps, kept, names) for steps, kept in zip(patterns, shown, strict=True)]
+
+
+def _ends(sizes: Array, width: int) -> Array:
+    """Marks the items at both ends that fit."""
+    kept = (np.cumsum(sizes) <= width * 2 // 3) | (np.cumsum(sizes[::-1]) <= width // 3)[::-1]
+    kept[[0, -1]] = True
+    return kept | (np.count_nonzero(~kept) < 3)
+
+
+def _tokens(steps: Array, kept: Array, names: dict[int, str]) -> list[Token]:
+    opens, tokens, next_place = [*map(bool, opens_itemset(steps).tolist()), True], [], 0
+    for place in np.flatnonzero(kept).tolist():
+        if place > next_place:
+            tokens.append(Token(None, counted(place - next_place, "more item"), opens[next_place], opens[place]))
+        code, next_place = int(item_of(steps[place])), place + 1
+        tokens.append(Token(code, names[code], opens[place], opens[place + 1]))
+    return tokens
+
+
+def label_text(label: list[Token]) -> str:
+    texts = (f"[{token.text}]" if token.item is None else TEXT.spell_item(token.text) for token in label)
+    whole = "".join(text.join(token.marks(TEXT)) for text, token in zip(texts, label, strict=True))
+    return whole.removesuffix(TEXT.between_itemsets)

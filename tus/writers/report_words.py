@@ -1,0 +1,169 @@
+"""The sentences of a report, in the user's own words, for someone who does not run tus."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from ..model.amounts import own_decimal_context
+from ..model.columns import BASELINE, EXCESS, GAIN, UTILITY, Column, Exact
+from ..model.errors import counted
+from ..model.findings import Report
+from ..model.origin import Terms, isolated, origin_in
+from .labels import Token
+
+_CENTS = 2  # decimals
+_SHUFFLES = {
+    "order": "the same data, with each {sequence}'s steps put in a random order. So it is the order that stands out.",
+    "baskets": (
+        "the same data, with each {sequence}'s items swapped at random among its own steps. "
+        "So what stands out belongs together, and does not just appeal to the same {sequences}."
+    ),
+    "items": "the same data, with the items swapped at random among all steps of all {sequences}.",
+}
+_PERIODS = {
+    "hour": "in the same hour",
+    "day": "on the same day",
+    "week": "in the same week",
+    "month": "in the same month",
+}
+
+
+class Words:
+    def __init__(self, report: Report) -> None:
+        self._ranking, self._summary, self._facts = report.ranking, report.summary, report.ranking.data_facts
+        self.terms, self._origin = Terms.of(self._facts), origin_in(self._facts)
+        self._against, scores = report.ranking.settings.get("against"), report.ranking.scores
+        # One number of decimals serves every amount on the page.
+        exact = report.ranking.db.decimals or (_CENTS if getattr(scores.format, "denominator", 1) > 1 else 0)
+        self._decimals = (
+            min(exact, _CENTS) if min(scores.numbers(), default=1) >= 1 else max(exact, _CENTS * bool(exact))
+        )
+
+    def amount(self, number: Any) -> str:
+        with own_decimal_context():
+            return f"{Decimal(str(number)):,.{self._decimals}f}"
+
+    def cells(self, column: Column) -> list[str]:
+        texts = column.texts(for_people=True)
+        if column.is_scaled or column.name == UTILITY.name:
+            return list(map(self.amount, texts))
+        return [f"{int(text):,}" for text in texts] if column.format == Exact() else texts
+
+    def _worth(self, number: Any) -> str:
+        return f"{self.amount(number)} {'' if self._origin.counted_events else 'in '}{self.terms.amount}"
+
+    def question(self) -> str:
+        settings, amount = self._ranking.settings, self.terms.amount
+        subject = f"Which {settings['k']:,} patterns" if settings.get("k", 1) > 1 else "Which patterns"
+        how_much = (
+            f"at least {self._worth(settings['min_utility'])}" if "min_utility" in settings else f"the most {amount}"
+        )
+        if self._ranking.ranked_by == EXCESS.name:
+            return f"{subject} account for {how_much} beyond {self._comparison()}?"
+        once = ", with no event counted twice" if self._ranking.ranked_by == GAIN.name else ""
+        return f"{subject} account for {how_much}{once}?"
+
+    def _comparison(self) -> str:
+        if isinstance(self._against, str):
+            return "what chance would give"
+        return f"what they do in {isolated(origin_in(self._against or {}).name or 'the other data')}"
+
+    def finding(self, label: list[Token]) -> str:
+        """Of the first pattern."""
+        figures = {name: column.format.text(column.values[0]) for name, column in self._ranking.columns.items()}
+        joints = (", then " if token.opens else " together with " for token in label)
+        pattern = "".join(joint + isolated(token.text) for joint, token in zip(joints, label, strict=True))
+        said = (
+            f"First{'' if self._ranking.complete else ' so far'} is {pattern.removeprefix(', then ')}: it occurs in "
+            f"{counted(int(figures['support']), self.terms.sequence)} "
+            f"and accounts for {self._worth(figures['utility'])}"
+        )
+        if EXCESS.name not in figures:
+            return f"{said}."
+        other = "by chance" if isinstance(self._against, str) else "in the other data"
+        excess, baseline = self.amount(figures[EXCESS.name]), self.amount(figures[BASELINE.name])
+        return f"{said}, an excess of {excess} over the {baseline} {other}."
+
+    def definitions(self) -> str:
+        origin, sequence = self._origin, self.terms.sequence
+        owner = (
+            f"all the rows with one {isolated(origin.sequence)}"
+            if origin.sequence
+            else "the history of one customer, visitor or the like"
+        )
+        when = _PERIODS.get(
+            origin.period or "", f"with the same {isolated(origin.time)}" if origin.time else "at one time"
+        )
+        return (
+            f"A pattern is a series of steps that a {sequence} goes through in order, "
+            "with or without others in between. "
+            + (f"A sequence is {owner}. " if sequence == "sequence" else "")
+            + f"A step is one or more items {when}. "
+            + ("Each time an item appears is one event. " if origin.counted_events else "Each is one event. ")
+            + "A \u2192 (B, C) means A, and at a later step B together with C."
+        )
+
+    def shortness(self) -> str | None:
+        """Why the list is shorter than was asked."""
+        ranking = self._ranking
+        if ranking.tie is not None:
+            return "The list is shorter than was asked, since the patterns that tie for its last place were left out."
+        if ranking.has_too_few_sequences:
+            return f"There are too few {self.terms.sequences} to tell any pattern from chance."
+        if ranking.complete and len(ranking) < ranking.settings.get("k", 1):
+            return f"No {'other ' * bool(len(ranking))}pattern meets the conditions below."
+        return None
+
+    def data(self) -> dict[str, str]:
+        origin, counts = self._origin, self._ranking.db.row_counts
+        roles = {
+            self.terms.sequences: origin.sequence,
+            "times": origin.time,
+            "items": origin.item,
+            "amounts": origin.utility,
+        }
+        columns = [f"{isolated(name)} for the {role}" for role, name in roles.items() if name]
+        said = {
+            "Source": origin.name and isolated(origin.name),
+            "Size": self._size(self._facts),
+            "Columns": "; ".join(columns)
+            + ". Events are counted, and have no amount" * bool(origin.counted_events and columns),
+            "Period": origin.period and f"Each {origin.period} is one step",
+            "Rows": origin.rows and isolated(origin.rows),
+            "In reading": str(counts._replace(without_utility=0)),
+            "Comparison": self._baseline(),
+        }
+        return {name: text for name, text in said.items() if text}
+
+    def _size(self, facts: Mapping[str, Any]) -> str:
+        if not facts.keys() >= {"sequences", "events", "items"}:
+            return ""
+        span = f", from {facts['first']} to {facts['last']}" if "first" in facts else ""
+        events = origin_in(facts).counted_events or facts["events"]
+        sizes = f"{counted(facts['sequences'], self.terms.sequence)} with {counted(events, 'event')}"
+        return f"{sizes} and {counted(facts['items'], 'different item')}{span}"
+
+    def _baseline(self) -> str:
+        if not isinstance(self._against, Mapping):
+            shuffle = self.terms.fill(_SHUFFLES.get(self._against or "", ""))
+            return shuffle[:1].upper() + shuffle[1:]
+        other = origin_in(self._against)
+        name = isolated(other.name or "Other data") + (f" ({isolated(other.rows)})" if other.rows else "")
+        how = (
+            "Each {sequence} is compared with itself there."
+            if self._ranking.settings.get("paired")
+            else "Its amounts are scaled to the same number of {sequences}."
+        )
+        return f"{name}: {self._size(self._against)}. {self.terms.fill(how)}"
+
+    def coverage(self, profiled: int) -> str | None:
+        if (summary := self._summary) is None:
+            return None
+        subject = (
+            "Together the patterns" if profiled == len(self._ranking) else f"Together the first {profiled:,} patterns"
+        )
+        return (
+            f"{subject} account for {self._worth(summary.utility)}, or {summary.utility_share:.1%} of the whole, "
+            f"and occur in {counted(summary.sequences, self.terms.sequence)} ({summary.sequence_share:.1%}). "
+            "That counts each event once: patterns can share events, so their amounts cannot be added up."
+        )
