@@ -79,7 +79,7 @@ def parameters_of(public: Any) -> list[inspect.Parameter] | None:
 
 def _call(name: str, parameters: list[inspect.Parameter]) -> str:
     bare = inspect.Signature([parameter.replace(annotation=parameter.empty) for parameter in parameters])
-    return textwrap.fill(f"{name}{bare}", 116, subsequent_indent="    ")
+    return textwrap.fill(f"{name}{bare}", 120, subsequent_indent="    ")
 
 
 def _type(annotation: Any) -> str:
