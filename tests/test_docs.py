@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,8 +13,9 @@ from conftest import ROOT
 BLOCK = re.compile(r"^```(sh|python|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "usage.md", "findings.md", "data.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "usage.md", "findings.md", "data.md", "input.md"])
 def test_examples(page, tmp_path):
+    shutil.copytree(ROOT / "tests/inputs", tmp_path, dirs_exist_ok=True)
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     blocks, printed = BLOCK.findall((ROOT / "docs" / page).read_text()), None
     assert blocks

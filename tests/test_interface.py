@@ -47,7 +47,9 @@ def test_the_reference_is_in_step():
 
 
 def test_a_frame_takes_the_keywords_of_a_file():
-    assert options_of(tus.Database.from_frame) == options_of(tus.read)
+    assert options_of(tus.Database.from_frame) == {
+        name: each for name, each in options_of(tus.read).items() if name not in ("file", "sql")
+    }
 
 
 @pytest.mark.parametrize("keyword", options_of(tus.read))
@@ -63,7 +65,7 @@ def test_every_keyword_is_a_flag(cli, capfd, command, function):
     with pytest.raises(SystemExit):
         cli(command, "--help")
     shown = set(capfd.readouterr().out.replace(",", " ").split())
-    assert {flag(name) for name in options_of(function).keys() - {"client", "progress"}} <= shown
+    assert {flag(name) for name in options_of(function).keys() - {"client", "progress", "file"}} <= shown
 
 
 def newcomer(

@@ -1,34 +1,38 @@
 """The public database, and the ways to get one."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import fields
 from decimal import Decimal
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
+
+import numpy as np
 
 from .model.database import QDatabase
+from .model.errors import InputError
 from .model.limits import path_of
 from .model.shuffling import Shuffle, shuffled
 from .model.signatures import chosen_options, meanings_in, with_args
-from .readers.files import read_file
+from .model.subsets import selected
+from .readers.files import read_file, read_query
 from .readers.options import Columns, DateOrder, DecimalMark, InputFormat, LogFormat, Period, Returns, TimeUnit
 from .readers.sequences import from_sequences
 from .writers.spmf_database import write_database
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 def read(
-    path: str | PathLike[str],
+    file: str | PathLike[str] | None = None,
     *,
+    sql: str | None = None,
     sequence: Columns = None,
     time: Columns = None,
     item: Columns = None,
+    path: Hashable | None = None,
     utility: Hashable | None = None,
     quantity: Hashable | None = None,
     price: Any = None,
-    returns: Returns = "net",
+    returns: Returns | None = None,
+    where: Mapping[Hashable, Any] | None = None,
     period: Period | None = None,
     in_file_order: bool = False,
     time_unit: TimeUnit | None = None,
@@ -40,6 +44,7 @@ def read(
     blank_utility: float | Decimal | str | None = None,
     fill_down: Columns = None,
     item_separator: str | None = None,
+    separator: str | None = None,
     no_header: bool = False,
     input_format: InputFormat | None = None,
     sheet: str | None = None,
@@ -51,25 +56,31 @@ def read(
     The keywords describe a log. Case, spaces and underscores in the names of its columns do not matter.
 
     Args:
-        path: The file, a folder of Parquet parts, or "-" for standard input. Text may be compressed.
+        file: The file, a folder of parts, or "-" for standard input. Text may be compressed.
+        sql: A DuckDB query, whose result is read in place of a file.
         sequence: The column that says whose event it is, such as the customer. Several are joined.
         time: The column that says when, in numbers or dates; several are joined, as a date and a clock time.
         item: The column that says what, such as the product; several are joined. A cell may hold a list, as a basket.
+        path: The column that holds a whole sequence in each cell, in place of `item`. Each step is an itemset, and is
+            worth the row's utility. With neither `file` nor `sql`, it is the file.
         utility: The column that says what it is worth, or a number that every row is worth: 1 counts events.
-        quantity: The column to multiply by `price`, in place of `utility`. Without it the price counts alone.
+        quantity: The column to multiply by `price`, or by which returns come off the line totals in `utility`.
         price: A column, or a table of items and prices. The table is a file, a DataFrame, a dict or a Series.
-        returns: Whether a negative quantity comes off the latest purchases of its item, or is kept as an event.
+        returns: Whether a negative quantity comes off the latest purchases of its item (default), or stays an event.
+        where: Keep only the rows with this value in this column. In Python it is a dict from a column to a value or a
+            list of them. Values for one column are alternatives, and several columns must all hold.
         period: Group dates into itemsets. They go by the clock as written, and weeks start on Monday.
         in_file_order: Make each row an itemset, in the order of the file. With `time`, that order breaks its ties.
         time_unit: Read numbers as time since 1970, in this unit.
         date_order: What comes first in 03/04/24, where the dates do not show it.
-        date_format: How dates are written, in the codes of strftime, such as %d%m%y.
+        date_format: How dates are written, in the codes of strptime, such as %d%m%y.
         decimal: The decimal mark, where the numbers do not show it.
         skip_missing: Leave out the rows that lack a value, and count them.
         missing_values: How a missing value is spelled, in place of NA, NULL and the like. A blank always is one.
         blank_utility: What a row is worth whose utility, quantity or price is missing.
         fill_down: A column whose blank cells repeat the one above. There may be several.
-        item_separator: What stands between the items of a basket in one cell, or between those of a line.
+        item_separator: What stands between the items of a basket or a path in one cell, or between those of a line.
+        separator: What stands between cells, if not a comma, semicolon, tab or bar; a space means any run of them.
         no_header: The first row is data, and columns go by number, from 1.
         input_format: The format, where the file's ending and content do not show it.
         sheet: The sheet of a workbook; by default the first that is visible.
@@ -83,8 +94,12 @@ def read(
         >>> tus.read("sales.csv", sequence="who", time="day", item="what", utility="paid")
         <Database: 2 sequences, 3 events, 2 items>
     """
-    log = LogFormat.checked(chosen_options(read, locals()))
-    return as_public(read_file(path_of(path), log))
+    if file is None and sql is None:
+        file, path = cast(str, path), None
+    if (file is None) == (sql is None):
+        raise InputError("give either a file or sql")
+    log = LogFormat.checked(chosen_options(read, locals() | {"file": None}))
+    return as_public(read_query(log) if file is None else read_file(path_of(file), log))
 
 
 class Database(QDatabase):
@@ -122,15 +137,17 @@ class Database(QDatabase):
     @with_args(meanings_in(read))
     def from_frame(
         cls,
-        frame: "pd.DataFrame",
+        frame: Any,
         *,
         sequence: Columns = None,
         time: Columns = None,
         item: Columns = None,
+        path: Hashable | None = None,
         utility: Hashable | None = None,
         quantity: Hashable | None = None,
         price: Any = None,
-        returns: Returns = "net",
+        returns: Returns | None = None,
+        where: Mapping[Hashable, Any] | None = None,
         period: Period | None = None,
         in_file_order: bool = False,
         time_unit: TimeUnit | None = None,
@@ -142,18 +159,22 @@ class Database(QDatabase):
         blank_utility: float | Decimal | str | None = None,
         fill_down: Columns = None,
         item_separator: str | None = None,
+        separator: str | None = None,
         no_header: bool = False,
         input_format: InputFormat | None = None,
         sheet: str | None = None,
         encoding: str | None = None,
         max_unpacked: float | None = None,
     ) -> "Database":
-        """Build a database from an event log in a DataFrame. The keywords are those of `tus.read`.
+        """Build a database from an event log in memory. The keywords are those of `tus.read`.
 
         Args:
-            frame: One row per sequence, time and item.
-            sheet: Has no effect, so that the same keywords serve a workbook and a frame.
-            input_format: Has no effect either.
+            frame: One row per sequence, time and item: a pandas DataFrame, or anything that offers Arrow's stream
+                interface, such as a table of Polars, DuckDB or pyarrow.
+            path: The column that holds a whole sequence in each cell, in place of `item`.
+            separator: Refused, since only a file has one.
+            sheet: Refused too.
+            input_format: Refused too.
             encoding: For a price file that is not UTF-8.
             max_unpacked: For a price file.
 
@@ -167,10 +188,35 @@ class Database(QDatabase):
             >>> tus.utility(db, "tea -> milk")
             8.5
         """
+        options = chosen_options(read, locals() | {"file": None, "sql": None})
         from .readers.log.events import from_frame
 
-        log = LogFormat.checked(chosen_options(read, locals()), list(getattr(frame, "columns", ())))
-        return as_public(from_frame(frame, log))
+        return as_public(from_frame(frame, LogFormat.checked(options, list(frame) if hasattr(frame, "iloc") else ())))
+
+    @property
+    def sequence_names(self) -> list[Hashable]:
+        """In order. Sequences that have no names count from 1.
+
+        Example:
+            >>> import tus
+            >>> tus.datasets.load("paper").sequence_names
+            [1, 2, 3]
+        """
+        return list(self.names_of(np.arange(len(self))).tolist())
+
+    def select(self, names: Iterable[Hashable]) -> "Database":
+        """The database of these sequences, in this order, as for a training and a test half.
+
+        Args:
+            names: Some of `sequence_names`. The sequences keep them.
+
+        Example:
+            >>> import tus
+            >>> db = tus.datasets.load("paper")
+            >>> db.select(db.sequence_names[::2]).sequence_names
+            [1, 3]
+        """
+        return selected(self, names)
 
     def shuffled(self, what: Shuffle, seed: int = 0) -> "Database":
         """A baseline made by chance, as `against` makes it. The times, the sizes and each item's count stay.
@@ -191,7 +237,7 @@ class Database(QDatabase):
         """Save in the SPMF utility format. It keeps the names of items, but not those of sequences, nor the times.
 
         Args:
-            path: The file. One that ends in .gz, .bz2 or .xz is compressed.
+            path: The file. One that ends in .gz, .bz2, .xz or .zst is compressed.
 
         Example:
             >>> import tus

@@ -2,6 +2,7 @@
 
 import json
 from decimal import Decimal
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -17,6 +18,8 @@ from .model.ranking import Stats, columns_of
 from .model.steps import NO_ITEM, PatternArray, steps_of
 from .readers.source import Source, blaming
 from .result import Result
+from .search.constraints import Constraints
+from .search.matching.best_matches import MatchFinder
 from .writers.json import FORMAT_VERSION
 
 
@@ -62,7 +65,8 @@ def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
-    facts, patterns = stored["data"], [_plain(pattern["itemsets"]) for pattern in stored["patterns"]]
+    plain = partial(_plain, {text: int(text) for text in stored.get("quoted_numbers", ())})
+    facts, patterns = stored["data"], [plain(pattern["itemsets"]) for pattern in stored["patterns"]]
     if db is not None and facts.get("sha256", db.checksum) != db.checksum:
         raise InputError(
             "the checksums differ: it was mined from other data, or from the same sequences in another order. "
@@ -89,27 +93,50 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     supports = column(SUPPORT, SUPPORT.format).values
     tie, bound = (None if stored[mark] is None else scores.read(stored[mark]) for mark in ("tie", "bound"))
     settings = {
-        name: list(value) if isinstance(value, tuple) else value for name, value in _plain(stored["settings"]).items()
+        name: list(value) if isinstance(value, tuple) else value for name, value in plain(stored["settings"]).items()
     }
-    return Result(
+    result = Result(
         data,
         listed,
         columns_of(listed, column(UTILITY, Exact(data.decimals)), supports, *extras),
         stored["ranked_by"],
-        Stats(**{"threshold_rise": (), "candidates": 0} | _plain(stored["stats"])),
+        Stats(**{"threshold_rise": (), "candidates": 0} | plain(stored["stats"])),
         settings,
         tie,
         bound,
         stored["exact_up_to"],
         has_too_few_sequences=stored.get("too_few_sequences", False),
         stored_facts=facts if db is None else None,
+        part=_range_of(stored["ranks"]) if "ranks" in stored else None,
     )
+    if db is not None and "ties" not in settings:
+        _check_figures(result)
+    return result
 
 
-def _plain(value: Any) -> Any:
-    """With floats for Decimals, and tuples for lists, since an item must be hashable."""
+def _range_of(ranks: list[int]) -> range:
+    step = ranks[1] - ranks[0] if len(ranks) > 1 else 1
+    return range(ranks[0], ranks[-1] + step, step) if ranks else range(0)
+
+
+def _check_figures(result: Result) -> None:
+    """For a file that says neither which data was mined, nor under which rules for matches."""
+    shares = MatchFinder(result.db, Constraints({}).limits_in(result.db)).shares(result.patterns)
+    utility, support = result.columns[UTILITY.name], result.columns[SUPPORT.name]
+    if (differs := (shares.totals != utility.values) | (shares.supports != support.values)).any():
+        place = int(differs.argmax())
+        raise InputError(
+            f"{result[place]!s:.80} is listed at {result[place].utility} with a support of {result[place].support}, "
+            f"but this data gives {utility.format.text(shares.totals[place])} and {shares.supports[place]}. "
+            "It was mined from other data, or with a max_gap that release 0.1.0 did not store: "
+            "load it without the data, or mine it again"
+        )
+
+
+def _plain(numbers: dict[str, int], value: Any) -> Any:
+    """With floats for Decimals, numbers for those that were quoted, and tuples for lists, since an item is hashable."""
     if isinstance(value, list):
-        return tuple(map(_plain, value))
+        return tuple(_plain(numbers, each) for each in value)
     if isinstance(value, dict):
-        return {name: _plain(each) for name, each in value.items()}
-    return float(value) if isinstance(value, Decimal) else value
+        return {name: _plain(numbers, each) for name, each in value.items()}
+    return float(value) if isinstance(value, Decimal) else numbers.get(value, value)

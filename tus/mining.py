@@ -33,8 +33,8 @@ def mine(
     min_utility: float | Decimal | str | None = None,
     algorithm: str | Collection[str] = "fast",
     ties: Literal["first", "drop", "keep"] = "first",
-    against: QDatabase | Shuffle | None = None,
-    seed: int = 0,
+    against: QDatabase | Shuffle | Literal["rest"] | None = None,
+    seed: int | None = None,
     alpha: float | None = None,
     productive: bool | None = None,
     paired: bool | None = None,
@@ -71,16 +71,16 @@ def mine(
             names of the strategies to switch on.
         ties: What to do with a group of equal utilities that would take the count past k. "first" lists as many
             of them as make k, in the order of the result. "drop" lists none, as in the paper, and "keep" all.
-        against: Rank by the excess over a baseline, and list only what is beyond chance. Give another `Database`, or
-            a shuffle of this one: "baskets" asks what is bought together, "order" what order adds, and "items" what
-            the same sequences hold.
-        seed: For that shuffle.
+        against: Rank by the excess over a baseline, and list only what is beyond chance. Give another `Database`,
+            "rest" for the rows that `where` left out, or a shuffle of this one: "baskets" asks what is bought
+            together, "order" what order adds, and "items" what the same sequences hold.
+        seed: For that shuffle; by default 0.
         alpha: With `against`, the largest p-value listed; by default 0.05, and 1 lists all. A p-value allows for
             every pattern that could have been tried.
         productive: With `against`, leave out a pattern if deleting one item keeps its lift; on by default.
         paired: Whether `against` holds the same customers in another period. Then sequences are matched by name, an
             absent one counts as 0, and nothing is scaled. It must be given if most names are shared. A shuffle is
-            always compared sequence by sequence.
+            paired by default.
         diverse: List next the pattern that earns most from the events that earlier patterns have not used.
         threads: By default all cores for fast, within a container's CPU quota, and one for the others.
         client: A `dask.distributed.Client` to search on.
@@ -116,6 +116,8 @@ def mine(
     workers = threads_of(threads, use_all_cores=algorithm == "fast")
     running = Running(seconds_of(time_limit), workers, _searcher(client), progress)
     settings: dict[str, Any] = {"min_utility": min_utility, "ties": ties} if k is None else {"k": k, "ties": ties}
+    if k is None and ties == "drop":
+        raise InputError("ties=drop goes with k: min_utility lists every pattern that reaches it")
     if diverse:
         _check_diverse(against, closed, ties, algorithm)
     comparison = Comparison.of(db, against, seed, alpha, productive, paired)

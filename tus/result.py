@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .analysis.coverage import summarise
 from .analysis.explain import matches, steps
 from .analysis.feature_table import feature_table
-from .analysis.report import result_text
+from .analysis.report import result_content
 from .analysis.rules import rules_of
 from .model.database import QDatabase, check_database
 from .model.errors import InputError
@@ -16,7 +16,7 @@ from .model.findings import Summary
 from .model.limits import count_of, switch_of
 from .model.ranking import Ranking
 from .search.constraints import Constraints
-from .storage import write_text
+from .storage import write_bytes
 from .writers import formats, table
 
 if TYPE_CHECKING:
@@ -29,7 +29,8 @@ _ROWS_SHOWN = 30
 class Result(Ranking):
     """What `tus.mine` returns: a sequence of `Pattern`s by falling utility, or by excess or gain if it has those.
 
-    Among equals the shorter comes first, then the one with earlier items.
+    Among equals the shorter comes first, then the one with earlier items. A slice of it is a result too, and
+    it equals a result or a list with the same patterns.
 
     Attributes:
         threshold: The lowest utility (ξ*), excess or gain listed, or None if nothing is.
@@ -115,7 +116,7 @@ class Result(Ranking):
             >>> Path("top.csv").read_text().splitlines()
             ['rank,pattern,utility,support,length', '1,a -> b,16,1,2', '2,b,15,2,1']
         """
-        write_text(path, result_text(self, formats.format_for(path, format)))
+        write_bytes(path, formats.as_bytes(result_content(self, formats.format_for(path, format))))
 
     def matches(self, pattern: Any) -> "pd.DataFrame":
         """`tus.matches` under this result's rules for matches, such as `max_gap`.

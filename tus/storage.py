@@ -11,7 +11,7 @@ from typing import IO
 
 import platformdirs
 
-CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+CODECS = {".gz": "gzip", ".gzip": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "zstd"}
 
 
 def cache_dir() -> Path:
@@ -21,6 +21,10 @@ def cache_dir() -> Path:
 def open_with_codec(path: Path, mode: str, ending: str) -> IO[bytes]:
     """Open a file in a binary mode, through the compression that `ending` stands for, if any."""
     codec = CODECS.get(ending.lower())
+    if codec == "zstd":  # Python has its own only from 3.14 on
+        import pyarrow
+
+        return (pyarrow.input_stream if "r" in mode else pyarrow.output_stream)(path.open(mode), compression=codec)
     return import_module(codec).open(path, mode) if codec else path.open(mode)
 
 
@@ -101,5 +105,9 @@ def _replacing(target: Path) -> Iterator[Path]:
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: str | os.PathLike[str], content: bytes) -> None:
     with atomic_path(path) as draft:
-        draft.write_bytes(text.encode())
+        draft.write_bytes(content)

@@ -1,6 +1,6 @@
-# Your own file. Hydra mangles some paths, so the path can also come from TUS_FILE.
-# Every keyword of tus.read is a setting, such as dataset.sequence.
+# Your own file. Hydra mangles some names, so the name can also come from TUS_FILE.
+# Every keyword of tus.read is a setting, such as dataset.sequence, dataset.sql or dataset.where={kind:sale}.
 defaults: [/log_options@_here_, _self_]
 label: Your file
 _target_: tus.read
-path: ${oc.env:TUS_FILE}
+file: ${oc.env:TUS_FILE,null}

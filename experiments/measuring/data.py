@@ -16,10 +16,10 @@ from hydra.utils import instantiate
 
 from tus import Database, read
 from tus.database import as_public
-from tus.model.database import QDatabase
 from tus.model.errors import DatasetUnavailableError, InputError, nearest
 from tus.model.limits import switch_of
 from tus.model.steps import NO_ITEM
+from tus.model.subsets import REST, refuse_other_case, rest_of
 from tus.search.baseline.alignment import are_paired, in_order_of, scaled
 from tus.storage import atomic_path, write_text
 from tus.writers.spmf_database import database_text
@@ -96,7 +96,15 @@ def write(db: Database, runs: Path) -> Data:
 def write_baseline(dataset: Settings, file: str, paired: bool | None, runs: Path) -> tuple[Data, bool]:
     """In the data's item numbers and units. Paired sequences are put in its order, since the files name none."""
     db = build(dataset)
-    other: QDatabase = build(dataset | {"path": file}) if "path" in dataset else read(file)
+    if file == REST:
+        other = rest_of(db)
+    elif "sql" in dataset:  # the user's own log, whose options apply
+        other = build(
+            dataset | {"file": file, "sql": None} | ({} if dataset["file"] or dataset["sql"] else {"path": None})
+        )
+    else:
+        other = read(file)
+    refuse_other_case(db.items, db, other, "the baseline")
     if is_paired := are_paired(db, other, switch_of("paired", paired)):
         other = in_order_of(db, other)
     if other.decimals > db.decimals:

@@ -28,8 +28,8 @@ def baseline_file(question: Settings) -> str | None:
 
 def question_of(config: Settings) -> Settings:
     """As keywords of `tus.mine`."""
-    goal = "k" if config.get("min_utility") is None else "min_utility"
-    return {goal: config[goal], "ties": config["ties"], **constraints_of(config)}
+    question = {"k": config.get("k"), "ties": config["ties"], **constraints_of(config)}
+    return question if config.get("min_utility") is None else at_threshold(question, config["min_utility"])
 
 
 def with_items(question: Settings, translate: Callable[[Any], Any]) -> Settings:
@@ -44,8 +44,9 @@ def timed(db: tus.Database, question: Settings, file: Path) -> tus.Database:
     return replace(db, times=pickle.loads(times.read_bytes()))
 
 
-def at_threshold(question: Settings, units: int) -> Settings:
-    return {name: value for name, value in question.items() if name != "k"} | {"min_utility": units}
+def at_threshold(question: Settings, least: Any) -> Settings:
+    """Every pattern that reaches it is listed, so ties are kept."""
+    return {"min_utility": least} | {name: value for name, value in question.items() if name != "k"} | {"ties": "keep"}
 
 
 def demands(question: Settings) -> list[str]:

@@ -92,8 +92,10 @@ def _stored_form(config: Settings) -> Settings:
         stored["algorithm"]["miner"] = Path(str(config["miner"])).name
     if file := baseline_file(stored):
         stored["against"] = Path(file).name
-    if "path" in stored["dataset"]:
-        stored["dataset"]["path"] = stored["dataset"]["label"] = Path(stored["dataset"]["path"]).name
+    if (dataset := stored["dataset"]).get("sql"):
+        dataset["sql"] = fingerprint(dataset["sql"])
+    elif "sql" in dataset and dataset[name := "file" if dataset["file"] else "path"]:
+        dataset[name] = dataset["label"] = Path(dataset[name]).name
     return stored
 
 

@@ -15,7 +15,7 @@ def baskets(customers: int = 3000) -> tus.Database:
 
 
 def goal(algorithm: str, threshold: float | None, k: int = K) -> dict[str, Any]:
-    return {"min_utility": threshold} if algorithm == "uspan" else {"k": k, "ties": TIES}
+    return {"min_utility": threshold, "ties": "keep"} if algorithm == "uspan" else {"k": k, "ties": TIES}
 
 
 def near_copies() -> tus.Database:

@@ -49,7 +49,7 @@ def log(**columns):
 def test_decimals_are_mined_and_written_whole(build):
     result = tus.mine(build(), min_utility="1235.6778")
     assert [(str(pattern), pattern.utility) for pattern in result] == [("a -> b", 1235.6778)]
-    assert all("1235.6778" in write(result) for write in writers_of("ranking").values())
+    assert all("1235.6778" in write(result) for format, write in writers_of("ranking").items() if format != "parquet")
     assert len(tus.mine(build(), min_utility=Decimal("1235.67781"))) == 0
 
 

@@ -16,6 +16,13 @@ SHOP = "--sequence Email --time 'Created at' --item 'Lineitem name' "
 SHOP += "--quantity 'Lineitem quantity' --price 'Lineitem price'"
 BASKETS = "--sequence customer --time day --item items --item-separator , --min-support 2"
 EPOCH = "--sequence visitorid --time timestamp --period day --item itemid --utility 1"
+STIU = "--sequence s --time t --item i --utility u"
+LISTS = "--sequence customer --time day --item items --utility 1"
+TILL = "--sequence 'Customer ID' --time Date --time Time --item Item --utility 'Net Sales'"
+PATHS = "--path path --item-separator '>'"
+NESTED = "--sequence user_pseudo_id --time event_timestamp --item event_name"
+REVENUE = f"{NESTED} --utility ecommerce.purchase_revenue --blank-utility 0"
+PRICED = "--sequence user_id --time event_time --item product_id --utility price"
 
 
 def mine(cli, file, options, k=1):
@@ -55,6 +62,35 @@ def mine(cli, file, options, k=1):
         ("events.jsonl", "--sequence user --time time --item event --utility value", "view -> buy", 52, ""),
         ("plain.spmf.txt", "", "1 -> 3", 6, "no utility, so each counts 1"),
         ("one_per_line.txt", "--input-format lines", "home -> cart", 6, "each counts 1"),
+        ("list_in_cell.csv", LISTS, "(jam, tea) -> bun", 6, ""),
+        ("list_in_cell.csv", f"{LISTS} --item-separator ,", "(jam, tea) -> bun", 6, ""),
+        ("till.csv", f"{TILL} --quantity Qty", "Latte", 13.5, "1 return netted"),
+        ("codes.csv", "--sequence patient --time day --item code --utility 1", "250 -> 250.0 -> V58.61", 3, ""),
+        ("compact_stamp.csv", f"{STIU} --within 1min --date-format %Y%m%d%H%M%S", "x -> y", 3, ""),
+        ("compact_month.csv", f"{STIU} --max-wait 31d --date-format %Y%m", "x -> y", 3, ""),
+        ("compact_month.csv", STIU, "x -> y", 3, ""),
+        ("year_75.csv", STIU, "first -> second", 2, ""),
+        ("year_99.csv", f"{STIU} --date-order year", "first -> second", 2, ""),
+        ("year_or_day.csv", f"{STIU} --date-order year", "first -> second -> third", 3, ""),
+        ("web_log.csv", f"{STIU} --period day --date-format '[%d/%b/%Y:%H:%M:%S %z]'", "(x, y)", 3, ""),
+        ("quoted_word.tsv", STIU, r'"\"Big\" box" -> Big box', 5, ""),
+        ("closed_gap.txt", "--closed --max-gap 1", "1 -> 2", 1000, ""),
+        ("events_priced.csv", f"{PRICED} --where event_type=purchase", "2", 20, "4 rows left out"),
+        ("paths.csv", f"{PATHS} --utility conversions", "mail -> shop", 10, ""),
+        ("paths_by_user.csv", f"{PATHS} --sequence user --utility 1", "mail -> ads -> mail -> shop", 4, ""),
+        ("nested.jsonl", REVENUE, "purchase", 18, "filled"),
+        ("nested.parquet", REVENUE, "purchase", 18, "filled"),
+        ("array.json", "--sequence user --time date --item item --utility total", "tea -> jam", 5, ""),
+        ("parts", "--sequence user --time time --item event --utility 1", "open -> buy", 2, ""),
+        (
+            "spaces.txt",
+            "--separator ' ' --sequence customer --time date --item item --utility value",
+            "tea -> jam",
+            14.5,
+            "",
+        ),
+        ("ratings.dat", "--separator :: --no-header --sequence 1 --item 2 --utility 3 --time 4", "10", 9, ""),
+        ("zone_names.csv", "--sequence buyer --time when --item sku --utility sales", "x -> y", 15, ""),
     ],
 )
 def test_the_right_result(cli, file, options, pattern, utility, note):
@@ -86,6 +122,23 @@ def test_the_right_result(cli, file, options, pattern, utility, note):
         ("plain.spmf.txt", S, ["SPMF format"]),
         *((file, options, ["It reads SPMF"]) for file in ("two_traces.xes", "cspade.txt") for options in ("", S)),
         ("one_per_line.txt", "", ["--input-format lines"]),
+        ("till.csv", f"{TILL} --returns net", ["returns goes with quantity"]),
+        ("wide_orders.csv", "--item item_1 --item item_2 --utility total_1 --utility total_2", ["--sql"]),
+        ("paths.csv", "--input-format lines --item-separator '>'", ["--path"]),
+        ("paths.csv", "--sequence path --item path --item-separator '>' --in-file-order --utility 1", ["--path"]),
+        ("paths.csv", "--path path --utility 1", ["item_separator"]),
+        *(("compact_stamp.csv", f"{STIU} --within {span}", ["--date-format"]) for span in ("1min", "60")),
+        ("compact_month.csv", f"{STIU} --max-wait 1", ["--date-format"]),
+        ("year_or_day.csv", STIU, ["--date-order"]),
+        ("case_now.csv", f"{STIU} --against {INPUTS.as_posix()}/case_before.csv --paired", ["'Tea'", "'tea'"]),
+        ("case_now.csv", f"{STIU} --against {INPUTS.as_posix()}/case_before.csv", ["'Tea'", "'tea'"]),
+        ("events_priced.csv", f"{PRICED} --where event_type=purchases", ["nearest is 'purchase'"]),
+        ("events_priced.csv", f"{PRICED} --where event_type", ["COLUMN=VALUE"]),
+        *(
+            (file, f"{NESTED} --item items.item_name --utility 1", ["--sql", "unnest"])
+            for file in ("nested.jsonl", "nested.parquet")
+        ),
+        ("spaces.txt", "--sequence customer --time date --item item --utility value", ["--separator"]),
     ],
 )
 def test_a_refusal_of_one_line(cli, file, options, words):

@@ -275,6 +275,12 @@ CELLS = [
     "2024.10",
     "1/2/24",
     "9:00",
+    "['a' 1]",
+    "[",
+    '"a"b',
+    "5-Jan-24",
+    "2024-W05",
+    "1:00 PDT",
     "2024-01-01",
 ]
 VALUES = [None, 1, -2, 0.5, 1e400, 10**30, True, "", "a", "a;b", "2024-01-01", [], ["a", 1], [[1]], [{}], {"x": 1}]
@@ -291,6 +297,10 @@ OPTIONS = [
     {"date_format": "%d%m%y"},
     {"date_order": "day"},
     {"period": "day"},
+    {"where": {"c": ["a", 1, None]}},
+    {"item": None, "path": "i", "item_separator": ";"},
+    {"sequence": None},
+    {"quantity": "t"},
     {"no_header": True, "sequence": 1, "time": 2, "item": 3, "utility": 1},
 ]
 
@@ -301,7 +311,7 @@ def table_of(cells):
 
 @settings(max_examples=int(os.environ.get("TUS_FUZZ_CASES", "400")), derandomize=True, deadline=None, database=None)
 @given(
-    st.sampled_from(["csv", "jsonl", "lines"]),
+    st.sampled_from(["csv", "jsonl", "json", "lines"]),
     table_of(CELLS),
     table_of(VALUES),
     st.lists(st.sampled_from(OPTIONS), max_size=4),
@@ -310,6 +320,8 @@ def test_any_log_gives_a_database_or_an_error_of_our_own(tmp_path_factory, kind,
     file, options = tmp_path_factory.getbasetemp() / "fuzzed", {} if kind == "lines" else NAMES | {"utility": "u"}
     lines = [json.dumps(dict(zip("ctiu", row, strict=True))) for row in values]
     file.write_text("\n".join(lines if kind == "jsonl" else ["c,t,i,u", *map(",".join, cells)]))
+    if kind == "json":
+        file.write_text(f"[{','.join(lines)}]")
     for change in changes:
         options |= change
     try:

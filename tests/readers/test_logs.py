@@ -72,7 +72,7 @@ SAVED = {
     "month first": dated("%m/%d/%y %I:%M %p"),
     "weekdays": dated("%a %d/%m/%Y"),
     "time first": dated("%H:%M %d %m %Y"),
-    "short years": dated("%d-%b-%y"),
+    "short month names": dated("%d-%b-%Y"),
     "compact, day first": dated("%d%m%Y"),
     "compact, first zero lost": dated("%d%m%Y").replace(",0", ",").replace(",07", ",007"),
     "months": dated("%m.%Y"),
@@ -144,7 +144,7 @@ def test_the_ways_to_give_utility(read, tmp_path):
     for price in ("price", tmp_path / "prices.csv", str(tmp_path / "prices.csv"), prices, pd.Series(prices)):
         assert tus.mine(read(log, utility=None, quantity="quantity", price=price), 1).threshold == 1.425
     assert tus.mine(read(log, utility=1), 1).threshold == 2
-    with pytest.raises(tus.InputError, match="either utility, or quantity and price"):
+    with pytest.raises(tus.InputError, match="either utility or price"):
         read(log, utility=1, price="price")
     with pytest.raises(tus.InputError, match=r"row 3: 'b' .* has no price"):
         read(log, utility=None, quantity="quantity", price={"007": 1})

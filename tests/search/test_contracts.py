@@ -9,7 +9,7 @@ import pytest
 from cases import random_constraints
 
 import tus
-from tus.analysis.report import result_text
+from tus.analysis.report import result_content
 from tus.model.origin import Terms
 from tus.native import HUGE, KernelError, entry_point, kernel
 from tus.run.answer import Running, answer
@@ -112,4 +112,4 @@ def test_a_constraint_on_patterns_may_not_limit_matches(monkeypatch):
 def test_a_report_words_each_constraint(name):
     value = random_constraints(random.Random(0), tus.datasets.table_i(), [name])[name]
     words = CONSTRAINTS[name].words(value, Terms("none"))
-    assert html.escape(words) in result_text(tus.mine(PAPER, 1, **{name: value}), "html")
+    assert html.escape(words) in result_content(tus.mine(PAPER, 1, **{name: value}), "html")

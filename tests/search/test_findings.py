@@ -14,7 +14,7 @@ from conftest import public_data
 from oracle import CASES, check_against, p_value, seeded, sequences_of, some_algorithm
 
 import tus
-from tus.analysis.report import result_text
+from tus.analysis.report import result_content
 from tus.experiments.small_databases import random_database
 from tus.native import bind
 from tus.search.baseline.productive import is_product_at_least
@@ -208,7 +208,7 @@ def test_a_short_list_says_why(tmp_path, customers, options, words):
 def test_every_format_shows_the_lift_and_the_p_value(tmp_path):
     result = tus.mine(shop(np.random.default_rng(0), 500, planted=0.3), 1, against="items", include=[100])
     for format in ENDINGS:
-        assert all(name in result_text(result, format).lower() for name in ("lift", "p_value"))
+        assert all(name in str(result_content(result, format)).lower() for name in ("lift", "p_value"))
     assert result.notes == [] and result.to_frame().loc[0, "p_value"] == result[0].p_value < 0.05
     endless = tus.mine(database([["a"]]), 1, against=database([["b"]]), alpha=1)
     endless.write(tmp_path / "top.json")
@@ -257,7 +257,7 @@ def test_against_the_same_data():
 
 def test_against_data_with_other_decimals_and_items():
     db = tus.Database.from_sequences([[{"a": 1.5}, {"b": 2}]])
-    other = tus.Database.from_sequences([[{"A": 9, "b": 0.25}], [{"b": 1}], [{"z": 1}]])
+    other = tus.Database.from_sequences([[{"z": 9, "b": 0.25}], [{"b": 1}], [{"z": 1}]])
     assert [(str(each), each.excess) for each in tus.mine(db, 2, against=other, **ALL)] == [
         ("a -> b", 3.5),
         ("b", 19 / 12),

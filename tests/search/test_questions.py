@@ -176,7 +176,7 @@ PLAIN = tus.Database.from_sequences([[{"a": 2}, {"b": -1}]])
         (PLAIN, {"starts_with": "a", "exclude": ["a"]}, "both included and excluded"),
         (PLAIN, {"ends_with": ["a", "b"]}, "cannot be an item"),
         (PLAIN, {"against": "order"}, "against cannot be exact with negative"),
-        (PLAIN, {"against": "time"}, "'order', 'baskets', 'items' or another Database"),
+        (PLAIN, {"against": "time"}, "'order', 'baskets', 'items', 'rest' or another Database"),
         (PLAIN, {"against": tus.Database.from_sequences([])}, "no sequences"),
         (PLAIN, {"against": "order", "diverse": True}, "diverse cannot go with against"),
         (PLAIN, {"alpha": 0.1}, "alpha goes with against"),

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pandas as pd
 import pytest
+from cases import endless_database
 from conftest import ROOT
 
 import tus
@@ -93,3 +94,88 @@ def test_the_results_of_release_0_2_0(tmp_path, file):
     again = json.loads((tmp_path / "again.json").read_text("utf-8"))
     assert again.pop("data").items() >= stored.pop("data").items()
     assert len(stored["patterns"]) == 3 and {name: again[name] for name in stored} == stored
+
+
+def test_a_result_of_0_1_0_that_the_data_contradicts_is_refused(tmp_path):
+    db = tus.Database.from_sequences(
+        [[{"a": 1}, {"b": 2}, {"c": 0}, {"b": 1}, {"a": 1}, {"b": 0}], [{"a": 0}, {"c": 0}, {"b": 1}]]
+    )
+    for rules in ({}, {"max_gap": 1}):
+        tus.mine(db, 3, max_length=2, **rules).write(file := tmp_path / "top.json")
+        stored = json.loads(file.read_text("utf-8"))
+        file.write_text(
+            json.dumps({name: stored[name] for name in stored.keys() - {"format_version", "settings", "data"}})
+        )
+        assert len(tus.load(file)) == 3 and (rules or len(tus.load(file, db)) == 3)
+    with pytest.raises(tus.InputError, match="max_gap"):
+        tus.load(file, db)
+
+
+def test_long_whole_numbers_are_text_in_json_and_come_back(tmp_path):
+    long = 2**53 + 1
+    db = tus.Database.from_sequences([[{long: long}, {str(long + 2): 1}, {7: 1}]])
+    (result := tus.mine(db, 2, include=[long])).write(file := tmp_path / "top.json")
+    assert json.loads(file.read_text("utf-8"), parse_int=float) == json.loads(file.read_text("utf-8"))
+    for loaded in (tus.load(file), tus.load(file, db)):
+        assert (list(loaded), loaded.threshold, loaded.settings) == (list(result), result.threshold, result.settings)
+
+
+def test_barcodes_get_numbers_that_spmf_can_read(tmp_path):
+    db = tus.Database.from_sequences([[{4006381333931: 2}, {7: 1}]])
+    db.write_spmf(file := tmp_path / "db.txt")
+    assert file.read_text().splitlines()[1:] == ["@ITEM=1=7", "@ITEM=2=4006381333931", "2[2] -1 1[1] -1 -2 SUtility:3"]
+    assert list(tus.mine(tus.read(file), 3)) == list(tus.mine(db, 3))
+
+
+def test_a_cell_with_a_semicolon_is_quoted(tmp_path):
+    tus.mine(tus.Database.from_sequences([["x;=1+1;"]]), 1).write(file := tmp_path / "top.csv")
+    assert file.read_text().splitlines()[1] == '1,"x;=1+1;",1,1,1'
+
+
+@pytest.mark.parametrize("options", [{"k": 5}, {"k": 5, "against": "items", "alpha": 1}, {"min_utility": 999}])
+def test_parquet_holds_the_frame(tmp_path, options):
+    (result := tus.mine(DB, **options)).write(file := tmp_path / "top.parquet")
+    frame = pd.read_parquet(file)
+    pd.testing.assert_frame_equal(
+        frame.drop(columns=["rank", "itemsets"]), result.to_frame().drop(columns="itemsets"), check_dtype=bool(result)
+    )
+    assert [tuple(map(tuple, pattern)) for pattern in frame["itemsets"]] == [each.itemsets for each in result]
+
+
+@pytest.mark.parametrize(
+    ("command", "column"),
+    [
+        ("mine -k 3 --rules", "confidence"),
+        ("explain -p a->b", "time"),
+        ("explain -p a->b --steps", "wait_50"),
+        ("stats", "events"),
+    ],
+)
+def test_every_command_writes_parquet(cli, tmp_path, command, column):
+    assert cli(*command.split(), "--dataset", "paper", "-o", tmp_path / "out.parquet")[0] == 0
+    assert pd.read_parquet(tmp_path / "out.parquet")[column].sum() > 0
+
+
+def test_the_top_of_a_result_is_the_result_for_a_smaller_k():
+    top, expected = tus.mine(DB, min_utility=1, ties="keep")[:2], tus.mine(DB, 2)
+    assert (repr(top), top.threshold, top.settings, top.summary()) == (
+        repr(expected),
+        expected.threshold,
+        expected.settings,
+        expected.summary(),
+    )
+
+
+@pytest.mark.parametrize("places", [slice(2, 4), slice(None, None, -2), slice(0)])
+def test_any_other_slice_keeps_its_ranks(tmp_path, places):
+    result = tus.mine(DB, 5)
+    result[places].write(tmp_path / "part.json")
+    result[places].write(tmp_path / "part.html")
+    tus.load(tmp_path / "part.json").write(tmp_path / "part.csv")
+    assert list(result[places]) == list(result)[places] and "only a part" in (tmp_path / "part.html").read_text("utf-8")
+    assert pd.read_csv(tmp_path / "part.csv")["rank"].tolist() == [1, 2, 3, 4, 5][places]
+
+
+def test_the_top_of_a_partial_result_has_a_true_bound():
+    db = tus.Database.from_sequences([*endless_database(), [{"a": 10**9}], [{"b": 10**8}]])
+    assert tus.mine(db, 5, time_limit=0.1)[:1].bound == 10**8

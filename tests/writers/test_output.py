@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tus
-from tus.analysis.report import result_text
+from tus.analysis.report import result_content
 from tus.model.columns import Column, Exact
 from tus.model.pattern import parse
 from tus.storage import write_text
@@ -25,7 +25,7 @@ from tus.writers import table
 from tus.writers.display import cell_width
 from tus.writers.formats import ENDINGS
 
-WRITERS = {format: partial(result_text, format=format) for format in ENDINGS}
+WRITERS = {format: partial(result_content, format=format) for format in ENDINGS if format != "parquet"}
 database = tus.Database.from_sequences
 HOSTILE = ["=SUM(A1)", "=1+1", "@cmd", "-2+3", "<b>", "$x^$", "\x1b[31mred", "a\nb", "\x9b1m"]
 

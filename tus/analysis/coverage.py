@@ -35,7 +35,7 @@ def summarise(ranking: Ranking, top: int, matches: Iterable[Matches] | None = No
     left = Remainder(Question(db, Constraints(ranking.settings).limits_in(db)))
     is_used, is_held, concentrated = np.zeros(len(db.entries), bool), np.zeros(len(db), bool), []
     for place, found in enumerate(_best_matches(ranking, top) if matches is None else matches):
-        concentrated += [place + 1] * is_concentrated(found)
+        concentrated += [ranking.ranks[place]] * is_concentrated(found)
         counted_once = left.spend(ranking.patterns[place]) if ranking.ranked_by == GAIN.name else found
         is_used[counted_once.entries] = is_held[counted_once.sequences] = True
     used = db.entries.compress(is_used)

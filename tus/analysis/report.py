@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from ..model.findings import Profile, Report
 from ..model.origin import Terms
@@ -18,7 +19,7 @@ _PROFILED = 1000  # patterns; each needs a pass over the data
 _MAIN_SEQUENCES, _STEPS = 5, 8
 
 
-def result_text(ranking: Ranking, format: str) -> str:
+def result_content(ranking: Ranking, format: str) -> Any:
     """Only a format that shows a report pays for making one."""
     if write_report := writers_of("report").get(format):
         return write_report(_report_of(ranking))

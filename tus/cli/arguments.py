@@ -8,9 +8,9 @@ from ..database import read
 from ..readers.formats import KNOWN_FORMATS
 from ..search.request import ALGORITHMS
 from ..writers.formats import DEFAULT_FORMAT, Subject, writers_of
-from .flags import Flags
+from .flags import Flags, StoreOnce
 
-LOG_FLAGS = Flags(read)
+LOG_FLAGS = Flags(read, without=("file",))
 MINING_FLAGS = Flags(mining.mine, without=("client", "progress"), choices={"algorithm": ALGORITHMS})
 MATCH_FLAGS = Flags(matches)
 
@@ -50,11 +50,14 @@ def convert(parser: ArgumentParser) -> None:
 
 
 def _add_files(parser: ArgumentParser, *subjects: Subject) -> None:
+    parser.register("action", None, StoreOnce)
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("file", nargs="?", metavar="FILE", help=f"{KNOWN_FORMATS}; - is standard input")
+    source.add_argument(
+        "file", nargs="?", metavar="FILE", help=f"{KNOWN_FORMATS}, or a folder of parts; - is standard input"
+    )
     source.add_argument("--dataset", metavar="NAME", help="a known data set, such as paper, foodmart or bms")
     parser.add_argument("--names", action="store_true", help="with --dataset foodmart: product names and dates")
-    LOG_FLAGS.add_to(parser.add_argument_group("event logs"))
+    LOG_FLAGS.add_to(parser.add_argument_group("event logs"), elsewhere={"sql": source})
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=_unless_dash, help="write here, and not to standard output"
     )

@@ -8,16 +8,17 @@ from typing import Any
 
 from .. import mining
 from ..analysis.explain import event_columns, find_matches, find_steps, itemsets_of
-from ..analysis.report import result_text
+from ..analysis.report import result_content
 from ..analysis.rules import rules_of
 from ..model.errors import InputError, counted
+from ..model.subsets import REST, rest_of
 from ..search.constraints import Constraints
 from ..writers import table
 from ..writers.explanation import explanation_of
 from ..writers.formats import writer
 from ..writers.spmf_database import database_text
 from .arguments import MATCH_FLAGS, MINING_FLAGS
-from .files import baseline_file, emit, load, output_format, read_noting
+from .files import baseline_file, emit, load, note_counts, output_format, read_noting
 
 # A summary takes a pass over the data for each pattern.
 _SUMMARISED, _SUMMARISED_ON_TERMINAL = 100, 1000
@@ -25,7 +26,7 @@ _SUMMARISED, _SUMMARISED_ON_TERMINAL = 100, 1000
 
 def mine(arguments: Namespace) -> bool:
     format, options = output_format(arguments), MINING_FLAGS.values(arguments)
-    write_rules = writer("sheet", format) if arguments.rules else None
+    write_rules = writer("sheet", format, arguments.format) if arguments.rules else None
     if arguments.plot:
         from ..writers.plot import picture_format
 
@@ -33,13 +34,16 @@ def mine(arguments: Namespace) -> bool:
     db = load(arguments)
     if file := baseline_file(arguments):
         options["against"] = read_noting(file, arguments)
+    elif arguments.against == REST:
+        options["against"] = rest_of(db)
+        note_counts("the rest", options["against"])
     with _client(arguments.scheduler) as client:
         result = mining.mine(db, client=client, **options)
     on_terminal = sys.stdout.isatty() and not arguments.output
     if format == "table" and on_terminal and not write_rules:
         emit(arguments, [table.ranking_text(result, shutil.get_terminal_size().columns)])
     else:
-        emit(arguments, [write_rules(rules_of(result)) if write_rules else result_text(result, format)])
+        emit(arguments, [write_rules(rules_of(result)) if write_rules else result_content(result, format)])
         for note in result.notes:
             print(note, file=sys.stderr)
     if arguments.plot:
@@ -57,7 +61,10 @@ def mine(arguments: Namespace) -> bool:
 
 
 def explain(arguments: Namespace) -> bool:
-    write, db = writer("sheet" if arguments.steps else "explanation", output_format(arguments)), load(arguments)
+    write, db = (
+        writer("sheet" if arguments.steps else "explanation", output_format(arguments), arguments.format),
+        load(arguments),
+    )
     for itemset in itemsets_of(db, arguments.pattern):
         for item in itemset:
             if db.code_of(item) is None:

@@ -2,27 +2,31 @@
 
 import errno
 import os
+import re
 import stat
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from glob import glob
 from pathlib import Path
 from typing import get_args
 
 from .. import datasets
 from ..database import Database, read
+from ..model.database import QDatabase
 from ..model.errors import InputError
 from ..model.pattern import printable
 from ..model.shuffling import Shuffle
+from ..model.subsets import REST
 from ..readers.source import STDIN
-from ..storage import check_writable, write_text
-from ..writers.formats import DEFAULT_FORMAT, format_for
+from ..storage import check_writable, write_bytes
+from ..writers.formats import DEFAULT_FORMAT, as_bytes, format_for
 from .arguments import LOG_FLAGS
 
 
 def load(arguments: Namespace) -> Database:
     _check_outputs(arguments)
-    if arguments.file is not None:
+    if arguments.dataset is None:
         if arguments.names:
             raise InputError("--names goes with --dataset")
         return read_noting(arguments.file, arguments)
@@ -33,20 +37,33 @@ def load(arguments: Namespace) -> Database:
 
 def baseline_file(arguments: Namespace) -> str | None:
     against = getattr(arguments, "against", None)
-    if against is None or against in get_args(Shuffle):
+    if against is None or against in (*get_args(Shuffle), REST):
         return None
     if against == arguments.file == STDIN:
         raise InputError("standard input can be read only once: give --against a file")
     if against != STDIN and not Path(against).expanduser().exists():
-        raise InputError(f"--against takes baskets, order, items or a file, and there is no file {against}")
+        raise InputError(f"--against takes baskets, order, items, rest or a file, and there is no file {against}")
     return against
 
 
-def read_noting(file: str, arguments: Namespace) -> Database:
-    db = read(file, **LOG_FLAGS.values(arguments))
-    if any(db.row_counts):
-        print(f"{printable(file)}: {db.row_counts}", file=sys.stderr)
+def read_noting(file: str | None, arguments: Namespace) -> Database:
+    """With no file it reads the query."""
+    options = LOG_FLAGS.values(arguments)
+    options["sql"] = arguments.sql if file is None else None
+    db = read(file, **options)
+    note_counts(file or "the query", db)
     return db
+
+
+def note_counts(name: str, db: QDatabase) -> None:
+    if any(db.row_counts):
+        print(f"{printable(name)}: {db.row_counts}", file=sys.stderr)
+
+
+def _files_in(query: str) -> list[str]:
+    """Any word or quoted text of it may name some."""
+    words = [*re.findall(r"'([^']+)'", query), *re.findall(r'"([^"]+)"', query), *re.findall(r"[\w.]+", query)]
+    return [file for word in words for file in glob(os.path.expanduser(word), recursive=True) if Path(file).is_file()]  # noqa: PTH111, PTH207
 
 
 def _identity(file: str | int) -> tuple[int, int] | None:
@@ -60,7 +77,7 @@ def _identity(file: str | int) -> tuple[int, int] | None:
 
 def _check_outputs(arguments: Namespace) -> None:
     """Fail before a long run, and never write over the input."""
-    named = (arguments.file, arguments.price, baseline_file(arguments))
+    named = (arguments.file, arguments.price, baseline_file(arguments), *_files_in(arguments.sql or ""))
     inputs = {_identity(0 if name == STDIN else name) for name in named if name} - {None}
     outputs = list(filter(None, (arguments.output, getattr(arguments, "plot", None))))
     if len({Path(output).resolve() for output in outputs}) < len(outputs):
@@ -79,17 +96,20 @@ def _check_outputs(arguments: Namespace) -> None:
 
 
 def output_format(arguments: Namespace) -> str:
+    if arguments.format == "parquet" and not arguments.output and sys.stdout and sys.stdout.isatty():
+        raise InputError("Parquet is not for a terminal: give -o FILE")
     return format_for(arguments.output, arguments.format) if arguments.output else arguments.format or DEFAULT_FORMAT
 
 
-def emit(arguments: Namespace, chunks: Iterable[str]) -> None:
+def emit(arguments: Namespace, parts: Iterable[str | bytes]) -> None:
+    chunks = map(as_bytes, parts)
     if arguments.output:
-        write_text(arguments.output, "".join(chunks))
+        write_bytes(arguments.output, b"".join(chunks))
         return
     try:
         # Python's own stream may be unbuffered, and then drops what a short write leaves over.
         with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
-            stream.writelines(chunk.encode() for chunk in chunks)
+            stream.writelines(chunks)
     except OSError as error:
         if sys.platform == "win32" and error.errno == errno.EINVAL:  # how Windows reports a closed pipe
             raise BrokenPipeError from error

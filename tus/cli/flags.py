@@ -1,11 +1,13 @@
 """Makes a flag of each option of a public function, from its signature and the first sentence of its `Args:` entry."""
 
 import re
-from argparse import BooleanOptionalAction, Namespace, _ActionsContainer
+from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace, _ActionsContainer
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any, get_origin
 
+from ..model.errors import InputError
 from ..model.signatures import check_choice, choices_of, meanings_in, options_of, types_of
+from ..readers.options import ONE_AMOUNT
 from ..search.constraints import CONSTRAINTS
 
 # For the few values that their type does not describe.
@@ -18,7 +20,9 @@ _METAVARS = {
     "date_format": "CODES",
     "item_separator": "TEXT",
     "missing_values": "TEXT",
-    "against": "baskets|order|items|FILE",
+    "separator": "TEXT",
+    "sql": "QUERY",
+    "against": "baskets|order|items|rest|FILE",
     "alpha": "P",
     **{name: constraint.value.metavar for name, constraint in CONSTRAINTS.items()},
 }
@@ -31,6 +35,25 @@ def flag(keyword: str) -> str:
 
 def number(text: str) -> int | float:
     return int(text) if text.isdigit() else float(text)
+
+
+class StoreOnce(Action):
+    """argparse's own would drop an earlier value without a word."""
+
+    def __call__(self, parser: ArgumentParser, arguments: Namespace, value: Any, name: str | None = None) -> None:
+        if vars(arguments).setdefault("given", {}).setdefault(self.dest, value) != value:
+            is_amount = self.dest in ("utility", "quantity", "price")
+            raise InputError(ONE_AMOUNT.format(name) if is_amount else f"{name} is given twice, and takes one value")
+        setattr(arguments, self.dest, value)
+
+
+class _AddToDict(Action):
+    def __call__(self, parser: ArgumentParser, arguments: Namespace, pair: Any, name: str | None = None) -> None:
+        key, sign, value = pair.partition("=")
+        if not sign:
+            raise InputError(f"{name} takes {self.metavar}, not {pair!r}")
+        known = getattr(arguments, self.dest) or {}
+        setattr(arguments, self.dest, known | {key: [*known.get(key, ()), value]})
 
 
 class Flags:
@@ -70,6 +93,8 @@ class Flags:
             return {"metavar": "|".join(self._choices[name])}
         if get_origin(types[0]) is Iterable:
             return {"nargs": "+", "action": "extend", "metavar": _METAVARS.get(name, "ITEM")}
+        if get_origin(types[0]) is Mapping:
+            return {"action": _AddToDict, "metavar": "COLUMN=VALUE"}
         if list[Hashable] in types:
             return {"action": "append", "metavar": "COLUMN"}
         if types in ([int], [float], [int, float]):

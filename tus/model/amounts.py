@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_HALF_EVEN, Context, Decimal, InvalidOperation, localcontext
+from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -43,6 +44,17 @@ class Amounts(NamedTuple):
         check_total(rough, decimals)
         del rough
         return _simplified(np.multiply(self.units, other.units, dtype=np.int64), decimals)
+
+    def shares(self, parts: Array, wholes: Array) -> "Amounts":
+        """Each times its part over its whole, rounded to the finest decimal place used, or to cents."""
+        cut, decimals = np.flatnonzero(parts != wholes), max(self.decimals, 2)
+        if not len(cut):
+            return self
+        check_total(self.units * 10.0 ** (decimals - self.decimals), decimals)
+        units = self.units.astype(np.int64) * 10 ** (decimals - self.decimals)
+        figures = zip(units[cut].tolist(), parts[cut].tolist(), wholes[cut].tolist(), strict=True)
+        units[cut] = [round(Fraction(total * part, whole)) for total, part, whole in figures]
+        return _simplified(units, decimals)
 
 
 def narrowed(integers: Array) -> Array:

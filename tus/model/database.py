@@ -1,7 +1,7 @@
 """The data model: sequences of itemsets, in which each item has a utility."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,7 +11,7 @@ import numpy as np
 from ..native import Array, struct
 from .amounts import Amounts, check_total, to_number
 from .errors import InputError, nearest
-from .items import look_of
+from .items import looks_among
 from .limits import MAX_EVENTS
 from .origin import Origin
 from .row_counts import RowCounts
@@ -41,6 +41,7 @@ class QDatabase:
     row_counts: RowCounts = _UNTOUCHED
     ids_are_rows: bool = False  # `sequence_ids` number the lines of a file, and name nobody
     origin: Origin = _UNKNOWN
+    read_rest: Callable[[], "QDatabase"] | None = None  # makes one of the rows that `where` left out
 
     def __len__(self) -> int:
         return len(self.sequence_start) - 1
@@ -89,27 +90,29 @@ class QDatabase:
         renamed = [names.get(item, item) for item in self.items]
         uses = Counter(renamed)
         items = [f"{new} ({old})" if uses[new] > 1 else new for old, new in zip(self.items, renamed, strict=True)]
-        return replace(self, items=items, item_ids=self.spmf_ids)
+        return replace(self, items=items, item_ids=self.spmf_ids, read_rest=None)
 
     @cached_property
     def spmf_ids(self) -> Sequence[Any]:
-        if self.item_ids is not None:
-            return self.item_ids
-        if all(type(item) is int and 0 <= item < 10**18 for item in self.items):
-            return self.items
+        numbers = self.items if self.item_ids is None else self.item_ids
+        if all(type(number) is int and 0 <= number < 2**31 for number in numbers):  # SPMF reads 32 bits
+            return numbers
         return range(1, len(self.items) + 1)
 
     def code_of(self, item: Hashable) -> int | None:
         """An item's code. It may be given as it prints, since a command line has only text."""
-        codes = self._codes
         if not isinstance(item, Hashable):
             raise InputError(f"{item!r:.60} cannot be an item")
-        code = codes.get(item, codes.get(str(item)))
-        return self._codes_by_look.get(look_of(item)) if code is None else code
+        return self._code_of(item, *looks_among([item]))
 
-    def codes_of(self, items: Iterable[Hashable]) -> Array:
+    def _code_of(self, item: Hashable, look: str) -> int | None:
+        code = self._codes.get(item, self._codes.get(str(item)))
+        return self._codes_by_look.get(look) if code is None else code
+
+    def codes_of(self, items: Sequence[Hashable]) -> Array:
         """With NO_ITEM for those that it lacks."""
-        return np.array([NO_ITEM if (code := self.code_of(item)) is None else code for item in items], np.int32)
+        codes = map(self._code_of, items, looks_among(items))
+        return np.array([NO_ITEM if code is None else code for code in codes], np.int32)
 
     @cached_property
     def checksum(self) -> str:
@@ -160,6 +163,7 @@ class QDatabase:
             sequence_ids=None if self.sequence_ids is None else self.sequence_ids[sequences],
             times=None if self.times is None else self.times[itemsets],
             origin=self.origin._replace(first=None, last=None),
+            read_rest=None,
         )
 
     def no_such_item(self, item: Hashable) -> str:
@@ -167,7 +171,7 @@ class QDatabase:
 
     @cached_property
     def _codes_by_look(self) -> dict[str, int]:
-        return {look_of(item): code for code, item in enumerate(self.items)}
+        return {look: code for code, look in enumerate(looks_among(self.items))}
 
     @cached_property
     def _codes(self) -> dict[Hashable, int]:

@@ -16,6 +16,7 @@ from .errors import InputError, counted
 from .limits import FLOAT_DIGITS
 
 Duration = str | float | timedelta
+MAY_BE_DATES = "numbers or dates"  # the name of times such as 202401, whose differences may mean nothing
 _DURATION = re.compile(r"\s*(\d+\.?\d*(?:e[+-]?\d\d?)?|\.\d+)\s*([a-z]*)\s*", re.IGNORECASE)
 
 
@@ -70,6 +71,7 @@ def kind_of_times(db: QDatabase) -> str:
     is_number = db.times.dtype.kind in "iuf" or (
         db.times.dtype == object and db.times.inferred_type in ("decimal", "integer")
     )
+    is_number = is_number and db.times.name != MAY_BE_DATES
     return "dates" if db.times.dtype.kind in "mM" else "numbers" if is_number else "labels"
 
 
@@ -91,7 +93,7 @@ def _first_within(db: QDatabase, keyword: str, duration: Any, most_ticks: Callab
     if kind == "labels":
         raise InputError(
             f"{keyword} needs times that are dates or numbers, and these only have an order. "
-            "For joined columns, give --date-format"
+            "For joined columns, or dates such as 202401, give --date-format; for plain numbers, --time-unit s"
         )
     if is_seconds != (kind == "dates"):
         wanted = {"dates": "a unit, as in 30d or 2h", "numbers": "a plain number, in their unit"}
@@ -122,6 +124,8 @@ def ticks_of(db: QDatabase) -> tuple[Array, Fraction]:
         return db.times.asi8, Fraction(1000 ** ("s", "ms", "us", "ns").index(db.times.unit))
     if db.times.dtype.kind == "i":
         return db.times.to_numpy(np.int64), Fraction(1)
+    if db.times.dtype.kind == "u":  # moved down into the signed range
+        return (db.times.to_numpy(np.uint64) ^ np.uint64(2**63)).view(np.int64), Fraction(1)
     times = db.times.to_numpy().astype(str).astype(float) if db.times.dtype == np.float32 else db.times.to_numpy(float)
     digits = FLOAT_DIGITS - len(str(int(np.abs(times).max(initial=0))))
     return np.rint(times * 10.0**digits).astype(np.int64), Fraction(10) ** digits

@@ -11,16 +11,28 @@ import numpy as np
 from ..native import Array
 
 SPACES = "[\u00a0\u202f]"
-WHOLE_FLOAT = r"^(-?\d+)\.0$"
+WHOLE_NUMBER = r"-?\d+(?:\.0)?"
 
 
-def look_of(name: Hashable) -> str:
+def spelled(name: Hashable) -> str:
+    return str(name).removesuffix(".0") if isinstance(name, float) else str(name)
+
+
+def looks_among(names: Iterable[Hashable]) -> list[str]:
     """Equal for 7, 7.0 and "7", and for text that differs only in padding, kind of space or kind of accent.
 
+    The text "7.0" is 7 only among whole numbers, where a gap has made floats of them. Beside "V58.61" it is a code.
     `readers.values.text.looks_of` does the same for a whole column.
     """
-    text = re.sub(SPACES, " ", unicodedata.normalize("NFC", str(name).strip()))
-    return re.sub(WHOLE_FLOAT, r"\1", text)
+    texts = [spelled(name).strip() for name in names]
+    texts = [text if text.isascii() else re.sub(SPACES, " ", unicodedata.normalize("NFC", text)) for text in texts]
+    return [text.removesuffix(".0") for text in texts] if all(map(re.compile(WHOLE_NUMBER).fullmatch, texts)) else texts
+
+
+def places_among(known: Iterable[Hashable], names: Iterable[Hashable]) -> Array:
+    """The place of each name, by its look, or -1."""
+    places = {look: place for place, look in enumerate(looks_among(known))}
+    return np.array([places.get(look, -1) for look in looks_among(names)], np.int64)
 
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")

@@ -1,10 +1,10 @@
 """Mined patterns in the order in which they are listed, with what is known of the list."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, overload
+from typing import Any, Self, overload
 
 import numpy as np
 
@@ -61,6 +61,11 @@ class Ranking(Sequence[Pattern]):
     has_overtaken_walk: bool = False  # a second search proved the list before the walk could
     has_too_few_sequences: bool = False  # for any pattern to be beyond chance
     stored_facts: dict[str, Any] | None = None  # if the list comes from a file, and `db` has the items alone
+    part: range | None = None  # the ranks of a slice that is not the top of its list
+
+    @property
+    def ranks(self) -> range:
+        return range(1, len(self) + 1) if self.part is None else self.part
 
     @property
     def scores(self) -> Column:
@@ -100,13 +105,32 @@ class Ranking(Sequence[Pattern]):
     @overload
     def __getitem__(self, index: int) -> Pattern: ...
     @overload
-    def __getitem__(self, index: slice) -> list[Pattern]: ...
-    def __getitem__(self, index: int | slice) -> Pattern | list[Pattern]:
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Pattern | Self:
         if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
+            return self._sliced(index)
         columns = (column for name, column in self.columns.items() if name != LENGTH.name)
         figures: dict[str, Any] = {each.name: each.format.number(each.values[index]) for each in columns}
         return Pattern(self.itemsets_at(index), **figures)
+
+    def _sliced(self, places: slice) -> Self:
+        """The top of a list is the answer for a smaller k. Any other part keeps its ranks and its question."""
+        columns = {name: column.holding(column.values[places]) for name, column in self.columns.items()}
+        ranks = self.ranks[places]
+        sliced = replace(self, patterns=self.patterns.take(places), columns=columns, part=ranks)
+        if ranks == range(1, len(self) + 1):
+            return replace(sliced, part=self.part)
+        if not ranks or ranks != range(1, len(ranks) + 1):
+            return sliced
+        settings = {name: value for name, value in self.settings.items() if name != "min_utility"}
+        left_off = int(np.delete(self.scores.values, places).max(initial=0))
+        bound = None if self.bound_score is None else max(self.bound_score, left_off)
+        return replace(
+            sliced, part=None, settings=settings | {"k": len(ranks), "ties": "first"}, tie_score=None, bound_score=bound
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ranking | list) and len(self) == len(other) and list(self) == list(other)
 
     def __iter__(self) -> Iterator[Pattern]:
         return map(self.__getitem__, range(len(self)))
@@ -164,7 +188,9 @@ class Ranking(Sequence[Pattern]):
                 f"PARTIAL: stopped early; a missing pattern can be worth up to {self.exact('bound')}. "
                 + _proved_lengths(self.exact_up_to)
             )
-        if self.tie is not None:
+        if self.part is not None:
+            notes.append("This is only a part of the list.")
+        elif self.tie is not None:
             notes.append(
                 f"Fewer than k patterns: a tie at {self.ranked_by} {self.exact('tie')} was dropped. "
                 'Use --ties keep (ties="keep") to list it.'

@@ -14,6 +14,7 @@ class RowCounts(NamedTuple):
         netted: Returns that were taken off purchases.
         unmatched: Returns that were left out, wholly or in part, for want of a purchase.
         without_utility: Items that count 1, since the file gives no utilities.
+        left_out: Rows that `where` did not keep.
 
     Example:
         >>> import pandas as pd
@@ -29,6 +30,7 @@ class RowCounts(NamedTuple):
     netted: int = 0
     unmatched: int = 0
     without_utility: int = 0
+    left_out: int = 0
 
     def __str__(self) -> str:
         phrases = (
@@ -37,5 +39,6 @@ class RowCounts(NamedTuple):
             ("return", "netted"),
             ("return", "with no purchase left out"),
             ("item", "with no utility, so each counts 1"),
+            ("row", "left out by the filter"),
         )
         return ", ".join(f"{counted(n, noun)} {fate}" for n, (noun, fate) in zip(self, phrases, strict=True) if n)

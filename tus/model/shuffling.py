@@ -33,7 +33,7 @@ _PLACE = struct(
 
 def shuffled(db: Data, what: Shuffle, seed: int) -> Data:
     if not isinstance(what, str) or what not in get_args(Shuffle):
-        raise InputError(f"a baseline is 'order', 'baskets', 'items' or another Database, not {what!r:.60}")
+        raise InputError(f"a baseline is 'order', 'baskets', 'items', 'rest' or another Database, not {what!r:.60}")
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed must be a whole number that is not negative, not {seed!r}")
     entries, draw = db.entries.copy(), np.random.default_rng(int(seed))

@@ -60,6 +60,10 @@ class PatternArray:
     def take(self, places: Array | slice) -> Self:
         return replace(self, firsts=self.firsts[places], lengths=self.lengths[places])
 
+    def used_items(self) -> Array:
+        """The codes of the items that they hold, in order."""
+        return np.unique(item_of(self.steps[runs_from(self.firsts, self.lengths)]))
+
     def spellings(self) -> list[bytes]:
         """They compare as the patterns' steps do."""
         return [steps.astype(SPELLED_STEP).tobytes() for steps in self]

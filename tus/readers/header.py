@@ -65,14 +65,28 @@ def places_of(header: list[Hashable], log: Any) -> dict[Hashable, int]:
     places = {}
     for name in (log if constant_utility(header, log) is None else log.but(utility=None)).columns:
         if (place := find_column(header, name)) is None:
-            hint = " Without a header row, give --no-header." if str(name).isdigit() and not log.no_header else ""
-            raise InputError(f"there is no column {name!r}{nearest(name, header)}. {list_columns(header)}{hint}")
+            raise InputError(_no_such_column(name, header, log))
         places[name] = place
     return places
 
 
+def _no_such_column(name: Hashable, header: list[Hashable], log: Any) -> str:
+    if outer := [column for column in header if plain(name).startswith(f"{plain(column)}.")]:
+        return (
+            f"there is no column {name!r}. If {outer[0]!r} is a list of records, give each its own row with --sql, "
+            f"as in SELECT *, unnest({outer[0]}, recursive := true) FROM 'FILE'"
+        )
+    hint = " Without a header row, give --no-header." if str(name).isdigit() and not log.no_header else ""
+    return f"there is no column {name!r}{nearest(name, header)}. {list_columns(header)}{hint}"
+
+
 def columns_to_load(header: list[Hashable], log: Any) -> list[int]:
-    return list(range(len(header))) if log.is_price_table else sorted(set(places_of(header, log).values()))
+    if log.is_price_table:
+        return list(range(len(header)))
+    names = numbered(len(header)) if log.no_header else header
+    if log.is_part and (found := {at for name in log.columns if (at := find_column(names, name)) is not None}):
+        return sorted(found)
+    return sorted(set(places_of(header, log).values()))
 
 
 def find_header(rows: list[list[str]], names: list[Hashable]) -> int:

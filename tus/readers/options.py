@@ -1,12 +1,13 @@
 """How to read an event log: which column is which, and what the cells mean."""
 
-from collections.abc import Container, Hashable, Iterable, Mapping
+from collections.abc import Collection, Container, Hashable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal, Self
 
 from ..model.errors import InputError
+from ..model.items import each_item
 
 Columns = Hashable | list[Hashable] | None
 Period = Literal["hour", "day", "week", "month"]
@@ -14,50 +15,83 @@ TimeUnit = Literal["s", "ms", "us", "ns"]
 DateOrder = Literal["day", "month", "year"]
 DecimalMark = Literal[".", ","]
 Returns = Literal["net", "keep"]
-InputFormat = Literal["spmf", "csv", "jsonl", "lines", "parquet", "xlsx"]
+InputFormat = Literal["spmf", "csv", "jsonl", "json", "lines", "parquet", "xlsx"]
 
 _LISTS = ("sequence", "time", "item", "fill_down")
 _EXCLUSIVE = (
-    ("utility", "quantity", "give either utility, or quantity and price"),
-    ("utility", "price", "give either utility, or quantity and price"),
+    ("utility", "price", "give either utility or price"),
     ("time_unit", "date_format", "give either time_unit or date_format"),
+    ("date_order", "date_format", "give either date_order or date_format"),
     ("period", "in_file_order", "period groups rows into itemsets, and in_file_order keeps them apart: give one"),
+    ("path", "item", "path names the column of items: leave out item"),
+    ("path", "period", "each step of a path is an itemset, which period would undo: give one"),
+    ("path", "quantity", "a path's steps have no quantity: give utility or price alone"),
 )
+_GOES_WITH = {"returns": "quantity"} | dict.fromkeys(("period", "time_unit", "date_order", "date_format"), "time")
+_FOR_SOME_SOURCES = ("separator", "no_header", "sheet", "encoding", "input_format", "max_unpacked")
+_ALSO_FOR_PRICE_FILES = ("encoding", "max_unpacked", "decimal")
+ONE_AMOUNT = "{} takes one column. For several items and amounts in a row, give each pair its own row with --sql"
 
 
 class LogFormat(SimpleNamespace):
     """Has an attribute for each keyword of `tus.read`. Those that may name several columns are lists."""
 
     from_text = False  # a reader sets it where cells have no types, so that plain integers become integers
+    is_part = False  # of a folder, whose names or other parts may have the columns that it lacks
     is_price_table = False  # then all of its columns are read
     ids_are_rows = False  # a reader sets it where each row is a sequence, and has no name
 
     @classmethod
     def checked(cls, options: Mapping[str, Any], header: Container[Hashable] = ()) -> Self:
         log = cls(**{**options, **{name: _as_list(options[name], header) for name in _LISTS}})
-        for name in log.amounts:
-            if not isinstance(name, Hashable):
-                raise InputError(f"give the name of a column, not a {type(name).__name__}")
+        log.where = _conditions(log.where)
+        log.given = [name for name, value in vars(log).items() if _is_given(name, value)]
+        for name in ("utility", "quantity", "path", *(() if log.price_is_table else ("price",))):
+            if isinstance(options[name], list) and name != "path":
+                raise InputError(ONE_AMOUNT.format(name))
+            if not isinstance(options[name], Hashable):
+                raise InputError(f"give the name of a column, not a {type(options[name]).__name__}")
+        for name in ("item_separator", "separator", "date_format"):
+            if name in log.given and not (isinstance(options[name], str) and options[name]):
+                raise InputError(f"{name} must be some text, not {options[name]!r}")
+        log._check_pairs()
+        return log if log.path is None else log.but(item=[log.path], in_file_order=True)
+
+    def _check_pairs(self) -> None:
         for *names, message in _EXCLUSIVE:
-            if all(options[name] is not None and options[name] is not False for name in names):
+            if {*names} <= {*self.given}:
                 raise InputError(message)
-        if log.item_separator is not None and not (isinstance(log.item_separator, str) and log.item_separator):
-            raise InputError(f"item_separator must be some text, not {log.item_separator!r}")
-        return log
+        for name, needed in _GOES_WITH.items():
+            if name in self.given and needed not in self.given:
+                raise InputError(f"{name} goes with {needed}, which is not given")
+        if self.returns == "keep" and self.utility is not None:
+            raise InputError("beside utility, quantity only nets returns: to keep them, leave out quantity and returns")
+        if self.separator is not None and self.separator == self.item_separator == " ":
+            raise InputError("a space cannot set both cells and items apart")
+
+    def refuse_unused(self, source: str, takes: Collection[str], has_columns: bool = True) -> None:
+        """A source with columns takes all options that describe those, and of the others the ones in `takes`."""
+        has_price_file = self.price_is_table and isinstance(self.price, str | PathLike)
+        for name in self.given:
+            is_used = name in takes or (has_price_file and name in _ALSO_FOR_PRICE_FILES)
+            if not is_used and (name in _FOR_SOME_SOURCES or not has_columns):
+                raise InputError(f"{name} has no meaning for {source}: leave it out")
 
     def but(self, **changes: Any) -> Self:
         return type(self)(**vars(self) | changes)
 
     def for_price_table(self) -> Self:
         """Of the log's options, only the decimal mark applies to its price table."""
-        blank: dict[str, Any] = dict.fromkeys(vars(self)) | {name: [] for name in _LISTS}
-        return type(self)(**blank).but(decimal=self.decimal, is_price_table=True)
+        blank: dict[str, Any] = dict.fromkeys(vars(self)) | {name: [] for name in (*_LISTS, "given")}
+        return type(self)(**blank).but(decimal=self.decimal, is_price_table=True, where={})
 
     @property
     def price_is_table(self) -> bool:
         if isinstance(self.price, str):
             return bool(Path(self.price).suffix) and Path(self.price).is_file()
-        return isinstance(self.price, PathLike) or hasattr(self.price, "items")
+        return isinstance(self.price, PathLike) or any(
+            hasattr(self.price, way) for way in ("items", "__arrow_c_stream__")
+        )
 
     @property
     def nets_returns(self) -> bool:
@@ -76,13 +110,13 @@ class LogFormat(SimpleNamespace):
 
     @property
     def columns(self) -> list[Hashable]:
-        return list(dict.fromkeys([*self.keys, *self.amounts, *self.fill_down]))
+        return list(dict.fromkeys([*self.keys, *self.amounts, *self.where, *self.fill_down]))
 
     @property
     def lacking(self) -> list[str]:
         """The flags without which a table cannot be read."""
         given = {
-            "--sequence COLUMN": self.sequence,
+            "--sequence COLUMN": self.sequence or self.path is not None,
             "--time COLUMN (or --in-file-order)": self.time or self.in_file_order,
             "--item COLUMN": self.item,
             "--utility COLUMN (or --quantity and --price, or --utility 1 to count)": (
@@ -90,6 +124,17 @@ class LogFormat(SimpleNamespace):
             ),
         }
         return [flag for flag, value in given.items() if not value]
+
+
+def _is_given(name: str, value: Any) -> bool:
+    return bool(value) if name in (*_LISTS, "where") else value is not None and value is not False
+
+
+def _conditions(where: Any) -> dict[Hashable, list[Any]]:
+    """The values to keep, for each column."""
+    if not isinstance(where, Mapping | None):
+        raise InputError(f"where must be a dict from a column to a value or a list of values, not {where!r:.60}")
+    return {name: [None] if values is None else list(each_item(values)) for name, values in (where or {}).items()}
 
 
 def _as_list(names: Any, header: Container[Hashable]) -> list[Hashable]:

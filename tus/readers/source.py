@@ -19,6 +19,8 @@ from ..storage import CODECS, open_with_codec
 
 STDIN = "-"
 _MARKS = {"utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
+_PARQUET_STARTS = (b"PAR1\x15", b"PAR1\x19")  # with the first byte of a page or of the footer
+_PACKED_STARTS = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ")
 BLOCK_BYTES = 1 << 23
 _USUAL_PACKING = 50  # by default a file may unpack to this many times its size, however large that is
 _HELD_UNCHECKED = 1 << 28  # bytes; what unpacks to more is measured before it is held
@@ -68,23 +70,34 @@ class Source:
                 "If it is meant to, give --max-unpacked with more GiB"
             )
 
+    @property
+    def is_parquet(self) -> bool:
+        if not self.path.is_file():
+            return False
+        with self.path.open("rb") as file:
+            return file.read(5).startswith(_PARQUET_STARTS)
+
     @cached_property
     def head(self) -> bytes:
-        """The first of the blocks."""
-        return next(self._blocks)
+        """The first of the pieces."""
+        return next(self._pieces)
+
+    def pieces(self) -> Iterator[bytes]:
+        """The text, as UTF-8 with no byte-order mark. It can be read once."""
+        yield self.head
+        yield from self._pieces
 
     def blocks(self) -> Iterator[bytes]:
-        """Whole lines, as UTF-8 with no byte-order mark. They can be read once."""
-        yield self.head
-        yield from self._blocks
+        """The same in whole lines."""
+        return _in_whole_lines(self.pieces())
 
     @cached_property
     def text(self) -> bytes:
         return b"".join(self.blocks())
 
     @cached_property
-    def _blocks(self) -> Iterator[bytes]:
-        return _in_whole_lines(_as_utf8(self._chunks(), self.encoding))
+    def _pieces(self) -> Iterator[bytes]:
+        return _as_utf8(self._chunks(), self.encoding)
 
     def _chunks(self) -> Iterator[bytes]:
         size, is_measured = 0, not (self.is_packed and self.path.is_file())
@@ -99,9 +112,10 @@ class Source:
                 yield chunk
 
     def _measure(self) -> None:
+        size = 0
         with self._opened() as stream:
-            while stream.read(BLOCK_BYTES):
-                self.check_unpacked(stream.tell())
+            while chunk := stream.read(BLOCK_BYTES):
+                self.check_unpacked(size := size + len(chunk))
 
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:
@@ -137,6 +151,10 @@ def blaming(name: str) -> Iterator[None]:
 
 def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
     first, lines = next(chunks, b""), 0
+    if first.startswith(_PARQUET_STARTS):
+        raise InputError("Parquet cannot be read from a pipe or a compressed file, or as text: give the plain file")
+    if first.startswith(_PACKED_STARTS):
+        raise InputError(f"it is compressed: give a file that ends in {', '.join(CODECS)}, as its compression is")
     encoding = encoding or next((name for name, marks in _MARKS.items() if first.startswith(marks)), None)
     decoder, chunk = codecs.getincrementaldecoder(encoding or "utf-8")(), b""
     for raw in chain([first], chunks, [b""]):
@@ -176,10 +194,11 @@ def _in_whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _refuse_binary(data: bytes, lines_before: int) -> None:
     if (zero := data.find(b"\0")) >= 0:
-        raise BinaryError(
-            f"line {lines_before + line_at(data, zero)} holds a NUL byte: it is damaged, binary, or UTF-16 with no "
-            "byte-order mark (--encoding utf-16-le)"
+        may_be_wide = zero < 100 and b"\0\0" not in data[:100]
+        cause = (
+            "damaged, or UTF-16 with no byte-order mark (--encoding utf-16-le)" if may_be_wide else "damaged or binary"
         )
+        raise BinaryError(f"line {lines_before + line_at(data, zero)} holds a NUL byte: it is {cause}")
 
 
 def line_breaks(data: bytes) -> int:

@@ -2,13 +2,16 @@
 
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
+import pyarrow as pa
 
 from .header import columns_to_load
 from .options import LogFormat
+from .values.batches import columns_of_batches, regrouped
 from .values.cells import LogColumn
+from .values.fields import leaves_of, schema_of
 
 
 class Table(NamedTuple):
@@ -24,3 +27,16 @@ class Table(NamedTuple):
         with ThreadPoolExecutor() as threads:  # finding a column's distinct texts releases the GIL
             columns = threads.map(LogColumn.of, [frame.iloc[:, place] for place in places])
             return cls(header, dict(zip(places, columns, strict=True)), log)
+
+    @classmethod
+    def of_stream(cls, rows: Any, log: LogFormat) -> "Table":
+        """Of anything that offers Arrow's stream interface."""
+        with pa.RecordBatchReader.from_stream(rows) as stream:
+            leaves = leaves_of(stream.schema)
+            places = columns_to_load(header := [leaf.name for leaf in leaves], log)
+            wanted = [leaves[place] for place in places]
+            batches = (
+                pa.record_batch([leaf.cells_in(batch) for leaf in wanted], list(map(str, places))) for batch in stream
+            )
+            columns = columns_of_batches(regrouped(batches, schema_of(wanted)))
+        return cls(header, dict(zip(places, columns, strict=True)), log)

@@ -1,7 +1,6 @@
 """CSV that is safe to open in a spreadsheet."""
 
-import csv
-import io
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
@@ -10,6 +9,8 @@ from ..model.ranking import Ranking
 from ..model.sheet import Sheet
 from .explanation import Explanation
 from .rows import rows_of
+
+_SPLITS_CELLS = re.compile(r'[,;\t"\r\n]')
 
 
 def ranking_text(ranking: Ranking) -> str:
@@ -52,6 +53,9 @@ def spreadsheet_text(text: str) -> str:
 
 
 def _csv_text(rows: Iterable[Iterable[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
+    return "".join(",".join(_quoted(str(cell)) for cell in row) + "\n" for row in rows)
+
+
+def _quoted(cell: str) -> str:
+    """Also for a spreadsheet that splits at semicolons or tabs, which the `csv` module does not think of."""
+    return '"' + cell.replace('"', '""') + '"' if _SPLITS_CELLS.search(cell) else cell

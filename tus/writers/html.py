@@ -42,7 +42,7 @@ def report_text(report: Report) -> str:
         "wait": lambda wait: wait_words(wait, words.terms.times),
         "marks": lambda token: Token.marks(token, _NOTATION),
     }
-    used = np.unique(np.concatenate([np.empty(0, np.int32), *map(item_of, ranking.patterns)]))
+    used = ranking.patterns.used_items()
     return environment.get_template("report.html").render(
         ranking=ranking,
         report=report,
@@ -50,7 +50,6 @@ def report_text(report: Report) -> str:
         terms=words.terms,
         rows=_rows(report, words, used),
         items={code: ranking.db.items[code] for code in used.tolist()},
-        final=len(ranking) if ranking.complete else int(np.count_nonzero(ranking.scores.values > ranking.bound_score)),
         bars=_BARS,
         style=style,
         script=script,
@@ -66,7 +65,8 @@ def _rows(report: Report, words: Words, used: Array) -> list[dict[str, Any]]:
         steps, profile = ranking.patterns[place], report.profiles[place] if place < len(report.profiles) else None
         rows.append(
             {
-                "rank": place + 1,
+                "rank": ranking.ranks[place],
+                "is_final": ranking.complete or ranking.scores.values[place] > ranking.bound_score,
                 "label": label,
                 # For the script: each item's place among the page's, doubled, plus 1 if it opens a step.
                 "steps": make_step(np.searchsorted(used, item_of(steps)), opens_itemset(steps)).tolist(),

@@ -5,9 +5,12 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
+from numbers import Integral
 from typing import Any
 
 from ..model.columns import Exact
+from ..model.items import each_item
+from ..model.limits import FLOAT_DIGITS
 from ..model.pattern import printable
 from ..model.ranking import Ranking
 from ..model.sheet import Sheet
@@ -28,9 +31,13 @@ def ranking_text(ranking: Ranking) -> str:
     figures = {
         each.name: each.texts() for each in (ranking.columns["utility"], ranking.columns["support"], *ranking.extras)
     }
+    used = (ranking.db.items[code] for code in ranking.patterns.used_items().tolist())
+    given = (each for value in ranking.settings.values() for each in each_item(value))
+    quoted = list(dict.fromkeys(str(name) for name in chain(used, given) if _is_long(name)))
+    spell = _portable if quoted else lambda itemsets: itemsets
     patterns = (
         {
-            "itemsets": ranking.itemsets_at(index),
+            "itemsets": spell(ranking.itemsets_at(index)),
             **{name: _figure(texts[index]) for name, texts in figures.items()},
         }
         for index in range(len(ranking))
@@ -39,13 +46,15 @@ def ranking_text(ranking: Ranking) -> str:
     scale = {"excess_denominator": scores.denominator} if isinstance(scores, Exact) and scores.denominator > 1 else {}
     return _document(
         format_version=FORMAT_VERSION,
-        settings=_line(ranking.settings),
+        settings=_line(_portable(ranking.settings)),
+        **({"quoted_numbers": _line(quoted)} if quoted else {}),
+        **({} if ranking.part is None else {"ranks": _line(list(ranking.part))}),
         data=_line(ranking.data_facts),
         ranked_by=ranking.ranked_by,
         extras=_line([column.name for column in ranking.extras]),
         **scale,
         complete=ranking.complete,
-        **{mark: (digits := ranking.exact(mark)) and _Verbatim(digits) for mark in ("threshold", "tie", "bound")},
+        **{mark: (digits := ranking.exact(mark)) and _figure(digits) for mark in ("threshold", "tie", "bound")},
         exact_up_to=ranking.exact_up_to,
         **({"too_few_sequences": True} if ranking.has_too_few_sequences else {}),
         stats=_line(
@@ -64,25 +73,44 @@ def sheet_text(sheet: Sheet) -> str:
 
 def _figure(text: str) -> Any:
     """A wait may have a unit."""
-    return None if text in ("", "inf") else _Verbatim(text) if text[-1].isdigit() else text
+    if text in ("", "inf"):
+        return None
+    is_long = len(text) >= FLOAT_DIGITS and text.lstrip("-").isdigit() and _is_long(int(text))
+    return _Verbatim(text) if text[-1].isdigit() and not is_long else text
+
+
+def _is_long(value: Any) -> bool:
+    """JavaScript, jq and others would round such a number, so it is written as text."""
+    return isinstance(value, Integral) and abs(int(value)) > 2**53
+
+
+def _portable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _portable(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_portable, value))
+    return str(value) if _is_long(value) else value
 
 
 def explanation_text(explanation: Explanation) -> str:
     matches = (
         {
-            "sequence": sequence,
-            "share": _Verbatim(share),
-            "events": [{"time": time, "item": item, "utility": _Verbatim(utility)} for time, item, utility in events],
+            "sequence": _portable(sequence),
+            "share": _figure(share),
+            "events": [
+                {"time": _portable(time), "item": _portable(item), "utility": _figure(utility)}
+                for time, item, utility in events
+            ],
         }
         for sequence, share, events in explanation.matches
     )
     return _document(
-        utility=_Verbatim(explanation.utility), support=len(explanation.matches), matches=list(map(_line, matches))
+        utility=_figure(explanation.utility), support=len(explanation.matches), matches=list(map(_line, matches))
     )
 
 
 def figures_text(figures: Mapping[str, int | float]) -> str:
-    return _document(**figures)
+    return _document(**_portable(dict(figures)))
 
 
 def _document(**fields: Any) -> str:

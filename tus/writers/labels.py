@@ -30,7 +30,7 @@ class Token(NamedTuple):
 
 def labels_of(patterns: PatternArray, items: Sequence[Hashable], width: int) -> list[list[Token]]:
     """Of about so many characters, unless single names are longer."""
-    names = {code: str(items[code]) for code in np.unique(item_of(patterns.steps)).tolist()}
+    names = {code: str(items[code]) for code in patterns.used_items().tolist()}
     sizes = np.zeros(len(items), np.int64)
     sizes[list(names)] = [len(name) + _MARKS for name in names.values()]
     shown = [_ends(sizes[item_of(steps)], width) for steps in patterns]

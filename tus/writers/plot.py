@@ -59,7 +59,9 @@ def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure
     axes.margins(x=0.2)
     axes.spines[["top", "right"]].set_visible(False)
     notes = (textwrap.fill(note, _TITLE_WIDTH) for note in ranking.notes)
-    figure.suptitle("\n".join([f"Top {len(rows)} patterns by {name}", *notes]), fontsize=11)
+    figure.suptitle(
+        "\n".join([f"{'Top ' * (ranking.part is None)}{len(rows)} patterns by {name}", *notes]), fontsize=11
+    )
     if path is not None:
         save_figure(figure, path)
     return figure

@@ -66,15 +66,19 @@ class Words:
     def _comparison(self) -> str:
         if isinstance(self._against, str):
             return "what chance would give"
-        return f"what they do in {isolated(origin_in(self._against or {}).name or 'the other data')}"
+        other = origin_in(self._against or {})
+        name = "the other rows" if other.rows and other.name == self._origin.name else other.name
+        return f"what they do in {isolated(name or 'the other data')}"
 
     def finding(self, label: list[Token]) -> str:
         """Of the first pattern."""
         figures = {name: column.format.text(column.values[0]) for name, column in self._ranking.columns.items()}
         joints = (", then " if token.opens else " together with " for token in label)
         pattern = "".join(joint + isolated(token.text) for joint, token in zip(joints, label, strict=True))
+        rank = self._ranking.ranks[0]
         said = (
-            f"First{'' if self._ranking.complete else ' so far'} is {pattern.removeprefix(', then ')}: it occurs in "
+            f"{'First' if rank == 1 else f'Number {rank:,}'}{'' if self._ranking.complete else ' so far'} "
+            f"is {pattern.removeprefix(', then ')}: it occurs in "
             f"{counted(int(figures['support']), self.terms.sequence)} "
             f"and accounts for {self._worth(figures['utility'])}"
         )
@@ -106,6 +110,8 @@ class Words:
     def shortness(self) -> str | None:
         """Why the list is shorter than was asked."""
         ranking = self._ranking
+        if ranking.part is not None:
+            return None
         if ranking.tie is not None:
             return "The list is shorter than was asked, since the patterns that tie for its last place were left out."
         if ranking.has_too_few_sequences:
@@ -129,7 +135,7 @@ class Words:
             "Columns": "; ".join(columns)
             + ". Events are counted, and have no amount" * bool(origin.counted_events and columns),
             "Period": origin.period and f"Each {origin.period} is one step",
-            "Rows": origin.rows and isolated(origin.rows),
+            "Rows": origin.rows and f"Only {isolated(origin.rows)}",
             "In reading": str(counts._replace(without_utility=0)),
             "Comparison": self._baseline(),
         }

@@ -34,7 +34,7 @@ def rows_of(
     """The cells of each pattern, by the names of `header_of`."""
     texts = list(spelled(ranking, notation, limit))
     cells = [
-        map(str, range(1, len(texts) + 1)),
+        map(str, ranking.ranks[:limit]),
         *(each.texts(limit, for_people) for each in ranking.columns.values()),
         texts,
     ]

@@ -20,6 +20,8 @@ def write_database(db: QDatabase, path: str | PathLike[str]) -> None:
     ending = Path(path).suffix.lower()
     if ending == ".zip":
         raise InputError(f"cannot write a zip archive: use {', '.join(CODECS)}")
+    if ending == ".parquet":
+        raise InputError("a database is written in the SPMF format, which is text: end the file in .txt or .spmf")
     with atomic_path(path) as draft, open_with_codec(draft, "wb", ending) as stream:
         stream.writelines(chunk.encode() for chunk in database_text(db))
 

@@ -1,9 +1,10 @@
 """The formats that tus reads. A new one is a module with a `read` function, and a line in `READERS`."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ...model.database import QDatabase
+from ...model.errors import InputError
 from ..options import LogFormat
 from ..source import Source
 
@@ -15,24 +16,26 @@ class Reader(NamedTuple):
     module: str  # imported on first use, since most need pandas
     label: str
     endings: tuple[str, ...] = ()
+    options: tuple[str, ...] = ("encoding",)  # as in `LogFormat.refuse_unused`
+    has_columns: bool = True
 
     def read(self, source: Source, log: LogFormat) -> "QDatabase | Table":
+        log.refuse_unused(f"the {self.label} format", (*self.options, "input_format", "max_unpacked"), self.has_columns)
         return import_module(f".{self.module}", __name__).read(source, log)
+
+    def table(self, source: Source, log: LogFormat) -> "Table":
+        if not self.has_columns:
+            raise InputError(f"it must be a table, and not in the {self.label} format")
+        return cast("Table", self.read(source, log))
 
 
 READERS = {  # by `input_format`
-    "spmf": Reader("spmf", "SPMF"),
-    "csv": Reader("separated", "CSV, TSV", (".csv", ".tsv")),
+    "spmf": Reader("spmf", "SPMF", has_columns=False),
+    "csv": Reader("separated", "CSV", (".csv", ".tsv"), ("encoding", "separator", "no_header")),
     "jsonl": Reader("json_lines", "JSON Lines", (".jsonl", ".ndjson")),
-    "parquet": Reader("parquet", "Parquet", (".parquet", ".pq")),
-    "xlsx": Reader("workbook", "Excel", (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")),
-    "lines": Reader("lines", "one sequence a line (--input-format lines)"),
+    "json": Reader("json_array", "JSON array"),
+    "parquet": Reader("parquet", "Parquet", (".parquet", ".pq"), ("no_header",)),
+    "xlsx": Reader("workbook", "Excel", (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"), ("sheet", "no_header")),
+    "lines": Reader("lines", "one sequence a line", (), ("encoding", "item_separator", "utility", "price"), False),
 }
-*_OTHERS, _LAST = (reader.label for reader in READERS.values())
-KNOWN_FORMATS = f"{', '.join(_OTHERS)} or {_LAST}"
-
-
-def reader_by_ending(source: Source) -> Reader | None:
-    if source.path.is_dir():
-        return READERS["parquet"]
-    return next((reader for reader in READERS.values() if source.ending in reader.endings), None)
+KNOWN_FORMATS = f"{', '.join(reader.label for reader in READERS.values())} (--input-format lines)"

@@ -4,7 +4,7 @@ Arrow's reader is quicker, but refuses a file in which any field, even an unused
 """
 
 import json
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from itertools import repeat
 from typing import Any
@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ...model.errors import InputError, counted
+from ...native import Array
 from ..header import columns_to_load, has_named_columns
 from ..options import LogFormat
 from ..source import Source
@@ -26,11 +27,16 @@ Path = tuple[str, ...]
 def read(source: Source, log: LogFormat) -> Table:
     lines = source.text.splitlines()
     numbers = np.flatnonzero([not line.isspace() and line != b"" for line in lines])
+    return table_of(numbers, lambda some: _parse(lines, some.tolist()), log)
+
+
+def table_of(numbers: Array, objects_at: Callable[[Array], list[dict[str, Any]]], log: LogFormat) -> Table:
+    """`numbers` are the objects' places in the file, from 0."""
     paths: dict[Hashable, Path] = {}
     cells: dict[Hashable, list[Any]] = {}
-    log = log.but(from_text=True, no_header=False)
+    log = log.but(from_text=True)
     for first in range(0, len(numbers), _LINES_AT_ONCE):
-        objects = _parse(lines, numbers[first : first + _LINES_AT_ONCE].tolist())
+        objects = objects_at(numbers[first : first + _LINES_AT_ONCE])
         if not has_named_columns(list(paths), log):  # a field may be absent from most lines
             paths |= {".".join(path): path for path in _paths(objects)}
         header = list(paths)

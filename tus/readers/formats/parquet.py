@@ -1,74 +1,82 @@
 """Reads a Parquet file, or a folder of parts."""
 
-import re
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute
 import pyarrow.dataset
+import pyarrow.fs
 import pyarrow.parquet
+from pyarrow.dataset import ParquetFileFragment as Part
 
 from ...model.errors import InputError
 from ..header import columns_to_load
 from ..options import LogFormat
+from ..parts import keys_of, parts_in
 from ..source import Source
 from ..table import Table
-from ..values.batches import BATCH_ROWS, columns_of_batches
+from ..values.batches import BATCH_ROWS, columns_of_batches, regrouped
+from ..values.fields import Leaf, leaves_of, schema_of
 
 _SAMPLE_ROWS = 256
 _CELL_BYTES = 4  # at least, however well it packs
+# Spark's timestamps reach the year 9999, and nanoseconds only 2262.
+_FORMAT = pyarrow.dataset.ParquetFileFormat(read_options={"coerce_int96_timestamp_unit": "us"})
 
 
 def read(source: Source, log: LogFormat) -> Table:
-    if not source.path.exists():
-        raise InputError("No such file or directory")
-    if (source.path / "_delta_log").exists():
-        raise InputError("a Delta table also holds parts that were replaced: export it to plain Parquet")
-    try:
-        # A folder named as in `month=3` gives its parts a column.
-        found = pyarrow.dataset.dataset(
-            source.path, format="parquet", partitioning="hive" if source.path.is_dir() else None
-        )
-    except pa.ArrowInvalid as error:
-        raise InputError("it is damaged, or neither Parquet nor a folder of Parquet parts alone") from error
-    if not found.files:
-        raise InputError("the folder holds no Parquet file")
-    parts = sorted(found.get_fragments(), key=lambda part: _by_number(part.path))
-    schema = pa.unify_schemas([found.schema, *(part.physical_schema for part in parts)], promote_options="permissive")
-    places = columns_to_load(schema.names, log)
-    columns = [schema.names[place] for place in places]
-    source.check_unpacked(sum(_unpacked_size(source, part, columns) for part in parts))
-    batches = _batches(parts, schema, columns)
+    files = parts_in(source.path) if source.path.is_dir() else [source.path]
+    parts = [_opened(file, source) for file in files]
+    keys = (
+        {name: pa.array(values) for name, values in keys_of(files, source.path).items()} if source.path.is_dir() else {}
+    )
+    schema = pa.unify_schemas([part.physical_schema for part in parts], promote_options="permissive")
+    leaves = leaves_of(schema)
+    leaves += [Leaf((name,), (), values.type) for name, values in keys.items() if name not in schema.names]
+    places = columns_to_load(header := [leaf.name for leaf in leaves], log)
+    wanted = [leaves[place] for place in places]
+    source.check_unpacked(sum(_unpacked_size(source, part, [leaf.name for leaf in wanted]) for part in parts))
+    batches = regrouped(_batches(parts, schema, wanted, keys), schema_of(wanted))
     read = columns_of_batches(batches, rows=sum(part.metadata.num_rows for part in parts))
-    return Table(schema.names, dict(zip(places, read, strict=True)), log)
+    return Table(header, dict(zip(places, read, strict=True)), log)
 
 
-def _batches(
-    parts: list[pyarrow.dataset.ParquetFileFragment], schema: pa.Schema, columns: list[str]
-) -> Iterator[pa.Table]:
-    """Small row groups are put together. Arrow's own scanner would read far ahead of what is reduced."""
-    held, rows = [schema.empty_table().select(columns)], 0
-    for group in (group for part in parts for group in part.split_by_row_group()):
-        for batch in group.to_batches(schema, columns, batch_size=BATCH_ROWS, batch_readahead=1):
-            held, rows = [*held, pa.Table.from_batches([batch])], rows + len(batch)
-            if rows >= BATCH_ROWS // 2:
-                yield pa.concat_tables(held)
-                held, rows = held[:1], 0
-    yield pa.concat_tables(held)
+def _opened(file: Path, source: Source) -> Part:
+    if not file.exists():
+        raise InputError("No such file or directory")
+    part = _FORMAT.make_fragment(str(file.absolute()), pyarrow.fs.LocalFileSystem())
+    try:
+        part.ensure_complete_metadata()
+    except pa.ArrowInvalid as error:
+        name = "it" if file == source.path else file.relative_to(source.path)
+        cause = "is compressed as a whole: unpack it" if source.is_packed else "is damaged, or is not Parquet"
+        raise InputError(f"{name} {cause}") from error
+    return part
 
 
-def _by_number(file: str) -> list[str]:
-    """So that part 2 comes before part 10."""
-    return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", file)]
+def _batches(parts: list[Part], schema: pa.Schema, wanted: list[Leaf], keys: dict[str, pa.Array]) -> Iterator[Any]:
+    """Row group by row group, since Arrow's own scanner would read far ahead of what is reduced."""
+    for number, part in enumerate(parts):
+        columns = {
+            leaf.name: pyarrow.compute.scalar(keys[leaf.name][number].cast(leaf.type))
+            if leaf.name in keys and leaf.name not in part.physical_schema.names
+            else pyarrow.compute.field(*leaf.names)
+            for leaf in wanted
+        }
+        for group in part.split_by_row_group():
+            yield from group.to_batches(schema, columns, batch_size=BATCH_ROWS, batch_readahead=1)
 
 
-def _unpacked_size(source: Source, part: pyarrow.dataset.ParquetFileFragment, columns: list[str]) -> int:
+def _unpacked_size(source: Source, part: Part, columns: list[str]) -> int:
     """Repeated text unpacks to far more than the size that the file states, so a sample counts too."""
     groups = map(part.metadata.row_group, range(part.metadata.num_row_groups))
     chunks = [
         chunk
         for group in groups
         for chunk in map(group.column, range(group.num_columns))
-        if chunk.path_in_schema in columns or chunk.path_in_schema.partition(".")[0] in columns
+        if f"{chunk.path_in_schema}.".startswith(tuple(f"{name}." for name in columns))
     ]
     stated = sum(max(chunk.total_uncompressed_size, _CELL_BYTES * chunk.num_values) for chunk in chunks)
     source.check_unpacked(stated)  # before anything is read

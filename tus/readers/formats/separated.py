@@ -1,40 +1,50 @@
-"""Reads text whose cells are separated by commas, semicolons, tabs or bars."""
+"""Reads text whose cells are set apart by commas, semicolons, tabs, bars or a given separator."""
 
 import csv
 from collections import Counter
 from collections.abc import Hashable
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
+from ...model.errors import InputError
 from ..header import SAMPLE_ROWS, columns_to_load, find_header, plain
 from ..options import LogFormat
 from ..source import Source
 from ..table import Table
 from ..values.cells import row_fault
 from .separated_rows import Rows
+from .separated_spelling import STAND_IN, with_stand_in
 
 _SAMPLE_BYTES = 1 << 18
+_NAMED_SEPARATORS = {"\\t": "\t", "tab": "\t"}  # a tab is hard to type
 _SEPARATORS = [",", ";", "\t", "|"]
 
 
-def _sniff_separator(sample: str) -> str:
+def _sniff_separator(sample: str, candidates: list[str]) -> str:
     from clevercsv.consistency import ConsistencyDetector
     from clevercsv.dialect import SimpleDialect
 
-    dialects = [SimpleDialect(separator, '"', "") for separator in _SEPARATORS]
+    dialects = [SimpleDialect(separator, '"', "") for separator in candidates]
     scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
 def read(source: Source, log: LogFormat) -> Table:
-    lines = [line.decode(errors="ignore") for line in source.head[:_SAMPLE_BYTES].splitlines(True)[:SAMPLE_ROWS]]
-    separator = _separator_of(lines, log)
+    blocks, separator = source.blocks(), _NAMED_SEPARATORS.get(log.separator, log.separator)
+    if separator and {*separator} & {*'"\r\n'}:
+        raise InputError("a separator cannot hold a quote or a line break")
+    if separator and (separator == " " or len(separator.encode()) > 1):
+        blocks, separator = map(partial(with_stand_in, separator), blocks), STAND_IN
+    first = next(blocks)
+    lines = [line.decode(errors="ignore") for line in first[:_SAMPLE_BYTES].splitlines(True)[:SAMPLE_ROWS]]
+    separator = separator or _separator_of(lines, log)
     layout = _layout_of(lines, separator, log)
-    header, blocks = layout.header, source.blocks()
+    header = layout.header
     surplus = [place for place in range(layout.named, len(header)) if not header[place]]
     places = sorted({*columns_to_load(header, log), *surplus})
-    body = chain([next(blocks)[len("".join(lines[: layout.lines]).encode()) :]], blocks)
-    read = Rows(separator, len(header), places, layout.first_row).columns_in(body)
+    body = chain([first[len("".join(lines[: layout.lines]).encode()) :]], blocks)
+    read = Rows(separator, len(header), places, layout.first_row, log.separator or separator).columns_in(body)
     columns = dict(zip(places, read, strict=True))
     for column in map(columns.__getitem__, surplus):
         if (filled := ~column.is_blank).any():
@@ -78,4 +88,7 @@ def _separator_of(lines: list[str], log: LogFormat) -> str:
         for separator in _SEPARATORS
     }
     best = [separator for separator in _SEPARATORS if named[separator] == max(named.values())]
-    return best[0] if len(best) == 1 and not log.no_header else _sniff_separator("".join(lines))
+    if len(best) == 1 and not log.no_header:
+        return best[0]
+    between_steps = log.path is not None and log.item_separator  # a table of paths may have no other column
+    return _sniff_separator("".join(lines), [each for each in _SEPARATORS if each != between_steps])

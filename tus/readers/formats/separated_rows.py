@@ -18,6 +18,7 @@ from ...model.limits import MAX_LINE_BYTES
 from ..source import line_breaks
 from ..values.batches import columns_of_batches
 from ..values.cells import LogColumn
+from .separated_spelling import STAND_IN, with_quoted_words_kept
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Rows:
     width: int
     places: list[int]  # of the columns to load
     first_row: int  # its number in the file
+    shown_separator: str  # as the file has it
     _rows: int = 0  # so far
     _lines: int = 0
     _odd_rows: list[int] = field(default_factory=list)  # of another width, counted from 0
@@ -36,7 +38,7 @@ class Rows:
         columns = columns_of_batches(self._batches(blocks), pyarrow.compute.utf8_trim_whitespace)
         if self._faults:
             raise InputError(
-                f"{self._faults[0]}. Is a {self.separator!r} or a quote inside a cell unquoted? "
+                f"{self._faults[0]}. Is a {self.shown_separator!r} or a quote inside a cell unquoted? "
                 f"({counted(len(self._faults), 'row')} affected)"
             )
         if self._quote_fault:
@@ -49,6 +51,7 @@ class Rows:
         rest = b""  # from a row whose quoted cell goes on in the next block
         for block, following in pairwise(chain(blocks, [None])):
             block, rest = rest + (block or b"\n"), b""
+            block = with_quoted_words_kept(self.separator, block) if b'"' in block else block
             table, odd_rows = self._parse(block + block[-1:])  # a quote that is still open swallows that empty line
             lines = line_breaks(block)
             if b'"' in block and len(table) + len(odd_rows) <= lines:
@@ -93,7 +96,8 @@ class Rows:
             if row.text.strip(f'{self.separator} \t"'):
                 number = self.first_row + self._odd_rows[-1]
                 cells = f"{row.actual_columns} cells where {self.width} are expected"
-                self._faults.append("" if self._faults else f"row {number} has {cells}: {row.text[:80]!r}")
+                text = row.text[:80].replace(STAND_IN, self.shown_separator)
+                self._faults.append("" if self._faults else f"row {number} has {cells}: {text!r}")
 
     def _check_quotes(self, block: bytes, is_last: bool) -> bytes:
         """A cell may span lines, but a stray quote also swallows the rows after it, up to the next one.

@@ -34,10 +34,6 @@ _CAUSES = {
 
 
 def read(source: Source, log: LogFormat) -> QDatabase:
-    if log.columns or log.price is not None:
-        raise InputError(
-            "it is in the SPMF format, which has no columns and its own utilities: leave out those options"
-        )
     return parse_database(source.text)
 
 

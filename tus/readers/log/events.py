@@ -2,6 +2,9 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +15,11 @@ from ...model.errors import InputError
 from ...model.origin import Origin
 from ...model.row_counts import RowCounts
 from ...native import Array
-from ..header import constant_utility
+from ..header import constant_utility, places_of
 from ..options import LogFormat
+from ..source import blaming
 from ..table import Table
-from ..values.cells import joined
+from ..values.cells import LogColumn, joined
 from .assembly import assemble_rows
 from .baskets import unpack_baskets
 from .missing import complete_rows, mark_missing
@@ -23,49 +27,104 @@ from .returns import net_returns
 from .selection import Columns, fill_down, select, taking
 from .times import read_times
 from .utilities import amounts_in, blank_amounts, same_for_all, utilities_of
+from .where import in_words, rows_meeting
 
 
-def from_frame(frame: pd.DataFrame, log: LogFormat) -> QDatabase:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"from_frame needs a pandas DataFrame, not {type(frame).__name__}")
+def from_frame(frame: Any, log: LogFormat) -> QDatabase:
+    log.refuse_unused("a frame", ["no_header"])
     with own_decimal_context():
-        return from_table(Table.of(frame, log))
+        if isinstance(frame, pd.DataFrame):
+            return from_table(Table.of(frame, log))
+        if not hasattr(frame, "__arrow_c_stream__") or isinstance(frame, pd.Series):
+            raise InputError(
+                "from_frame needs a table of pandas, Polars, DuckDB or pyarrow, or another that offers Arrow's stream "
+                f"interface, not {type(frame).__name__}{': call its collect()' * hasattr(frame, 'collect')}"
+            )
+        with blaming("the frame"):
+            table = Table.of_stream(frame, log)
+        return from_table(table)
 
 
 def from_table(table: Table) -> QDatabase:
     with own_decimal_context():  # pandas compares and prints the Decimals in a column
-        return _database_of(table)
-
-
-def _database_of(table: Table) -> QDatabase:
-    constant = constant_utility(table.header, table.log)
-    log = table.log if constant is None else table.log.but(utility=None)
-    columns, origins, counts = _usable_rows(table, log)
-    origin = _origin_of(columns, log)
-    sequences, items = (
-        joined([columns[name].as_names(log.from_text) for name in names]) for names in (log.sequence, log.item)
+        constant = constant_utility(table.header, table.log)
+        log = table.log if constant is None else table.log.but(utility=None)
+        _check_roles(table, log, constant)
+        written, filled = fill_down(select(table), log)
+        table.columns.clear()  # so that each stage can free the codes of the one before
+        if not log.where:
+            db = _database_of(written, filled, log, constant)
+            return replace(db, row_counts=db.row_counts._replace(without_utility=len(db.entries) * table.is_unpriced))
+        kept, condition = rows_meeting(written, log), in_words(log)
+        written = {name: written[name] for name in (*log.keys, *log.amounts)}
+        chosen, others = taking(written, kept), taking(written, ~kept)
+        del written
+        db, left_out = _database_of(chosen, filled[kept], log, constant), int(np.count_nonzero(~kept))
+    return replace(
+        db,
+        row_counts=db.row_counts._replace(left_out=left_out),
+        origin=db.origin._replace(rows=f"those with {condition}"),
+        read_rest=partial(_rest, others, filled[~kept], log, constant) if left_out else None,
     )
-    times = read_times([columns[name] for name in log.time], origins, log)
-    del origins
-    quantities = None if log.quantity is None else amounts_in(columns[log.quantity], log)
+
+
+def _rest(written: Columns, filled: Array, log: LogFormat, constant: Decimal | None) -> QDatabase:
+    with own_decimal_context():
+        db = _database_of(dict(written), filled.copy(), log, constant)
+    return replace(db, origin=db.origin._replace(rows=f"all but those with {in_words(log)}"))
+
+
+def _check_roles(table: Table, log: LogFormat, constant: Decimal | None) -> None:
+    """Refuse the options that the roles of the columns leave without effect."""
+    places = places_of(table.header, table.log)
+    used = {places[name] for name in (*log.keys, *log.amounts, *log.where)}
+    if unused := [name for name in log.fill_down if places[name] not in used]:
+        raise InputError(f"fill_down names column {unused[0]!r}, which has no other role")
+    if constant is not None and log.quantity is not None:
+        raise InputError(
+            "beside quantity, utility must be the column of each line's total. To count units, give it as utility"
+        )
+    if log.blank_utility is not None and not log.amounts:
+        raise InputError("blank_utility goes with a column of utilities, quantities or prices")
+
+
+def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Decimal | None) -> QDatabase:
+    """It empties `written`."""
+    columns, origins, counts = _usable_rows(written, filled, log)
+    log = log if log.sequence else log.but(ids_are_rows=True)
+    origin, items = _origin_of(columns, log), _names_in(columns, log.item, log)
+    sequences = _names_in(columns, log.sequence, log) if log.sequence else _each_row(items.rows, origins)
+    places = origins if log.path is None else np.arange(len(origins), dtype=np.int32)
+    times = read_times([columns[name] for name in log.time], places, log)
+    del origins, places
+    quantities = bought = None if log.quantity is None else amounts_in(columns[log.quantity], log)
     if quantities is not None and log.nets_returns and (quantities.units < 0).any():
         owners = sequences.codes.astype(np.int64) * len(items.values) + items.codes
         units, kept, netted, unmatched = net_returns(owners, times.ranks, quantities.units)
-        quantities = Amounts(units[kept], quantities.decimals)
+        bought, quantities = quantities.take(kept), Amounts(units[kept], quantities.decimals)
         counts = counts._replace(netted=netted, unmatched=unmatched)
         sequences, items, times = sequences.take(kept), items.take(kept), times.take(kept)
         columns = {name: columns[name].take(kept) for name in log.amounts}
     if constant is None:
-        amounts = utilities_of(columns, items, quantities, log)
+        amounts = utilities_of(columns, items, quantities, bought, log)
     else:
         amounts = same_for_all(constant, len(items.codes))
-    del columns
+    del columns, quantities, bought
     db = assemble_rows(sequences, times.by_period(log), items, amounts, log)
-    counts = counts._replace(without_utility=len(db.entries) if table.is_unpriced else 0)
     if log.period and len(times.ranks):
         first, last = (str(times.moments[rank].date()) for rank in (times.ranks.min(), times.ranks.max()))
         origin = origin._replace(first=first, last=last)
     return replace(db, row_counts=counts, origin=origin._replace(counted_events=len(items.codes) * (constant == 1)))
+
+
+def _names_in(columns: Columns, names: list[Hashable], log: LogFormat) -> LogColumn:
+    return joined([columns[name].as_names(log.from_text) for name in names])
+
+
+def _each_row(rows: pd.Index, origins: Array) -> LogColumn:
+    """Rows as sequences. They are named by their numbers in the file or, where those can repeat, counted from 1."""
+    is_numbered = rows.dtype.kind == "i" and rows.nunique() == len(pd.unique(origins))
+    return LogColumn.of(pd.Series(rows if is_numbered else origins + 1))
 
 
 def _origin_of(columns: Columns, log: LogFormat) -> Origin:
@@ -79,11 +138,12 @@ def _origin_of(columns: Columns, log: LogFormat) -> Origin:
     return Origin(None, sequence, spelled(log.time), spelled(log.item), utility, period=log.period)
 
 
-def _usable_rows(table: Table, log: LogFormat) -> tuple[Columns, Array, RowCounts]:
+def _usable_rows(written: Columns, filled: Array, log: LogFormat) -> tuple[Columns, Array, RowCounts]:
     """The columns with a row for each event, and the place of the log's row that it came from."""
-    written, filled = fill_down(select(table), log)
-    table.columns.clear()  # so that each stage can free the codes of the one before
-    written, origins = unpack_baskets(written, log)
+    whole = dict(written)
+    written.clear()
+    written, origins = unpack_baskets(whole, log)
+    del whole
     columns = mark_missing(written, log)
     kept = complete_rows(columns, written, log)
     if log.blank_utility is not None and log.amounts:

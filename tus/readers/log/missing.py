@@ -39,9 +39,10 @@ def complete_rows(columns: Columns, written: Columns, log: LogFormat) -> Array:
     needed = {name: lacks[name] for name in (*log.sequence, *log.time)}
     needed[log.item[0]] = np.logical_and.reduce([lacks[name] for name in log.item])
     needed |= {name: lacks[name] for name in log.amounts if log.blank_utility is None}
-    if log.nets_returns and not log.price_is_table and log.price in needed and needed[log.price].any():
+    worth = log.utility if log.price is None or log.price_is_table else log.price
+    if log.nets_returns and worth in needed and needed[worth].any():
         # A return goes by its purchase's price.
-        needed[log.price] = needed[log.price] & (amounts_in(columns[log.quantity], log).units >= 0)
+        needed[worth] = needed[worth] & (amounts_in(columns[log.quantity], log).units >= 0)
     for name, missing in needed.items():
         if missing.any() and not log.skip_missing:
             code = written[name].codes[missing.argmax()]

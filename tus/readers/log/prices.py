@@ -9,9 +9,9 @@ import pandas as pd
 
 from ...model.amounts import Amounts
 from ...model.errors import InputError
-from ..formats import READERS, reader_by_ending
 from ..header import find_column, list_columns, plain
 from ..options import LogFormat
+from ..recognition import reader_for
 from ..source import Source, blaming
 from ..table import Table
 from ..values.cells import LogColumn
@@ -25,7 +25,9 @@ def look_up_prices(items: LogColumn, log: LogFormat) -> Amounts:
     is_file = isinstance(table, str | PathLike)
     with blaming(str(table) if is_file else "the price table"):
         if is_file:
-            table = _read_table(Source.of(Path(table), log), table_format)
+            table = reader_for(source := Source.of(Path(table), log), table_format).table(source, table_format)
+        elif not hasattr(table, "items"):
+            table = Table.of_stream(table, table_format)
         else:
             table = Table.of(_as_frame(table, log.item[0]), table_format)
         listed, prices = _item_and_price(table, log.item[0])
@@ -41,13 +43,6 @@ def look_up_prices(items: LogColumn, log: LogFormat) -> Amounts:
         hint = " (a file needs a header row)" if is_file else ""
         raise items.fault(places < 0, f"has no price in the price table{hint}")
     return Amounts(by_item.first().to_numpy(), decimals).take(places[items.codes])
-
-
-def _read_table(source: Source, log: LogFormat) -> Table:
-    content = (reader_by_ending(source) or READERS["csv"]).read(source, log)
-    if not isinstance(content, Table):
-        raise InputError("it holds sequences, and not a table")
-    return content
 
 
 def _as_frame(table: Any, item: Hashable) -> pd.DataFrame:

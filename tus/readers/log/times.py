@@ -1,20 +1,22 @@
 """Reads the times of a log: numbers or dates, from one column or several, or the order of the rows."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ...model.amounts import narrowed
 from ...model.database import renumber
+from ...model.durations import MAY_BE_DATES
 from ...model.errors import InputError
 from ...native import Array
 from ..options import LogFormat
 from ..values.cells import LogColumn, combine, joined
 from ..values.dates import EPOCH, parse_as, parse_dates
-from ..values.digit_dates import looks_like_dates, refuse_hidden_dates
+from ..values.digit_dates import looks_like_dates, may_be_dates, refuse_hidden_dates
 from ..values.numbers import looks_numeric, read_numbers
 
+Spelling = Literal["none", "typed", "dates", "numbers"]
 _DATES, _YEARS, _OTHER = range(3)
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _MOST_SECONDS = 9 * 10**9  # from 1970, either way, that every version of pandas can hold
@@ -53,12 +55,15 @@ class Times(NamedTuple):
 
 def read_times(columns: list[LogColumn], origins: Array, log: LogFormat) -> Times:
     """`origins` gives the place of each row in the file."""
+    columns = [joined(columns)] if log.date_format else columns
+    _refuse_unused(spellings := [_spelling_of(column, log) for column in columns], log)
     if not columns:
         return Times(origins, pd.RangeIndex(origins.max(initial=-1) + 1))
-    if len(columns) == 1 or log.date_format:
-        times = Times.of((column := joined(columns)).codes, _interpret(column, log))
-    else:
-        times = _join([column._replace(values=_interpret(column, log)) for column in columns], log)
+    columns = [
+        column._replace(values=_interpret(column, spelling, log))
+        for column, spelling in zip(columns, spellings, strict=True)
+    ]
+    times = Times.of(columns[0].codes, columns[0].values) if len(columns) == 1 else _join(columns, log)
     if not log.in_file_order:
         return times
     rows = int(origins.max(initial=0)) + 1
@@ -71,7 +76,8 @@ def _join(columns: list[LogColumn], log: LogFormat) -> Times:
     day, *clocks = sorted(columns, key=lambda column: _as_clock(column.values) is not None)
     if len(clocks) == 1 and (clock := _as_clock(clocks[0].values)) is not None and _are_days(day.values):
         ranks, examples = combine(columns)
-        return Times.of(ranks, day.values[day.codes[examples]] + clock[clocks[0].codes[examples]])
+        days = day.values.tz_localize(None)  # the clock counts from midnight also on a day of 23 or 25 hours
+        return Times.of(ranks, days[day.codes[examples]] + clock[clocks[0].codes[examples]])
     if log.period == "hour":
         raise InputError("period=hour needs one time for each row: give --date-format for the joined columns")
     columns = sorted(columns, key=_fineness)
@@ -101,7 +107,25 @@ def _are_days(times: pd.Index) -> bool:
     return isinstance(times, pd.DatetimeIndex) and bool((times == times.normalize()).all())
 
 
-def _interpret(column: LogColumn, log: LogFormat) -> pd.Index:
+def _spelling_of(column: LogColumn, log: LogFormat) -> Spelling:
+    if column.values.empty:
+        return "none"
+    if isinstance(column.values, pd.PeriodIndex | pd.DatetimeIndex | pd.TimedeltaIndex | pd.CategoricalIndex):
+        return "typed"
+    is_text = log.date_format or not looks_numeric(column) or (not log.time_unit and looks_like_dates(column, log))
+    return "dates" if is_text else "numbers"
+
+
+def _refuse_unused(spellings: list[Spelling], log: LogFormat) -> None:
+    needs = {"date_format": "dates", "date_order": "dates", "time_unit": "numbers"}
+    needs |= {} if log.amounts or log.price_is_table else {"decimal": "numbers"}
+    for name, needed in needs.items():
+        if name in log.given and not {needed, "none"} & {*spellings}:
+            what = "dates that are written as text" if needed == "dates" else "numbers"
+            raise InputError(f"{name} is for {what}, and the columns that it could apply to hold none: leave it out")
+
+
+def _interpret(column: LogColumn, spelling: Spelling, log: LogFormat) -> pd.Index:
     """A time for each of the column's values."""
     values = column.values
     if values.empty:
@@ -109,19 +133,24 @@ def _interpret(column: LogColumn, log: LogFormat) -> pd.Index:
     if isinstance(values, pd.PeriodIndex):
         # pandas 2 guesses a frequency for these, and then takes them for sorted.
         return pd.DatetimeIndex(values.start_time.to_numpy())
-    if isinstance(values, pd.DatetimeIndex | pd.TimedeltaIndex | pd.CategoricalIndex):
-        return values
-    if log.date_format:
-        return parse_as(column, log)
-    if not looks_numeric(column) or (not log.time_unit and looks_like_dates(column, log)):
-        return parse_dates(column, log)
-    numbers = read_numbers(column, log)
+    if spelling != "numbers":
+        return values if spelling == "typed" else (parse_as if log.date_format else parse_dates)(column, log)
+    numbers = _as_integers(read_numbers(column, log))
     if log.time_unit:
         if (far := np.abs(numbers) > _MOST_SECONDS * _PER_SECOND[log.time_unit]).any():
             raise column.fault(far, f"is centuries from 1970 in {log.time_unit}: give a finer --time-unit")
         return pd.to_datetime(numbers if numbers.dtype.kind in "iu" else numbers.astype(float), unit=log.time_unit)
     refuse_hidden_dates(column, numbers)
-    times = pd.Index(numbers)
+    times = pd.Index(numbers, name=MAY_BE_DATES if may_be_dates(column) else None)
     if times.dtype.kind == "f" and (repeated := times.duplicated() & (times % 1 != 0)).any():
         raise column.fault(repeated, "is the same number as an earlier time that is written otherwise")
     return times
+
+
+def _as_integers(numbers: Array) -> Array:
+    """Whole numbers of 19 or 20 digits, such as nanoseconds, come as objects, and a float would round them."""
+    if numbers.dtype == object and all(number == int(number) for number in numbers):
+        for kind in (np.int64, np.uint64):
+            if np.iinfo(kind).min <= numbers.min() and numbers.max() <= np.iinfo(kind).max:
+                return np.array(list(map(int, numbers)), kind)
+    return numbers

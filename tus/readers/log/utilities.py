@@ -22,17 +22,25 @@ def amounts_in(column: LogColumn, log: LogFormat) -> Amounts:
 
 
 def blank_amounts(columns: dict[Hashable, LogColumn], log: LogFormat) -> Array:
-    return np.logical_or.reduce([columns[name].codes == MISSING for name in log.amounts])
+    """A line's total stands without its quantity."""
+    names = log.amounts if log.utility is None else [log.utility]
+    return np.logical_or.reduce([columns[name].codes == MISSING for name in names])
 
 
 def utilities_of(
-    columns: dict[Hashable, LogColumn], items: LogColumn, quantities: Amounts | None, log: LogFormat
+    columns: dict[Hashable, LogColumn],
+    items: LogColumn,
+    quantities: Amounts | None,
+    bought: Amounts | None,
+    log: LogFormat,
 ) -> Amounts:
+    """`quantities` is what returns have left of `bought`."""
     if log.price_is_table:
         amounts = look_up_prices(items, log)
     else:
         amounts = amounts_in(columns[log.price if log.utility is None else log.utility], log)
-    amounts = amounts if quantities is None else amounts.times(quantities)
+    if quantities is not None and bought is not None:
+        amounts = amounts.times(quantities) if log.utility is None else amounts.shares(quantities.units, bought.units)
     if log.blank_utility is None:
         return amounts
     if (filling := number_in(log.blank_utility)) is None:

@@ -1,6 +1,6 @@
 """Reduces batches of rows to columns as they come, so that a large log is never held as it was written."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -38,6 +38,17 @@ def columns_of_batches(
         columns = list(threads.map(_joined, by_column))
     pa.default_memory_pool().release_unused()
     return columns
+
+
+def regrouped(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[pa.Table]:
+    """Small batches are put together, and large ones are cut."""
+    held, rows = [schema.empty_table()], 0
+    for batch in (each.slice(first, BATCH_ROWS) for each in batches for first in range(0, len(each), BATCH_ROWS)):
+        held.append(pa.Table.from_arrays(batch.columns, schema=schema))
+        if (rows := rows + len(batch)) >= BATCH_ROWS // 2:
+            yield pa.concat_tables(held)
+            held, rows = held[:1], 0
+    yield pa.concat_tables(held)
 
 
 def _part_of(cells: pa.Array | pa.ChunkedArray, tidy: Tidy) -> _Part:

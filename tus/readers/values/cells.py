@@ -11,9 +11,10 @@ from ...model.amounts import narrowed
 from ...model.database import renumber
 from ...model.errors import InputError, counted
 from ...native import Array
-from .text import TEXT, as_text, looks_of
+from .text import TEXT, as_text, decoded, looks_of
 
 MISSING = -1
+PART_AND_ROW = ["part", "row"]  # the levels of the rows of a folder
 
 
 class LogColumn(NamedTuple):
@@ -31,6 +32,8 @@ class LogColumn(NamedTuple):
             return cls(cells.name, np.arange(len(cells)), pd.Index(cells, tupleize_cols=False), cells.index, False)
         if isinstance(values, pd.CategoricalIndex) and not values.ordered:
             values = values.astype(values.categories.dtype)
+        if values.dtype == object and values.inferred_type == "bytes":
+            values = pd.Index(decoded(values), dtype=TEXT)
         return cls(cells.name, narrowed(codes), values, cells.index)
 
     def rows_with(self, marked: Any, or_missing: bool = False) -> Array:
@@ -98,7 +101,20 @@ class LogColumn(NamedTuple):
 
 def row_fault(rows: pd.Index, marked: Array, cause: str) -> InputError:
     """It names the first of the rows, and counts them."""
-    return InputError(f"row {rows[marked.argmax()]}: {cause} ({counted(rows[marked].nunique(), 'row')} affected)")
+    row = rows[marked.argmax()]
+    row = f"{row[1]} of {row[0]}" if rows.names == PART_AND_ROW else row
+    return InputError(f"row {row}: {cause} ({counted(rows[marked].nunique(), 'row')} affected)")
+
+
+def stacked(columns: list[LogColumn], rows: pd.Index) -> LogColumn:
+    """The rows of each, one column after another."""
+    values = [pd.Series(each.values) for each in columns]
+    if len({each.dtype for each in values if len(each)}) > 1:  # or a float would round the integers beside it
+        values = [each.astype(object) for each in values]
+    distinct = LogColumn.of(pd.concat([each for each in values if len(each)] or values, ignore_index=True))
+    new_codes = np.split(distinct.codes, np.cumsum(list(map(len, values))))
+    codes = [narrowed(np.append(new, MISSING))[each.codes] for new, each in zip(new_codes, columns, strict=False)]
+    return distinct._replace(codes=np.concatenate(codes), rows=rows)
 
 
 def combine(columns: list[LogColumn]) -> tuple[Array, Array]:

@@ -23,6 +23,12 @@ _PERHAPS_DATES = (
     (rf"({_YEAR})\.([1-9]|[1-4]\d|5[0-3])", (0, 1)),  # a month or a week
     (rf"({_DAY})\.({_MONTH})", (1, 0)),
 )
+# These sort as their numbers do: a month, week or day of a year; a day with a short year; a day with its clock.
+_SORTED_DATES = (
+    rf"{_YEAR}(?:\.0?[1-9]|\.[1-5]\d|0[1-9]|[1-4]\d|5[0-3]|[0-3]\d\d)",
+    rf"\d\d{_MONTH}{_DAY}",
+    rf"{YEAR_FIRST}(?:[01]\d|2[0-3])(?:[0-5]\d){{0,2}}(?:\d{{3}})?",
+)
 _SAMPLE = 50
 
 
@@ -42,6 +48,12 @@ def looks_like_dates(column: LogColumn, log: LogFormat) -> bool:
     sample = digits_of(column.head(_SAMPLE))
     is_mostly_dates = any(sample.str.fullmatch(spelling).mean() > 0.5 for spelling in day_first)
     return is_mostly_dates or any(_all_match(column, spelling) for spelling in _YEAR_FIRST_OR_MONTHS)
+
+
+def may_be_dates(column: LogColumn) -> bool:
+    """Then the differences between its numbers may mean nothing: 202401 is not 89 after 202312."""
+    spellings = (*_SORTED_DATES, *(spelling for spelling, _ in _PERHAPS_DATES))
+    return any(_all_match(column, spelling) for spelling in spellings)
 
 
 def refuse_hidden_dates(column: LogColumn, numbers: Array) -> None:

@@ -1,5 +1,6 @@
 """Columns of text that behave alike under pandas 2 and 3: held by Arrow, and searched with its regular expressions."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 
-from ...model.items import SPACES, WHOLE_FLOAT
+from ...model.items import SPACES, WHOLE_NUMBER, spelled
 from ...native import Array
 
 # What pandas 3 calls "str". Before 2.3 it had another name.
@@ -24,11 +25,23 @@ def _is_ascii(text: pd.Series) -> bool:
 
 
 def looks_of(values: Any) -> pd.Series:
-    """`names.look_of`, for each value."""
-    text = (pd.Series(list(map(str, values)), dtype=TEXT) if values.dtype == object else as_text(values)).str.strip()
+    """`items.looks_among`, for a column's distinct values."""
+    text = (
+        pd.Series(list(map(spelled, values)), dtype=TEXT) if values.dtype == object else as_text(values)
+    ).str.strip()
     if not _is_ascii(text):
         text = text.str.normalize("NFC").str.replace(SPACES, " ", regex=True)
-    return text.str.replace(WHOLE_FLOAT, r"\1", regex=True) if text.str.endswith(".0").any() else text
+    if text.str.endswith(".0").any() and (values.dtype.kind == "f" or text.str.fullmatch(WHOLE_NUMBER).all()):
+        return text.str.removesuffix(".0")
+    return text
+
+
+def decoded(values: Iterable[bytes]) -> list[str]:
+    """Some programs store text as plain bytes. Bytes that are no text, such as UUIDs, are spelled in hexadecimal."""
+    try:
+        return [value.decode() for value in values]
+    except UnicodeDecodeError:
+        return [value.hex() for value in values]
 
 
 def to_numbers(text: pd.Series, dtype: type) -> Array:

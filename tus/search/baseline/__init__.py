@@ -18,6 +18,7 @@ from ...model.limits import UNLIMITED, switch_of
 from ...model.ranking import facts_of
 from ...model.shuffling import shuffled
 from ...model.steps import NO_ITEM, step_count
+from ...model.subsets import REST, refuse_other_case, rest_of
 from ...native import Array
 from ..constraints import Constraints
 from ..core.problem import Question
@@ -42,20 +43,26 @@ class Comparison(NamedTuple):
     settings: dict[str, Any]  # in a form that JSON can hold
 
     @classmethod
-    def of(cls, db: QDatabase, against: Any, seed: int, alpha: Any, productive: Any, paired: Any) -> Self | None:
-        given = {"alpha": alpha, "productive": productive, "paired": paired}
+    def of(cls, db: QDatabase, against: Any, seed: Any, alpha: Any, productive: Any, paired: Any) -> Self | None:
+        given = {"seed": seed, "alpha": alpha, "productive": productive, "paired": paired}
         if against is None:
             if names := [name for name, value in given.items() if value is not None]:
                 raise InputError(f"{names[0]} goes with against, which names the baseline")
             return None
         alpha, productive = _checked_alpha(alpha), switch_of("productive", productive) is not False
         tests, paired = {"alpha": alpha, "productive": productive}, switch_of("paired", paired)
+        against = rest_of(db) if isinstance(against, str) and against == REST else against
         if not isinstance(against, QDatabase):
+            settings = {"against": against, "seed": 0 if seed is None else seed, **tests}
+            other = shuffled(db, against, settings["seed"])
             return cls(
-                shuffled(db, against, seed), True, alpha, productive, {"against": against, "seed": seed, **tests}
+                other, paired is not False, alpha, productive, settings | ({"paired": False} if paired is False else {})
             )
+        if seed is not None:
+            raise InputError("seed goes with a shuffle as the baseline: baskets, order or items")
         if not len(against):
             raise InputError("against: the baseline has no sequences")
+        refuse_other_case(db.items, db, against, "the baseline")
         paired = are_paired(db, against, paired)
         settings = {"against": facts_of(against), **tests, "paired": paired}
         return cls(in_order_of(db, against) if paired else against, paired, alpha, productive, settings)

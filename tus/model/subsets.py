@@ -1,0 +1,65 @@
+"""Parts of a database, and how the items of two databases meet."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from .database import QDatabase, renumber
+from .errors import InputError, counted, nearest
+from .items import each_item, looks_among, places_among
+from .row_counts import RowCounts
+from .steps import NO_ITEM
+
+Data = TypeVar("Data", bound=QDatabase)
+REST = "rest"  # as a baseline
+
+
+def selected(db: Data, names: Iterable[Hashable]) -> Data:
+    known, given = db.names_of(np.arange(len(db))), list(each_item(names))
+    places = places_among(known.tolist(), given)
+    if (places < 0).any():
+        unknown = given[places.argmin()]
+        raise InputError(f"the database has no sequence {unknown!r:.60}{nearest(unknown, known[:100_000].tolist())}")
+    places = np.sort(places) if isinstance(names, set | frozenset) else places
+    part = replace(db, sequence_ids=known).taking(np.array(list(dict.fromkeys(places.tolist())), np.int64))
+    used, part.entries["item"] = renumber(part.entries["item"])
+    origin = part.origin._replace(
+        rows="; ".join(filter(None, [db.origin.rows, f"{counted(len(part), 'chosen sequence')} of {len(db):,}"])),
+        counted_events=int(part.entries["utility"].sum()) * bool(db.origin.counted_events),
+    )
+    return replace(
+        part,
+        items=[db.items[code] for code in used],
+        item_ids=db.item_ids and [db.item_ids[code] for code in used],
+        ids_are_rows=db.ids_are_rows or db.sequence_ids is None,
+        row_counts=RowCounts(),
+        origin=origin,
+    )
+
+
+def rest_of(db: QDatabase) -> QDatabase:
+    """The rows that `where` left out."""
+    if db.read_rest is None:
+        raise InputError("against rest needs data just as it was read with where, which left some rows out")
+    try:
+        rest = db.read_rest()
+    except InputError as error:
+        raise InputError(f"against rest: {error}") from error
+    return replace(rest, origin=rest.origin._replace(name=db.origin.name))
+
+
+def refuse_other_case(items: Sequence[Hashable], db: QDatabase, other: QDatabase, other_name: str) -> None:
+    """One of these items of `db` would count as absent from `other`, which most likely just spells it otherwise."""
+    absent = [item for item, code in zip(items, other.codes_of(items), strict=True) if code == NO_ITEM]
+    if not absent:
+        return
+    theirs = [item for item, code in zip(other.items, db.codes_of(other.items), strict=True) if code == NO_ITEM]
+    by_look = dict(zip(map(str.casefold, looks_among(theirs)), theirs, strict=True))
+    for item, look in zip(absent, map(str.casefold, looks_among(absent)), strict=True):
+        if look in by_look:
+            raise InputError(
+                f"the data has {item!r} where {other_name} has {by_look[look]!r}, which differs only in case: "
+                "give them one spelling, in the files or with db.rename"
+            )
