@@ -171,3 +171,14 @@ def test_a_baseline_and_its_tests_are_settings(bench, monkeypatch):
     assert [record["patterns"] for record in made] == [0, 3, 0, 3]
     assert "give --paired" in bench(*log, "against=then.csv")[2]
     assert [record["patterns"] for record in bench("-m", *log, "against=items", "alpha=0.05", "seed=0,1")[3]] == [0, 0]
+
+
+def test_the_ways_in_are_settings(bench, monkeypatch):
+    monkeypatch.delenv("TUS_FILE")
+    Path("paths.csv").write_text("steps,shop\na>b,north\nc,south\n")
+    log = ("dataset=file", "dataset.path=steps", "dataset.item_separator='>'", "dataset.utility=1")
+    for source in ("dataset.file=paths.csv", """dataset.sql="FROM 'paths.csv'\""""):
+        code, _, errors, made = bench(*log, source, "dataset.where={shop:north}")
+        assert (code, [record["patterns"] for record in made]) == (0, [3]), errors
+    assert bench(*log, source, "dataset.where={shop:north}", "against=rest", "alpha=1")[3][0]["baseline"]["events"] == 1
+    assert bench("dataset=file", "dataset.path=shop.txt")[3][0]["config"]["dataset"]["label"] == "shop.txt"

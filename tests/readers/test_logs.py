@@ -306,7 +306,7 @@ def test_the_century_of_a_year_with_two_digits():
     assert db.times.year.tolist() == [1969, 1999, 2000, 2068]
 
 
-@pytest.mark.parametrize("loss", ["2.10-", "(2.10)", "-2.10", "\u22122.10"])
+@pytest.mark.parametrize("loss", ["2.10-", "(2.10)", "-2.10", "\u22122.10", "-2.100E+00"])
 def test_the_spellings_of_a_loss(loss):
     assert tus.utility(one_customer(u=[loss]), "a") == -2.1
 
