@@ -40,7 +40,7 @@ figures: $(READY) ## Redraw the figures and reports from their records
 	$(BIN)/tus-bench experiment=reproduce redraw=true $(OVERRIDES)
 	$(if $(OUT),,$(BIN)/tus-bench experiment=benchmark redraw=true)
 
-benchmark: $(READY) ## Time the suite into docs/benchmark/, beside the peers that TKCM and HUSP_SP start
+benchmark: $(READY) ## Time the suite into docs/benchmark/, beside the peers that TKCM, HUSP_SP, FUCPM and RSC start
 	$(BIN)/tus-bench experiment=benchmark $(OVERRIDES)
 
 cluster-speedup: $(READY) ## Measure two Dask workers against one, and estimate 8 and 64

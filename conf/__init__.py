@@ -9,4 +9,4 @@ from tus.search.constraints import CONSTRAINTS
 # Hydra lets a setting be overridden only if it is declared.
 ConfigStore.instance().store("constraints", dict.fromkeys(CONSTRAINTS))
 ConfigStore.instance().store("log_options", {name: option.default for name, option in options_of(read).items()})
-ConfigStore.instance().store("strategy_switches", {"without": None, "plus": None})  # a strategy off, and one on
+ConfigStore.instance().store("strategy_switches", {"without": None, "plus": None})  # strategies off, and on

@@ -6,11 +6,15 @@ defaults:
   - experiment: null
   - override hydra/job_logging: stdout  # Hydra's log file would stay empty, and give a traceback on a full disk
 
+dataset:
+  fraction: null    # take this share of the sequences, at random
+  seed: null        # for that sample, and for generated data
+
 k: 100
-min_utility: null   # in place of k, in the data's own units
+min_utility: null   # in place of k, in the data's own units or as a share of the total: 1.5%
 ties: drop
-against: null       # baskets, order, items, or a file that is read as dataset=file is
-seed: null          # for that shuffle. A generated data set has its own: dataset.seed
+against: null       # baskets, order, items, rest, or a file that is read as dataset=file is
+seed: null          # for that shuffle
 alpha: null         # these three go with against, and have the defaults of tus.mine
 productive: null
 paired: null
@@ -29,8 +33,9 @@ whole_process: ${oc.decode:${oc.env:TUS_WHOLE_PROCESS,false}}
 runs: runs          # folder of raw records and sweep outputs
 export: null        # write the data set to this SPMF file, and run nothing
 
-check: false        # compare an outside miner with exhaustive enumeration, and time nothing
-check_cases: 200    # on this many databases
+check: false        # compare a miner or a strategy with exhaustive enumeration, and time nothing
+check_cases: 200    # on this many small databases...
+check_medium: 20    # ...and with fast on this many larger ones
 check_signed: false # with zero and negative utilities too
 
 # Set by experiments.

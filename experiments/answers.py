@@ -17,6 +17,7 @@ Settings = dict[str, Any]  # a Hydra config, or a part of one
 Patterns = list[tuple[Any, str]]  # each utility in the data's units, with numbered items as in "1 4|2"
 
 SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>-?\d+)(?: #.*)?", "between_itemsets": " -1"}
+CANDIDATES = r"(?im)^[^\d\n]*\bcandidates?\b[^\d\n]*(\d[\d,]*)\s*$"  # a line such as "Candidates: 1,234"
 PATTERNS_FILE = "patterns.json"
 
 
@@ -46,11 +47,21 @@ def parse(listing: str, how: Settings) -> Patterns:
 
 def parse_count(printed: str, expression: str) -> int:
     try:
-        return int(re.findall(expression, printed)[-1])
+        return int(re.findall(expression, printed)[-1].replace(",", ""))
     except IndexError:
         raise UnreadableAnswerError(f"the answer expression {expression} matches nothing in the output") from None
-    except (re.error, TypeError, ValueError) as error:
-        raise InputError(f"`answer.count` needs one group, which matches a whole number: {error}") from error
+    except (re.error, AttributeError, ValueError) as error:
+        raise InputError(
+            f"the answer expression {expression} needs one group, which matches a whole number: {error}"
+        ) from error
+
+
+def reported_candidates(printed: str, algorithm: Settings) -> Record:
+    """An outside miner need not print them."""
+    try:
+        return {"candidates": parse_count(printed, algorithm.get("answer", {}).get("candidates", CANDIDATES))}
+    except UnreadableAnswerError:
+        return {}
 
 
 def patterns_of(result: Result) -> Patterns:

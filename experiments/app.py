@@ -71,13 +71,12 @@ def _export(config: Settings) -> None:
 
 
 def _check_miner(config: Settings) -> None:
-    from .measuring.checking import smallest_mistake
+    from .measuring.checking import examined
 
-    label = config["algorithm"]["label"]
-    if mistake := smallest_mistake(config):
-        print(mistake)
-        _exit(FAILED, f"{label} differs from exhaustive enumeration")
-    print(f"{label} agrees with exhaustive enumeration on {config['check_cases']} databases")
+    is_right, report = examined(config)
+    print(report)
+    if not is_right:
+        _exit(FAILED, f"{config['algorithm']['label']} gives a wrong answer")
 
 
 def _run_experiment(config: Settings) -> None:
@@ -92,9 +91,11 @@ def _run_experiment(config: Settings) -> None:
         raise InputError(f"there is no report {config['report']}: see those in conf/experiment/") from error
     if not config["redraw"]:
         made, planned = [], list(expand(config))
-        whole_process = config["whole_process"] or any("command" in run["algorithm"] for _, run in planned)
+        with_commands = {part for part, run in planned if "command" in run["algorithm"]}
         for part, run in planned:
-            made.append({**obtain({**run, "whole_process": whole_process}), "part": part})
+            made.append(
+                {**obtain({**run, "whole_process": config["whole_process"] or part in with_commands}), "part": part}
+            )
             print(progress_line(made[-1]), file=sys.stderr)
             made[-1].pop("reused", None)  # a report is the same whether or not its experiment was resumed
         earlier = records.load(out / RECORDS_FILE) if config["parts"] else []
@@ -136,7 +137,7 @@ class Summary(Callback):
             print(sweep_report.publish(made, folder))
         except OSError as error:  # Hydra would turn it into a warning
             _exit(BAD_INPUT, f"error: {error}")
-        _conclude(made, folder / "runtime.png", runs)
+        _conclude(made, folder, runs)
 
 
 def _conclude(made: list[Record], output: Path, runs: Path) -> None:

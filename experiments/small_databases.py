@@ -1,4 +1,4 @@
-"""Seeded small databases of the kinds that break a search."""
+"""Seeded small and medium databases of the kinds that break a search."""
 
 import random
 
@@ -41,3 +41,28 @@ def random_database(rng: random.Random, near_copies: bool | None = None, signed:
         original = sequence(rng.randint(4, 8))
         return [near_copy(original) for _ in range(rng.randint(1, 4))] + [sequence(4)] * rng.randint(0, 2)
     return [sequence(rng.randint(1, 8)) for _ in range(rng.randint(1, 6))]
+
+
+def medium_database(rng: random.Random, signed: bool = True) -> list[Sequence]:
+    """Too large to enumerate: the best patterns are long, or there are many sequences and items."""
+    items = range(rng.choice([20, 60, 300]))
+
+    def price() -> int:
+        return rng.randint(-20 * signed or 1, rng.choice([50, 50, 5000]))
+
+    def sequence(size: int) -> list[list[int]]:
+        itemsets: list[list[int]] = []
+        while (room := size - sum(map(len, itemsets))) > 0:
+            itemsets.append(rng.sample(items, min(rng.choice([1, 1, 1, 2, 3]), room)))
+        return itemsets
+
+    if rng.random() < 0.6:
+        shared = sequence(rng.choice([11, 12, 14, 18, 24, 36]))
+        rows = [
+            shared,
+            *([each for each in shared if rng.random() > 0.05] for _ in range(rng.randint(1, 3))),
+            sequence(6),
+        ]
+    else:
+        rows = [sequence(rng.randint(1, 10)) for _ in range(rng.choice([40, 150, 400]))]
+    return [[{item: price() for item in itemset} for itemset in row] for row in rows]

@@ -219,3 +219,11 @@ def test_wherever_a_run_stops_its_bound_covers_what_is_missing(tiny_slices, monk
             assert set(rows(result)) <= set(ranked)
             assert all(utility <= result.bound for _, utility, _ in set(ranked) - set(rows(result)))
     assert partial > 40
+
+
+def test_a_threshold_as_a_share_of_the_total():
+    db = tus.Database.from_sequences([[{"a": 0.03}], [{"b": 1.97}]])
+    assert [len(tus.mine(db, min_utility=share)) for share in ("1.5%", "1.51%", "100%")] == [2, 1, 0]
+    for share in ("101%", "x%", "%"):
+        with pytest.raises(tus.InputError, match="from 0% to 100%"):
+            tus.mine(db, min_utility=share)

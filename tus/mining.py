@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Literal
 
 from .analysis.rules import confidence_column
+from .model.amounts import as_amount
 from .model.database import QDatabase, check_database
 from .model.durations import Duration
 from .model.errors import InputError
@@ -66,9 +67,9 @@ def mine(
     Args:
         db: From `tus.read`, `tus.datasets.load` or a class method of `Database`.
         k: How many patterns.
-        min_utility: Find every pattern worth at least this.
+        min_utility: Find every pattern worth at least this, or at least a share of the total utility, as in 1.5%.
         algorithm: Which algorithm searches. All give the same answer in the same order. For an ablation, give the
-            names of the strategies to switch on.
+            names of the strategies to switch on, and the .py files of your own.
         ties: What to do with a group of equal utilities that would take the count past k. "first" lists as many
             of them as make k, in the order of the result. "drop" lists none, as in the paper, and "keep" all.
         against: Rank by the excess over a baseline, and list only what is beyond chance. Give another `Database`,
@@ -118,16 +119,17 @@ def mine(
     settings: dict[str, Any] = {"min_utility": min_utility, "ties": ties} if k is None else {"k": k, "ties": ties}
     if k is None and ties == "drop":
         raise InputError("ties=drop goes with k: min_utility lists every pattern that reaches it")
+    least = as_amount(min_utility, int(db.entries["utility"].sum()), db.decimals) if k is None else min_utility
     if diverse:
         _check_diverse(against, closed, ties, algorithm)
     comparison = Comparison.of(db, against, seed, alpha, productive, paired)
     if diverse:
-        ranking = diverse_list(question, goal_of(k, min_utility, ties, measure.format), algorithm, running)
+        ranking = diverse_list(question, goal_of(k, least, ties, measure.format), algorithm, running)
         return _result_of(ranking, db, settings | {"diverse": True}, constraints)
     if comparison is not None:
         question, measure = compared(db, question, comparison, constraints)
         settings |= comparison.settings
-    goal = goal_of(k, min_utility, ties, measure.format)
+    goal = goal_of(k, least, ties, measure.format)
     ranking = answer(db, partial(problem_of, question, goal, algorithm), running, measure)
     return _result_of(ranking, db, settings, constraints)
 

@@ -41,8 +41,13 @@ jobs:
       - run: make test
       - run: make test-slow
       - run: make test-kernels
-      - run: make regress SUMMARY="$GITHUB_STEP_SUMMARY"
+      - name: Compare with the commit before the push, or with where the pull request left main
         id: regress
+        env:
+          BASE: ${{ github.event_name == 'push' && github.event.before || '' }}
+        run: |
+          if [ "${{ github.event.forced }}" = true ]; then git fetch origin "$BASE"; fi
+          make regress BASE="$BASE" SUMMARY="$GITHUB_STEP_SUMMARY"
       - run: make reproduce PROFILE=quick OUT=runs/quick
       - uses: actions/upload-artifact@v7
         if: always()

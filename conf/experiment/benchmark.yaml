@@ -8,9 +8,20 @@ memory_limit: 12000
 repeat_seconds: 2
 plan:
   peers:
-    dataset: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january]
+    dataset: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january, msnbc]
     k: [100, 1000]
     algorithm: [fast, cli, tkcm, husp_sp]
+  contiguous:
+    dataset: [ds1, leviathan, sign, kosarak10k, bms, msnbc]
+    k: [1000]
+    max_gap: [1]
+    algorithm: [cli, fucpm]
+  rules:
+    - dataset: [leviathan]
+      min_utility: [5000]
+      <<: &rules {min_confidence: [0.6], max_copies: [1], algorithm: [cli_rules, rsc]}
+    - {dataset: [sign], min_utility: [20000], <<: *rules}
+    - {dataset: [kosarak10k], min_utility: [19000], <<: *rules}
   large_k: {dataset: [ds2, foodmart, leviathan, sign, scalability10k, kosarak10k], algorithm: [fast], k: [10000]}
   ablation:
     dataset: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january, long_rows]

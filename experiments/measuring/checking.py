@@ -1,9 +1,9 @@
-"""Checks an outside miner against exhaustive enumeration, and shrinks a database that it gets wrong."""
+"""Checks a miner against exhaustive enumeration and against `fast`, and shrinks a database that it gets wrong."""
 
 import io
 import random
 import signal
-import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -11,18 +11,21 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import tus
-from tus.model.errors import InputError
+from tus.model.errors import InputError, counted, described
 
-from ..answers import Patterns, Settings, UnreadableAnswerError, spell
+from ..answers import Patterns, Settings, UnreadableAnswerError, patterns_of, spell
 from ..enumeration import Sequence, allowed_patterns, top
-from ..small_databases import random_database
-from . import command_miner, python_miner, settings
+from ..small_databases import medium_database, random_database
+from . import command_miner, python_miner, settings, worker
 from .data import Data, write
 from .differences import differences
 from .measure import compile_for
 from .questions import at_threshold, constraints_of, describe, question_of, with_items
 
 _KS = (1, 2, 3, 5, 10, 30)
+_MEDIUM_KS = (1, 3, 10, 30, 100, 300)
+_MOST_ENUMERATED = 9  # events in a sequence
+_MOST_TRIES = 2000  # in shrinking
 _OUT_OF_TIME = "it reached the time limit"
 
 
@@ -34,6 +37,10 @@ class Case(NamedTuple):
     def size(self) -> int:
         return sum(len(itemset) for sequence in self.sequences for itemset in sequence)
 
+    @property
+    def longest(self) -> int:
+        return max(sum(map(len, sequence)) for sequence in self.sequences)
+
 
 class Mistake(NamedTuple):
     question: Settings
@@ -41,31 +48,44 @@ class Mistake(NamedTuple):
     spmf: str
 
 
-def smallest_mistake(config: Settings) -> str | None:
-    """The report on the smallest database that the miner gets wrong, if there is one."""
+def examined(config: Settings) -> tuple[bool, str]:
+    """Whether the miner was right, and a report: if it was not, on the smallest database found that it gets wrong."""
     settings.check(config)
-    if not settings.is_outside(config["algorithm"]):
-        raise InputError("check=true is for an outside miner: give algorithm=own miner=FILE.py:FUNCTION, or a command")
-    cases = [_case(seed, config["check_signed"]) for seed in range(config["check_cases"])]
-    with TemporaryDirectory() as folder:
+    small, medium = (
+        [_case(draw, seed, ks, config["check_signed"]) for seed in range(config[count])]
+        for draw, ks, count in ((random_database, _KS, "check_cases"), (medium_database, _MEDIUM_KS, "check_medium"))
+    )
+    agreed = (
+        f"{config['algorithm']['label']} agrees with exhaustive enumeration on {counted(len(small), 'small database')}"
+    )
+    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):  # of items that a case lacks
         examiner = _Examiner(config, Path(folder))
-        for case in sorted(cases, key=lambda case: case.size):
-            if mistake := examiner.mistake(case):
-                return _report(*_shrunk(case, mistake, examiner.mistake))
-    return None
+        cases = sorted(small, key=lambda case: case.size) + sorted(medium, key=lambda case: case.longest)
+        for done, case in enumerate(cases, -len(small)):
+            if not (mistake := examiner.mistake(case)):
+                continue
+            if done < 0 or mistake.faults != [_OUT_OF_TIME]:
+                return False, _report(*_shrunk(case, mistake, examiner.mistake))
+            return True, (
+                f"{agreed}, and with fast on {done} of {len(medium)} medium ones. The rest are unchecked: "
+                f"it reached the time limit on sequences of {case.longest} events"
+            )
+    return True, f"{agreed}, and with fast on {counted(len(medium), 'medium one')}"
 
 
-def _case(seed: int, signed: bool) -> Case:
+def _case(draw: Callable[..., list[Sequence]], seed: int, ks: tuple[int, ...], signed: bool) -> Case:
     """Items count from 1 and no sequence is empty, as most miners assume."""
     rng = random.Random(f"check {seed}")
-    drawn = random_database(rng, signed=signed)
+    drawn = draw(rng, signed=signed)
     sequences = [[{item + 1: itemset[item] for item in sorted(itemset)} for itemset in row] for row in drawn if row]
-    return Case(sequences or [[{1: 1}]], rng.choice(_KS))
+    return Case(sequences or [[{1: 1}]], rng.choice(ks))
 
 
 def _shrunk(case: Case, mistake: Mistake, examine: Callable[[Case], Mistake | None]) -> tuple[Case, Mistake]:
+    tries = iter(range(_MOST_TRIES))
     while mistake.faults != [_OUT_OF_TIME]:  # each further try would take the whole limit
-        smaller = next(((each, found) for each in _smaller(case) if each.sequences and (found := examine(each))), None)
+        tried = (each for each, _ in zip(_smaller(case), tries, strict=False) if each.sequences)
+        smaller = next(((each, found) for each in tried if (found := examine(each))), None)
         if smaller is None:
             break
         case, mistake = smaller
@@ -73,8 +93,12 @@ def _shrunk(case: Case, mistake: Mistake, examine: Callable[[Case], Mistake | No
 
 
 def _smaller(case: Case) -> Iterator[Case]:
-    """The case without one sequence, without one event, or with a lower k."""
+    """The case with a half of its k or its sequences, without one sequence or one event, or with a lower k."""
     sequences, k = case
+    if k > 1:
+        yield Case(sequences, k // 2)
+    if half := len(sequences) // 2:
+        yield from (Case(part, k) for part in (sequences[:half], sequences[half:]))
     for row in range(len(sequences)):
         yield Case(sequences[:row] + sequences[row + 1 :], k)
     for row, sequence in enumerate(sequences):
@@ -96,18 +120,26 @@ class _Examiner:
         self._config, self._folder, self._algorithm = config, folder, config["algorithm"]
         self._question = with_items(question_of(config), _item_number)
         compile_for(self._algorithm, self._question)
-        self._function = None if "command" in self._algorithm else _loaded(config["miner"])
+        self._function = _loaded(config["miner"]) if "python" in self._algorithm else None
 
     def mistake(self, case: Case) -> Mistake | None:
-        ranked = allowed_patterns(case.sequences, **constraints_of(self._question))
+        data = write(db := tus.Database.from_sequences(case.sequences), self._folder)
         question: Settings = self._question | {"k": case.k}
+        constraints = constraints_of(question)
+        if case.longest <= _MOST_ENUMERATED:
+            ranked = allowed_patterns(case.sequences, **constraints)
+        else:  # with the tie at the last place, which shows what each rule for ties lists
+            ranked = [
+                (each.itemsets, each.utility, each.support) for each in tus.mine(db, case.k, ties="keep", **constraints)
+            ]
         if "min_utility" in question or self._algorithm.get("needs_threshold"):
             question = at_threshold(question, min((row[1] for row in ranked[: case.k]), default=1))
         true = top(ranked, question.get("k"), question["ties"], question.get("min_utility"))
         expected = [(utility, spell(itemsets)) for itemsets, utility, _ in true]
-        data = write(db := tus.Database.from_sequences(case.sequences), self._folder)
         try:
-            answer = self._call(question, data, db) if self._function else self._run(question, data, case.k)
+            answer = (
+                self._run(question, data, case.k) if "command" in self._algorithm else self._call(question, data, db)
+            )
         except UnreadableAnswerError as error:
             faults = [str(error)]
         else:
@@ -128,20 +160,23 @@ class _Examiner:
         return command_miner.read_answer(self._algorithm, outcome, self._folder)
 
     def _call(self, question: Settings, data: Data, db: tus.Database) -> Patterns:
-        assert self._function is not None
-        miner = python_miner.PythonMiner(self._function, question, data.items, decimals=0)
+        miner = self._function and python_miner.PythonMiner(self._function, question, data.items, decimals=0)
         try:
             with _time_limit(self._config["time_limit"]), redirect_stdout(io.StringIO()):
-                return miner.patterns(miner.mine(miner.sequences(db)))
+                if miner:
+                    return miner.patterns(miner.mine(miner.sequences(db)))
+                return patterns_of(worker.mine_with(db, self._algorithm, question, self._config["threads"], None))
         except UnreadableAnswerError:
             raise
         except (Exception, SystemExit) as error:
-            raise UnreadableAnswerError(f"it failed: {_where(error)}") from error
+            if isinstance(error, InputError) and not miner:
+                raise
+            raise UnreadableAnswerError(f"it failed: {described(error)}") from error
 
 
 def _item_number(item: Any) -> int:
     if not isinstance(item, int):
-        raise InputError(f"the items of a check are the numbers 1 to 8, not {item!r}")
+        raise InputError(f"the items of a check are numbers from 1, not {item!r}")
     return item
 
 
@@ -151,12 +186,7 @@ def _loaded(miner: str) -> Callable[..., Any]:
     except InputError:
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"cannot load {miner}: {_where(error)}") from error
-
-
-def _where(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+        raise InputError(f"cannot load {miner}: {described(error)}") from error
 
 
 @contextmanager

@@ -8,8 +8,10 @@ from typing import Any
 
 from tus.cli.flags import flag
 from tus.model.errors import InputError
+from tus.storage import write_text
 
 from ..answers import SPMF, Patterns, Settings, parse, parse_count
+from ..fingerprint import fingerprint
 from .data import Data
 from .isolation import Outcome, run_isolated
 from .questions import demands
@@ -30,6 +32,10 @@ def check_takes(algorithm: Settings, question: Settings) -> None:
     except ValueError as error:
         raise InputError(f"cannot fill in the command ({error})") from error
     fields |= {"min_utility"} if "share" in fields else set()
+    for name, value in algorithm.get("fixed", {}).items():
+        if question.get(name) != value:
+            raise InputError(f"{algorithm['label']} needs {name}={value}")
+        fields.add(name)
     if "flags" not in fields and (lacking := [name for name in demands(question) if name not in fields]):
         raise InputError(f"{algorithm['label']} cannot take {lacking[0]}: its command has no {{{lacking[0]}}}")
 
@@ -37,7 +43,7 @@ def check_takes(algorithm: Settings, question: Settings) -> None:
 def run(config: Settings, question: Settings, data: Data, folder: Path) -> Outcome:
     (answer := folder / _ANSWER_FILE).unlink(missing_ok=True)
     values = {name: ",".join(map(str, value)) if isinstance(value, list) else value for name, value in question.items()}
-    values |= {"python": sys.executable, "input": data.file, "output": answer}
+    values |= {"python": sys.executable, "input": _input_for(config["algorithm"], data.file), "output": answer}
     if config["min_utility"] is None:
         values.setdefault("k", config["k"])  # a miner that is given ξ* may want k too
     if "min_utility" in question:  # half a unit more, for miners that round the share times the total down
@@ -50,6 +56,18 @@ def run(config: Settings, question: Settings, data: Data, folder: Path) -> Outco
         except (LookupError, ValueError, AttributeError) as error:
             raise InputError(f"cannot fill in the command ({error}); it may use flags, {', '.join(values)}") from error
     return run_isolated(command, config["time_limit"], config["memory_limit"], folder)
+
+
+def _input_for(algorithm: Settings, file: Path) -> Path:
+    """Some miners read the SPMF format with a spelling of their own."""
+    if not (changes := algorithm.get("respell")):
+        return file
+    if not (own := file.with_stem(f"{file.stem}-{fingerprint(changes)}")).exists():
+        text = file.read_text()
+        for written, wanted in changes:
+            text = text.replace(written, wanted)
+        write_text(own, text)
+    return own
 
 
 def _flag(name: str, value: Any) -> list[str]:

@@ -7,12 +7,14 @@ import pickle
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache
+from inspect import signature
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from hydra.errors import InstantiationException
-from hydra.utils import instantiate
+from hydra.utils import get_object, instantiate
 
 from tus import Database, read
 from tus.database import as_public
@@ -29,12 +31,29 @@ from ..fingerprint import fingerprint
 
 
 def build(dataset: Settings) -> Database:
+    """`seed` draws the sample, and also the data if that is generated."""
+    options = {name: value for name, value in dataset.items() if name not in ("label", "fraction")}
+    fraction, seed = dataset.get("fraction"), dataset.get("seed")
+    is_generated = "seed" in signature(get_object(dataset["_target_"])).parameters
+    if not is_generated and options.pop("seed", None) is not None and fraction is None:
+        raise InputError(f"{dataset['label']} is real data, so dataset.seed goes with dataset.fraction")
     try:
-        return instantiate({name: value for name, value in dataset.items() if name != "label"})
+        db = instantiate(options)
     except InstantiationException as error:
         if isinstance(error.__cause__, InputError):
             raise error.__cause__ from None
         raise InputError(str(error)) from error
+    return db if fraction is None else _sample(db, fraction, seed or 0)
+
+
+def _sample(db: Database, fraction: Any, seed: Any) -> Database:
+    """Of the sequences, in their order. With one seed, a larger sample holds every smaller one."""
+    if isinstance(fraction, bool) or not isinstance(fraction, int | float) or not 0 < fraction <= 1:
+        raise InputError(f"dataset.fraction must be above 0 and at most 1, not {fraction!r}")
+    if not isinstance(seed, int) or seed < 0:
+        raise InputError(f"dataset.seed must be a whole number that is not negative, not {seed!r}")
+    chosen = np.random.default_rng(seed).permutation(len(db))[: max(round(fraction * len(db)), 1)]
+    return db.select(db.names_of(np.sort(chosen)).tolist())
 
 
 def from_data_dir(file: str, **options: Any) -> Database:
@@ -95,6 +114,8 @@ def write(db: Database, runs: Path) -> Data:
 
 def write_baseline(dataset: Settings, file: str, paired: bool | None, runs: Path) -> tuple[Data, bool]:
     """In the data's item numbers and units. Paired sequences are put in its order, since the files name none."""
+    if dataset.get("fraction") is not None:
+        raise InputError("dataset.fraction would sample the data and not its baseline: give a shuffle as against")
     db = build(dataset)
     if file == REST:
         other = rest_of(db)

@@ -13,7 +13,7 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -31,6 +31,10 @@ class Outcome(NamedTuple):
     def failure(self) -> str:
         """The last line of a failed run, which is where most programs say why."""
         return (self.output.strip().rpartition("\n")[2] or "it ended with an error") if self.status == "failed" else ""
+
+
+def peak_mb_of(usage: Any) -> float:
+    return float(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
 def run_isolated(command: list[str], seconds: float, megabytes: float, folder: Path) -> Outcome:
@@ -73,7 +77,7 @@ def _supervise(seconds: float, megabytes: float, log: Path, command: list[str]) 
         signal.signal(ending, kill)
     threading.Thread(target=watch, daemon=True).start()
     _, code, usage = os.wait4(child.pid, 0)
-    elapsed, peak = (time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    elapsed, peak = (time.perf_counter() - started, peak_mb_of(usage))
     if os.waitstatus_to_exitcode(code) == -signal.SIGALRM:  # a Python miner's own timer, which leaves out loading
         breaches.append("timeout")
     status = breaches[0] if breaches else "failed" if code else "memory" if peak > megabytes else "ok"

@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import tus
 from tus.model.errors import InputError
 from tus.native.cache import kernel_folder
 from tus.storage import cache_dir, check_writable
 
-from ..answers import Record, Settings, UnreadableAnswerError, keep, summarise
+from ..answers import Record, Settings, UnreadableAnswerError, keep, reported_candidates, summarise
 from . import command_miner, worker
-from .data import Data
+from .data import Data, write
 from .isolation import Outcome, run_isolated
 from .settings import is_outside
 
@@ -62,7 +63,7 @@ def _start_worker(config: Settings, question: Settings, data: Data, folder: Path
     report.unlink()
     if "refused" in found:
         raise InputError(found["refused"])
-    return outcome, {**found, "peak_mb": outcome.peak_mb}
+    return outcome, reported_candidates(outcome.output, config["algorithm"]) | found | {"peak_mb": outcome.peak_mb}
 
 
 def _run_worker(config: Settings, question: Settings, data: Data, folder: Path) -> Record:
@@ -109,11 +110,20 @@ def _run_command(config: Settings, question: Settings, data: Data, folder: Path)
         answer = command_miner.read_answer(algorithm, outcome, folder)
     except UnreadableAnswerError as error:
         return _failed(outcome, str(error))
-    found = {"status": "ok", "times": times, "peak_mb": peak}
+    found = {"status": "ok", "times": times, "peak_mb": peak, "idle_mb": _idle_mb(config, question)}
+    found |= reported_candidates(outcome.output, algorithm)
     if isinstance(answer, int):
         return {**found, "patterns": answer, "threshold": question.get("min_utility")}
     keep(answer, folder)
     return {**found, **summarise(answer, command_miner.runs_items_together(algorithm))}
+
+
+def _idle_mb(config: Settings, question: Settings) -> float | None:
+    """The command's peak memory on a database of one event."""
+    with TemporaryDirectory() as folder:
+        data = write(tus.Database.from_sequences([[{1: 1}]]), Path(folder))
+        outcome = command_miner.run(config, question, data, Path(folder))
+    return outcome.peak_mb if outcome.status == "ok" else None
 
 
 def _unfinished(outcome: Outcome) -> Record:

@@ -1,27 +1,40 @@
-"""TUS exactly as the paper prints it. It prunes with SPU and SRU, which are no upper bounds, and so loses patterns."""
+"""TUS exactly as the paper prints it.
+
+It prunes with SPU and SRU, which are no upper bounds, and pre-inserts sequences at less than their true utilities.
+"""
 
 from typing import NamedTuple
 
 from tus import Database, Result
 from tus.model.columns import Exact
 from tus.model.limits import seconds_of
-from tus.native import HUGE, Struct, kernel
+from tus.native import HUGE, Struct, entry_point, kernel
 from tus.result import as_result
 from tus.run.answer import Running, answer
 from tus.search.core.bounds import spu
+from tus.search.core.offer import offer
 from tus.search.core.problem import Problem, Question, prepare
 from tus.search.core.pruning import prune
-from tus.search.paper import pre_insertion, sorting
+from tus.search.core.run import Planner, Run
+from tus.search.paper import sorting
+from tus.search.paper.pre_insertion import PreInsertion, spell_sequence
 from tus.search.paper.sru import Blacklist, delete_items, judge_items
 from tus.search.paper.uspan import USpan, baseline, keep_by_swu, remaining_of
 from tus.search.request import goal_of
-from tus.search.state import Search, after_pivot, entries_of
+from tus.search.state import Search, after_pivot, entries_of, is_out_of_room, threshold_of
 from tus.search.toplist.top_list import by_utility
 
 
 class AsPrinted(NamedTuple):
     uspan: USpan
     blacklist: Blacklist = Blacklist()
+
+    @entry_point
+    def offer_sequences(self, search: Search) -> None:
+        """Strategy 1: each is listed at its own utility, and is not listed again when the search meets it."""
+        for sequence in range(len(search.data.sequence_utility)):
+            if search.data.sequence_utility[sequence] >= threshold_of(search) and not is_out_of_room(search):
+                offer(search, spell_sequence(search, sequence), search.data.sequence_utility[sequence], 1)
 
     @kernel
     def find_children(self, search: Search, frame: Struct) -> None:
@@ -52,6 +65,13 @@ class AsPrinted(NamedTuple):
             if staying == size or not delete_items(self.blacklist, search, frame, size, staying, True):
                 return
             prune(search, frame, HUGE)
+
+
+class PreInserterAsPrinted(Planner):
+    def before_search(self, run: Run) -> None:
+        run.coordinator.call(PreInsertion.offer_1_sequences)  # first, or a sequence of one item would take their place
+        run.coordinator.call(AsPrinted.offer_sequences)
+        run.note_threshold()
 
 
 @kernel
@@ -90,10 +110,10 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[i
 
 def mine_as_printed(db: Database, k: int, ties: str, time_limit: float | None) -> Result:
     def problem() -> Problem:
-        sorted_search = sorting.switch_on(
-            pre_insertion.switch_on(prepare(Question(db), goal_of(k, None, ties, Exact())))
+        sorted_search = sorting.switch_on(prepare(Question(db), goal_of(k, None, ties, Exact())))
+        return (
+            sorted_search.plus(AsPrinted(baseline(sorted_search))).plus(PreInsertion()).planned_by(PreInserterAsPrinted)
         )
-        return sorted_search.plus(AsPrinted(baseline(sorted_search)))
 
     ranking = answer(db, problem, Running(seconds_of(time_limit)), by_utility(db.decimals))
     return as_result(ranking, settings={"k": k, "ties": ties})

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import mkdtemp
 
-from tus.model.amounts import units_reaching
+from tus.model.amounts import as_amount, is_share, units_reaching
 from tus.model.errors import DatasetUnavailableError
+from tus.model.items import each_item
 
 from .. import records
 from ..answers import Record, Settings, kept
@@ -40,7 +41,8 @@ def obtain(config: Settings, in_parallel: bool = False) -> Record:
         baseline, question["paired"] = write_baseline(config["dataset"], file, config["paired"], runs)
         question["against"], record["baseline"] = str(baseline.file), baseline.facts
     if "min_utility" in question:
-        question["min_utility"] = units_reaching(question["min_utility"], data.facts["decimals"])
+        least = as_amount(question["min_utility"], data.facts["total_utility"], data.facts["decimals"])
+        question["min_utility"] = units_reaching(least, data.facts["decimals"])
     if "command" in algorithm:
         command_miner.check_takes(algorithm, question)
 
@@ -79,7 +81,8 @@ def _code_of(config: Settings) -> Record:
         return {"miner_code": code_fingerprint(command_miner.words_of(config["algorithm"]), config["miner_files"])}
     if "python" in config["algorithm"]:
         return {"miner_code": code_fingerprint([str(locate(config["miner"])[0])], config["miner_files"])}
-    return {}
+    files = [str(Path(file).expanduser()) for file in settings.strategy_files(config["algorithm"])]
+    return {"miner_code": code_fingerprint(files, config["miner_files"])} if files else {}
 
 
 def _stored_form(config: Settings) -> Settings:
@@ -90,6 +93,9 @@ def _stored_form(config: Settings) -> Settings:
         stored["algorithm"]["command"] = fingerprint(stored["algorithm"]["command"])
     if "python" in stored["algorithm"]:
         stored["algorithm"]["miner"] = Path(str(config["miner"])).name
+    if settings.strategy_files(algorithm := stored["algorithm"]):
+        names = [Path(name).name for name in each_item(algorithm["plus"])]
+        algorithm["plus"] = names if len(names) > 1 else names[0]
     if file := baseline_file(stored):
         stored["against"] = Path(file).name
     if (dataset := stored["dataset"]).get("sql"):
@@ -111,7 +117,9 @@ def _limit_reached_on_easier(config: Settings, path: Path) -> str | None:
     goal = "k" if config["min_utility"] is None else "min_utility"
     for file in path.parent.glob(f"{path.name.rpartition('-')[0]}-*.json"):
         for other in records.load(file):
-            theirs, ours = float(other["config"][goal]), float(config[goal])
+            if is_share(other["config"][goal]) != is_share(config[goal]):
+                continue
+            theirs, ours = (float(str(each[goal]).removesuffix("%")) for each in (other["config"], config))
             is_easier = theirs < ours if goal == "k" else theirs > ours
             if is_easier and other["status"] != "ok" and _still_holds(other, config):
                 return f"{other['status']} at {describe({goal: other['config'][goal]})}"

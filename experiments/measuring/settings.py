@@ -8,16 +8,24 @@ from typing import Any
 from hydra.utils import get_object
 
 from tus.model.errors import InputError
+from tus.model.items import each_item
 from tus.model.limits import check_ties, count_of, seconds_of
-from tus.search.request import STRATEGIES
+from tus.search.request import STRATEGIES, is_file_name
 
 from ..answers import Settings
 from .questions import demands, question_of
 
 # A config of a command-line miner may leave these out.
 _COMMAND_FIELDS = (
-    *("needs_threshold", "ties", "inexact", "known_miscounts", "answer"),
-    *("answer.line", "answer.between_itemsets", "answer.items_run_together", "answer.count"),
+    *("needs_threshold", "ties", "inexact", "known_miscounts", "fixed", "respell", "answer"),
+    *(
+        "answer.line",
+        "answer.between_itemsets",
+        "answer.items_run_together",
+        "answer.count",
+        "answer.of",
+        "answer.candidates",
+    ),
 )
 
 
@@ -29,6 +37,10 @@ def is_outside(algorithm: Settings) -> bool:
     return "command" in algorithm or "python" in algorithm
 
 
+def strategy_files(algorithm: Settings) -> list[str]:
+    return list(filter(is_file_name, each_item(algorithm.get("plus"))))
+
+
 def check(config: Settings) -> None:
     algorithm, question = config["algorithm"], question_of(config)
     label = algorithm["label"]
@@ -36,6 +48,8 @@ def check(config: Settings) -> None:
         count_of("k", config["k"] or 0)
     for name in ("max_repeats", "memory_limit", "check_cases"):
         count_of(name, config[name] or 0)
+    if config["check_medium"] != 0:
+        count_of("check_medium", config["check_medium"] or 0)
     for name in ("fresh", "skip_after_limit", "whole_process", "check_signed"):
         if not isinstance(config[name], bool):
             raise InputError(f"{name} must be true or false, not {config[name]!r}")
@@ -47,8 +61,9 @@ def check(config: Settings) -> None:
     if "k" in question and algorithm.get("ties", config["ties"]) != config["ties"]:
         raise InputError(f"{label} needs ties={algorithm['ties']}")
     for switch in ("without", "plus"):
-        if algorithm.get(switch) not in (None, *STRATEGIES):
-            raise InputError(unknown("strategy", algorithm[switch], STRATEGIES))
+        for name in each_item(algorithm.get(switch)):
+            if name not in STRATEGIES and not (switch == "plus" and is_file_name(name)):
+                raise InputError(unknown("strategy", name, STRATEGIES))
     if "seed" in question and "against" not in question:
         raise InputError("seed goes with against; a generated data set has dataset.seed")
     if ranked_by := next((name for name in ("against", "diverse") if name in question), None):

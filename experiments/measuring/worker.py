@@ -14,12 +14,15 @@ from typing import Any, NamedTuple
 import tus
 from tus.database import as_public
 from tus.model.errors import InputError
+from tus.model.items import each_item
+from tus.native import KernelError
 from tus.readers.formats.spmf import parse_database
 from tus.run.cores import threads_of
 from tus.search.constraints import DURATIONS
 from tus.search.request import ALGORITHMS
 
 from ..answers import Record, Settings, UnreadableAnswerError, keep, patterns_of, summarise
+from .isolation import peak_mb_of
 from .questions import baseline_file, timed, with_items
 
 JOB_FILE, REPORT_FILE = "job.pickle", "report.json"
@@ -36,17 +39,20 @@ class Job(NamedTuple):
     once: bool  # do only what a command-line miner does: start, read, mine and write
 
 
-def _mine(
+def mine_with(
     db: tus.Database, algorithm: Settings, question: Settings, threads: int | None, limit: float | None
 ) -> tus.Result:
-    name, without, plus = algorithm["name"], algorithm.get("without"), algorithm.get("plus")
+    name, without, plus = algorithm["name"], *(list(each_item(algorithm.get(each))) for each in ("without", "plus"))
     if name == "printed":
         from .printed import mine_as_printed
 
         return mine_as_printed(db, question["k"], question["ties"], limit)
-    strategies = {*ALGORITHMS[name], *([plus] if plus else [])} - {without} if without or plus else name
+    strategies = [each for each in (*ALGORITHMS[name], *plus) if each not in without] if without or plus else name
     workers = threads_of(threads, use_all_cores=name == "fast")  # by name, so both sides of an ablation get the same
-    return tus.mine(db, algorithm=strategies, threads=workers, time_limit=limit, **question)
+    try:
+        return tus.mine(db, algorithm=strategies, threads=workers, time_limit=limit, **question)
+    except KernelError as error:  # in a strategy of the user's own
+        raise InputError(str(error)) from error
 
 
 def warm_up(algorithm: Settings = FAST, question: Settings | None = None) -> float:
@@ -57,7 +63,7 @@ def warm_up(algorithm: Settings = FAST, question: Settings | None = None) -> flo
     # Only which constraints are given matters here, so they get items and durations that this database has.
     question = with_items(question, lambda _: 1) | {name: 1 for name in DURATIONS if name in question}
     question |= {"against": db} if baseline_file(question) else {}
-    _mine(db, algorithm, question | {"exclude": None}, 2, None)
+    mine_with(db, algorithm, question | {"exclude": None}, 2, None)
     return time.perf_counter() - started
 
 
@@ -68,7 +74,7 @@ def repeats_again(times: list[float], config: Settings) -> bool:
 def _measure_ours(job: Job, folder: Path) -> Record:
     config, loads, times = job.config, [], list[float]()
     compiling = 0 if job.once else warm_up(config["algorithm"], job.question)
-    result = None
+    result, idle_mb = None, peak_mb_of(resource.getrusage(resource.RUSAGE_SELF))
     while result is None or (result.complete and not job.once and repeats_again(times, config)):
         db = result = None  # or two copies would count in the peak memory
         started = time.perf_counter()
@@ -77,13 +83,14 @@ def _measure_ours(job: Job, folder: Path) -> Record:
         if file := baseline_file(question):
             question = question | {"against": timed(tus.read(file), question, Path(file))}
         loaded = time.perf_counter()
-        result = _mine(db, config["algorithm"], question, config["threads"], config["time_limit"])
+        result = mine_with(db, config["algorithm"], question, config["threads"], config["time_limit"])
         times.append(time.perf_counter() - loaded)
         loads.append(loaded - started)
     report = {
         "status": "ok" if result.complete else "timeout",
         "times": times,
         "compile_seconds": compiling,
+        "idle_mb": idle_mb,
         "load_seconds": statistics.median(loads),
         **{counter: getattr(result.stats, counter) for counter in ("threads", "nodes", "candidates", "records")},
         "rise": _thinned(result.stats.threshold_rise),
@@ -100,7 +107,7 @@ def _measure_python(job: Job, folder: Path) -> Record:
     from .python_miner import PythonMiner, load
 
     miner = PythonMiner(load(job.config["miner"]), job.question, job.items, job.facts["decimals"])
-    loads, times = [], list[float]()
+    loads, times, idle_mb = [], list[float](), peak_mb_of(resource.getrusage(resource.RUSAGE_SELF))
     while not times or (not job.once and repeats_again(times, job.config)):
         sequences = answer = []  # or two copies would count in the peak memory
         started = time.perf_counter()
@@ -113,7 +120,8 @@ def _measure_python(job: Job, folder: Path) -> Record:
         loads.append(loaded - started)
     (folder / "answer").write_text("".join(f"{pair!r}\n" for pair in answer), "utf-8")
     keep(patterns := miner.patterns(answer), folder)
-    return {"status": "ok", "times": times, "load_seconds": statistics.median(loads), **summarise(patterns)}
+    report = {"status": "ok", "times": times, "load_seconds": statistics.median(loads), "idle_mb": idle_mb}
+    return report | summarise(patterns)
 
 
 def _thinned(rise: tuple[tuple[float, float], ...]) -> list[tuple[float, float]]:

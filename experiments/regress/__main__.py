@@ -11,7 +11,7 @@ from tus.writers.display import align
 from ..answers import Record
 from ..provenance import code_version, machine
 from ..reporting import tables
-from . import comparison, counters, history, suite, trees
+from . import comparison, counters, history, trees
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -48,9 +48,10 @@ def _check(repository: Path, requested_base: str | None, history_file: Path, sum
         with summary.open("a", encoding="utf-8") as file:
             print("## Regression checks", work, heading, table, *verdicts, sep="\n\n", file=file)
 
-    commit = (trees.commit_of(repository, "HEAD") or "none")[:8] + ("+edits" if trees.has_edits(repository) else "")
+    commit = (trees.commit_of(repository, "HEAD") or "none")[: history.COMMIT_DIGITS]
+    commit += "+edits" * trees.has_edits(repository)
     entry: Record = {"commit": commit, "date": datetime.now(UTC).isoformat(timespec="seconds"), "base": base}
-    entry |= {"code": code_version(), "machine": machine(), "suite": suite.VERSION, "counters": counts}
+    entry |= {"code": code_version(), "machine": machine(), "counters": counts}
     history.append(history_file, entry | measured.figures())
     history.redraw(history_file)
     return int(bool(failures))

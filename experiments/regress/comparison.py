@@ -1,7 +1,7 @@
 """Time and peak memory of the working tree against the base's, and the table of them."""
 
 import fcntl
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +19,7 @@ class Comparison:
     timings: dict[str, Timing]
     peaks: Figures
     base_peaks: Figures
-    excused: Collection[str]
+    more_work: Figures  # the accepted growth, by which a benchmark may be slower
 
     def figures(self) -> dict[str, Figures]:
         """As the history keeps them."""
@@ -56,7 +56,7 @@ class Comparison:
             growth = growths.get(name, 0)
             remarks = {
                 "FAILED": timing.slower or growth > MEMORY_GROWTH,
-                "work changed on purpose": name in self.excused,
+                f"{self.more_work.get(name, 1):.2f} times the work": name in self.more_work,
                 "more memory": growth > _MEMORY_WORTH_A_WORD,
             }
             time = cell(timing.seconds, 1, 1e3), cell(timing.ratio, 2), cell(timing.pairs, 0)
@@ -74,10 +74,10 @@ def measure(repository: Path, base: str | None) -> Comparison:
         has_base = base is not None and trees.stage(repository, base, folder / "base")
         bench = Bench([folder / "head", folder / "base"] if has_base else [folder / "head"], inputs)
         suite.write_inputs(inputs)
-        changed = counters.changed_on_purpose(counters.accepted(), counters.accepted_at(repository, base))
-        excused = {f"Mine {case}" for case in changed}
-        timings = pairs.compare(bench.timers, list(suite.SETUPS), excused)
-        return Comparison(timings, *weigh(bench.weigh), excused)
+        growths = counters.accepted_growth(counters.accepted(), counters.accepted_at(repository, base))
+        more_work = {f"Mine {case}": growth for case, growth in growths.items()}
+        timings = pairs.compare(bench.timers, list(suite.SETUPS), more_work)
+        return Comparison(timings, *weigh(bench.weigh), more_work)
 
 
 def weigh(peaks_of: Callable[[Sequence[str]], list[Figures]]) -> tuple[Figures, Figures]:

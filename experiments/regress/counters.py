@@ -72,14 +72,13 @@ def accepted_at(repository: Path, commit: str | None) -> Counts:
     return json.loads(text or "{}")
 
 
-def changed_on_purpose(now: Counts, then: Counts) -> set[str]:
-    """The runs whose accepted work differs between two baselines. A counter that one lacks says nothing."""
-    return {
-        name
-        for name in now.keys() & then.keys()
-        for counter in now[name].keys() & then[name].keys() & set(COUNTERS)
-        if now[name][counter] != then[name][counter]
-    }
+def accepted_growth(now: Counts, then: Counts) -> dict[str, float]:
+    """For each run whose accepted work has grown between two baselines, by what factor. Work is the counters' sum."""
+    growths = {}
+    for name in now.keys() & then.keys():
+        shared = now[name].keys() & then[name].keys() & set(COUNTERS)  # a counter that one lacks says nothing
+        growths[name] = sum(now[name][each] for each in shared) / max(sum(then[name][each] for each in shared), 1)
+    return {name: growth for name, growth in growths.items() if growth > 1}
 
 
 def compare(counts: Counts, baseline: Counts) -> list[str]:

@@ -14,6 +14,7 @@ from ..answers import Record
 from ..reporting import figures
 
 FORMAT_VERSION = 2
+COMMIT_DIGITS = 8
 _COMMITS_SHOWN = 30
 
 
@@ -54,21 +55,33 @@ def redraw(path: Path) -> None:
     save_figure(plot(history), path.with_suffix(".png"))
 
 
+def levels_of(history: list[Record]) -> dict[str, dict[str, float]]:
+    """For each commit, each benchmark's time as a multiple of the first base's: the product of the ratios up to there.
+
+    Each ratio comes from one runner, whereas seconds from different runners would hide a slow creep.
+    Of several runs on one commit, the last counts.
+    """
+    levels: dict[str, dict[str, float]] = {}
+    latest: dict[str, float] = {}
+    for commit, entry in {entry["commit"]: entry for entry in history}.items():
+        start, bases = levels.get(str(entry.get("base"))[:COMMIT_DIGITS], latest), entry.get("base_seconds", {})
+        ratios = {name: seconds / bases.get(name, seconds) for name, seconds in entry["seconds"].items()}
+        ratios |= entry.get("ratios", {})
+        levels[commit] = latest = start | {name: start.get(name, 1) * ratio for name, ratio in ratios.items()}
+    return levels
+
+
 def plot(history: list[Record]) -> Figure:
-    """Runtime by commit. Of several runs on one commit, the last is shown."""
-    entries = list({entry["commit"]: entry for entry in history}.values())[-_COMMITS_SHOWN:]
-    times = list(entries[-1]["seconds"])
-    groups = list(dict.fromkeys(name.partition(" ")[0] for name in times))
+    levels = dict(list(levels_of(history).items())[-_COMMITS_SHOWN:])
+    names = list(history[-1]["seconds"])
+    groups = list(dict.fromkeys(name.partition(" ")[0] for name in names))
     drawing, axes = figures.panels(groups, legend=False)
-    drawing.set_size_inches(12, 7)
+    drawing.set_size_inches(14, 8)
     for panel, group in zip(axes, groups, strict=True):
-        for index, name in enumerate(name for name in times if name.startswith(group)):
-            seconds = [entry["seconds"].get(name, float("nan")) for entry in entries]
-            panel.plot(seconds, label=name.partition(" ")[2], **figures.style(index))
-        for place in range(1, len(entries)):
-            if entries[place].get("suite") != entries[place - 1].get("suite"):
-                panel.axvline(place - 0.5, color="0.5", linestyle=":", label="new workloads")
-        panel.set_xticks(range(len(entries)), [entry["commit"] for entry in entries], rotation=90, fontsize=7)
-        panel.set(ylabel="seconds", ylim=(0, None))
+        for index, name in enumerate(name for name in names if name.startswith(group)):
+            times = [level.get(name, float("nan")) for level in levels.values()]
+            panel.plot(times, label=name.partition(" ")[2], **figures.style(index))
+        panel.set_xticks(range(len(levels)), list(levels), rotation=90, fontsize=7)
+        panel.set(ylabel="time over the first base's", ylim=(0, None))
         panel.legend(fontsize=7, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     return drawing

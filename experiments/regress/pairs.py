@@ -3,7 +3,7 @@
 The two runs of a pair are milliseconds apart, so the machine's drift cancels in their ratio.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from statistics import median
@@ -25,6 +25,7 @@ _MOST_SECONDS = 4  # for one benchmark in one pair of processes, or a gross slow
 class Pairs:
     """One benchmark's times, from one pair of processes."""
 
+    limit: float  # a higher ratio is a slowdown
     head: list[float] = field(default_factory=list)
     base: list[float] = field(default_factory=list)
 
@@ -35,7 +36,7 @@ class Pairs:
     @property
     def lead(self) -> int:
         """How many more pairs are under the threshold than over it: a sequential sign test."""
-        return sum(1 if ratio <= SLOWDOWN else -1 for ratio in self.ratios)
+        return sum(1 if ratio <= self.limit else -1 for ratio in self.ratios)
 
 
 @dataclass
@@ -47,16 +48,18 @@ class Timing:
     slower: bool
 
 
-def compare(timers: Timers, names: Sequence[str], excused: Collection[str]) -> dict[str, Timing]:
+def compare(timers: Timers, names: Sequence[str], more_work: Figures) -> dict[str, Timing]:
     """Screen every benchmark, then try each suspect in fresh processes until enough trials agree.
 
     A process can be a few percent slower than its twin for life, so more pairs in the same one would not do.
+    A benchmark may take longer in proportion to `more_work`.
     """
-    screened = _sample(timers, names, _is_screened)
+    limits = {name: SLOWDOWN * more_work.get(name, 1) for name in names}
+    screened = _sample(timers, limits, _is_screened)
     trials: dict[str, list[Pairs]] = {
-        name: [] for name, pairs in screened.items() if pairs.base and pairs.lead < _CLEAR_LEAD and name not in excused
+        name: [] for name, pairs in screened.items() if pairs.base and pairs.lead < _CLEAR_LEAD
     }
-    while suspects := [name for name in trials if not _is_decided(trials[name])]:
+    while suspects := {name: limits[name] for name in trials if not _is_decided(trials[name])}:
         for name, pairs in _sample(timers, suspects, lambda pairs: len(pairs.head) >= _PAIRS_IN_A_TRIAL).items():
             trials[name].append(pairs)
     return {name: _summarise(trials.get(name, [screened[name]]), name in trials) for name in names}
@@ -68,14 +71,14 @@ def _is_screened(pairs: Pairs) -> bool:
 
 
 def _is_decided(trials: list[Pairs]) -> bool:
-    slow = sum(median(trial.ratios or [0]) > SLOWDOWN for trial in trials)
+    slow = sum(median(trial.ratios or [0]) > trial.limit for trial in trials)
     return max(slow, len(trials) - slow) >= _AGREEING_TRIALS
 
 
-def _sample(timers: Timers, names: Sequence[str], enough: Callable[[Pairs], bool]) -> dict[str, Pairs]:
+def _sample(timers: Timers, limits: Figures, enough: Callable[[Pairs], bool]) -> dict[str, Pairs]:
     """The benchmarks take turns, so that a burst of noise costs each a pair, and not one all of its pairs."""
-    samples = {name: Pairs() for name in names}
-    with timers(names) as time_once:
+    samples = {name: Pairs(limit) for name, limit in limits.items()}
+    with timers(list(limits)) as time_once:
         while waiting := [
             name
             for name, pairs in samples.items()
@@ -96,5 +99,5 @@ def _summarise(trials: list[Pairs], suspect: bool) -> Timing:
         base_seconds=min((seconds for trial in trials for seconds in trial.base), default=None),
         ratio=median(ratios) if ratios else None,
         pairs=sum(len(trial.base) for trial in trials),
-        slower=suspect and median(ratios or [0]) > SLOWDOWN,
+        slower=suspect and median(ratios or [0]) > trials[0].limit,
     )

@@ -12,7 +12,6 @@ import tus
 
 from . import workloads
 
-VERSION = 2  # raise it when a workload changes, so that the history's plot marks the break
 Benchmark = Callable[[], object]
 _COLUMNS: dict[str, Any] = {name: name for name in ("sequence", "time", "item", "utility")}
 _QUESTIONS: dict[str, dict[str, Any]] = {

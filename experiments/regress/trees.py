@@ -29,7 +29,7 @@ def find_base(repository: Path, requested: str | None) -> str | None:
 
     None for a first commit, and for a shallow clone that holds nothing earlier.
     """
-    if requested:
+    if requested and requested.strip("0"):  # zeros stand for the commit before a branch's first push
         if commit_of(repository, requested) is None:
             raise InputError(f"the base {requested!r} is no commit in this clone")
         return commit_of(repository, requested)

@@ -22,6 +22,12 @@ _ASKED = (
     " at k = 20. within is 30 days and max_wait 7, or 10 and 3 itemsets where there are no times. "
     "ends_with names the tenth best item"
 )
+_BESIDE_PEERS = {
+    "peers": "",
+    "contiguous": ", with max_gap = 1",
+    "rules": ", for rules with max_copies = 1 and min_confidence = 0.6",
+}
+_CASE = ["part", "dataset", "goal"]
 _SWITCHED_OFF = ", on one thread, with one strategy switched off"
 
 
@@ -37,13 +43,15 @@ def publish(records: list[Record], out: Path) -> str:
     def add(section: str, name: str, table: Table) -> None:
         sections[section].append(table.publish(out, name))
 
-    if (processes := _part(usable, "peers", clock="process")) is not None:
+    if (processes := _part(usable, *_BESIDE_PEERS, clock="process")) is not None:
         processes = processes[processes["name"] != "fast"]  # `tus mine` stands for it
         ratios = _ratios(processes)
         summary = markdown(ratios.header, ratios.rows) if ratios.rows else _NO_PEER
         sections["Against the peers"].append(ratios.publish(out, "peer_ratios") if ratios.rows else _NO_PEER)
-        add("Against the peers", "peers", _cases(processes))
-        add("Against the peers", "warm", _warm(_part(usable, "peers")))
+        for part, runs in processes.groupby("part", sort=False):
+            add("Against the peers", part, _cases(runs, _BESIDE_PEERS[part]))
+    if (runs := _part(usable, "peers")) is not None:
+        add("Against the peers", "warm", _warm(runs))
     if (runs := _part(usable, "large_k")) is not None:
         add("Large k", "large_k", pivot(runs, ["dataset"], "k", "k = {:,}"))
     if (runs := _part(usable, "dense")) is not None:
@@ -75,6 +83,8 @@ def _part(records: list[Record], *names: str, clock: str = "mining") -> pd.DataF
     frame = flatten(chosen, clock)
     return frame.assign(
         cell=[outcome(row) for row in frame.itertuples()],
+        part=[record["part"] for record in chosen],
+        goal=[record["config"]["k"] or record["config"]["min_utility"] for record in chosen],
         without=[record["config"]["algorithm"].get("without") or "nothing" for record in chosen],
         Constraints=[describe(constraints_of(record["config"])) or "none" for record in chosen],
         Question=[_question(record["config"]) for record in chosen],
@@ -113,9 +123,9 @@ def _dense(runs: pd.DataFrame) -> Table:
 
 def _ratios(processes: pd.DataFrame) -> Table:
     finished, rows = processes[processes["status"] == "ok"], []
-    ours = finished[finished["name"] == "cli"].set_index(["dataset", "k"])
+    ours = finished[finished["name"] == "cli"].set_index(_CASE)
     for _, runs in finished[finished["name"] != "cli"].groupby("algorithm", sort=False):
-        peer = runs.set_index(["dataset", "k"])
+        peer = runs.set_index(_CASE)
         for what, measure in {"seconds": "seconds", "peak memory": "peak_mb"}.items():
             ratio = (peer[measure] / ours[measure]).dropna()
             if len(ratio):
@@ -125,9 +135,10 @@ def _ratios(processes: pd.DataFrame) -> Table:
     return Table("Ratios for the whole process, over the cases that both finished.", header, rows)
 
 
-def _cases(processes: pd.DataFrame) -> Table:
-    times = pivot(processes, ["dataset", "k"], "algorithm", remark=", and its peak memory")
-    memory = processes.set_index(["dataset", "k", "algorithm"])["peak_mb"].to_dict()
+def _cases(processes: pd.DataFrame, question: str) -> Table:
+    case = ["dataset", "k" if processes["k"].notna().all() else "min_utility"]
+    times = pivot(processes, case, "algorithm", remark=f", and its peak memory{question}")
+    memory = processes.set_index([*case, "algorithm"])["peak_mb"].to_dict()
     miners = times.header[2:]
     rows = [[*row, *(figure(memory.get((*row[:2], miner))) for miner in miners)] for row in times.rows]
     return Table(times.caption, [*times.header, *(f"{miner} MB" for miner in miners)], rows)

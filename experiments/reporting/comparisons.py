@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from .rows import COUNTERS, SEED, STOPPED
@@ -19,15 +20,15 @@ def noise_of(runs: pd.DataFrame) -> float:
 
 
 def with_spans(runs: pd.DataFrame) -> pd.DataFrame:
-    """The runs that say something about time, each with the `least` and the `most` that it may take."""
-    after_limit = (runs["status"] == "skipped") & runs["message"].astype(str).str.startswith(STOPPED)
-    runs = runs[runs["status"].isin(["ok", *STOPPED]) | after_limit]
+    """The runs that happened, each with the `least` and the `most` time that it may take. A limit is a bound."""
+    runs = runs[runs["status"].isin(["ok", *STOPPED])]
     runs = runs.astype(dict.fromkeys((*RATIOS, "fastest", "slowest", "time_limit"), float))
     finished, margin = runs["status"] == "ok", 1 + noise_of(runs) / 2
+    until_stopped = runs["seconds"].clip(upper=runs["time_limit"])
     return runs.assign(
         finished=finished,
         seed=runs[SEED].map(str),
-        least=(runs["seconds"] / margin).clip(upper=runs["fastest"]).where(finished, runs["time_limit"]),
+        least=(runs["seconds"] / margin).clip(upper=runs["fastest"]).where(finished, until_stopped),
         most=(runs["seconds"] * margin).clip(lower=runs["slowest"]).where(finished, math.inf),
     )
 
@@ -46,13 +47,20 @@ def compare(runs: pd.DataFrame, slow: str, quick: str) -> pd.DataFrame:
     return pairs[case].assign(finished=finished, low=low, high=high, **ratios).sort_values("k", kind="stable")
 
 
-def ends(ratios: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """For each data set and seed, the ratios at the smallest and the largest k that both finished, if those differ."""
-    series = ["dataset", "seed"]
-    finished = ratios[ratios["finished"]]
-    several = finished[finished.duplicated(series, keep=False)]
-    first, last = (several.drop_duplicates(series, keep=end).sort_values(series) for end in ("first", "last"))
-    return first.reset_index(drop=True), last.reset_index(drop=True)
+def growth(ratios: pd.DataFrame) -> pd.DataFrame:
+    """In the same form, each ratio over that at the next smaller k of its data set and seed."""
+    before = ratios.groupby(["dataset", "seed"])[["low", "high", "finished", *RATIOS]].shift()
+    changes = {name: ratios[name] / before[name] for name in RATIOS}
+    low, high = ratios["low"] / before["high"], ratios["high"] / before["low"]
+    return ratios.assign(low=low, high=high, finished=ratios["finished"] & before["finished"].eq(True), **changes)[
+        before["low"].notna()
+    ]
+
+
+def typical(ratios: pd.DataFrame) -> pd.Series:
+    """The geometric mean of each ratio where both finished, with data sets weighing the same."""
+    logs = np.log(ratios[list(RATIOS)].astype(float))
+    return np.exp(logs.groupby(ratios["dataset"]).mean().mean())
 
 
 def above(ratios: pd.DataFrame, factor: float) -> pd.Series:

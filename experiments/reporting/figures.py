@@ -21,9 +21,11 @@ from .looks import style as style
 from .rows import STOPPED, clock_name, describe, setting_text
 
 _AXIS_LABELS = {
-    "candidates": "candidates scored",
+    "candidates": "candidates built",
     "nodes": "nodes visited",
     "peak_mb": "peak memory (MB)",
+    "memory_mb": "peak memory less idle (MB)",
+    "dataset.fraction": "fraction of the sequences",
     "dataset.D": "sequences (D)",
     "dataset.N": "items (N)",
 }
@@ -107,7 +109,7 @@ def is_numeric(values: pd.Series) -> bool:
 
 
 def against(frame: pd.DataFrame, x: str, measure: str, others: Sequence[str] = ()) -> Figure:
-    """`measure` against the column `x`. A cross marks where a run was stopped.
+    """`measure` against the column `x`. A cross marks a point whose median run was stopped.
 
     Of the `others` that vary, an algorithm's settings get a line each, and the rest a panel each, as data sets do.
     Runs that still share a point differ in their seed: it is their median, and its bar spans them and their repeats.
@@ -122,13 +124,17 @@ def against(frame: pd.DataFrame, x: str, measure: str, others: Sequence[str] = (
         if _says_unavailable(panel, runs):
             continue
         runs = runs.assign(place=_lay_out(panel, runs[x]))
+        if measure == "seconds" and (timed_out := runs["status"] == "timeout").any() and x != "time_limit":
+            limit = runs["time_limit"][timed_out].min()  # a reused run may have had longer
+            runs = runs.assign(value=runs["value"].mask(timed_out, limit))
+            panel.axhline(limit, color="0.6", linewidth=0.8, zorder=2)
         for order, (line, look) in enumerate(styles.items()):
             # Crosses at one place are spread a little, or they would hide each other.
             nudge = 0.018 * (order - (len(styles) - 1) / 2) * (x != "algorithm")
             look = look | {"zorder": 3 + len(styles) - order} | ({} if is_numeric(runs[x]) else {"linestyle": ""})
-            _draw_line(panel, runs[(runs["line"] == line) & runs["value"].gt(0)], measure, look, nudge)
+            _draw_line(panel, runs[runs["line"] == line], measure, look, nudge)
         if runs["value"].gt(0).any():
-            if measure == "peak_mb":  # it varies little, and a tight axis would show only noise
+            if measure.endswith("_mb"):  # it may vary little, and a tight axis would show only noise
                 panel.set_ylim(0, 1.15 * runs["value"].max())
             else:
                 log_axis(panel.yaxis)
@@ -164,11 +170,14 @@ def _lay_out(panel: Axes, values: pd.Series) -> list[float]:
 
 def _draw_line(panel: Axes, runs: pd.DataFrame, measure: str, look: dict[str, Any], nudge: float) -> None:
     """`nudge` moves the crosses, by that share of the axis."""
-    stopped = runs[runs["status"].isin(STOPPED)].groupby("place")["value"].max()
-    # The median of only those seeds that finished would flatter.
-    done = runs[(runs["status"] == "ok") & ~runs["place"].isin(stopped.index)]
+    runs = runs[runs["value"].gt(0) | (runs["value"].eq(0) & measure.endswith("_mb")) | (runs["status"] == "skipped")]
+    # A seed that did not finish counts as the highest, since the median of the others alone would flatter.
+    middle = runs["value"].where(runs["status"] == "ok", math.inf).groupby(runs["place"]).median()
+    middle = middle[middle < math.inf]
+    done = runs[runs["place"].isin(middle.index)]
+    stopped = runs[runs["status"].isin(STOPPED) & ~runs["place"].isin(middle.index)].groupby("place")["value"].max()
     ends = done[["value", "fastest", "slowest"] if measure == "seconds" else ["value"]].astype(float)
-    middle = done.groupby("place")["value"].median()
+    ends = ends.where(done["status"] == "ok", done["value"], axis=0)
     low, high = ends.min(axis=1).groupby(done["place"]).min(), ends.max(axis=1).groupby(done["place"]).max()
     if len(done):
         panel.errorbar(middle.index, middle, [middle - low, high - middle], elinewidth=0.8, capsize=2, **look)

@@ -10,7 +10,7 @@ from tus.storage import write_text
 
 from ..answers import Record
 from ..provenance import describe_machine
-from . import claims, figures, tables
+from . import claims, figures, tables, verdict_text
 from .comparisons import compare, with_spans
 from .rows import SEED, flatten, without_duplicates
 from .tables import Table, figure, joint_outcome, pivot, with_range
@@ -28,17 +28,27 @@ def publish(records: list[Record], out: Path) -> str:
     frame = flatten(records, "mining", [SEED, _PLUS]).assign(rise=[record.get("rise") for record in records])
     ours = frame[frame["name"].isin(list(ALGORITHMS))]
     plain, one_pass = ours[ours[_PLUS].isna()], ours[ours[_PLUS] == "one_pass"]
-    judged = [(number, *verdict) for number, verdict in enumerate(claims.judge(plain), 1)]
-    verdicts = Table("Times are for mining alone.", ("", "Claim", "Verdict", "Test", "Why"), judged)
+    printed, verdicts, warning = (
+        frame[frame["name"] == "printed"],
+        claims.judge(plain),
+        verdict_text.lack_of_evidence(plain),
+    )
     sections = [
         "# Reproduction report\n",
+        *([f"**{warning}**\n"] if warning else []),
+        "\n".join(verdict_text.opening(verdicts, plain, printed)) + "\n",
+        verdict_text.TERMS,
         f"Written by `make reproduce` on {describe_machine(records[0]['machine'])}.\n",
         *(f"**Left out:** {message}\n" for message in frame["message"][frame["status"] == "unavailable"].unique()),
-        f"## The paper's claims\n\n{verdicts.publish(out, 'claims')}\n{claims.method(plain)}\n",
+        "## The paper's claims\n",
+        verdict_text.verdict_table(verdicts).publish(out, "claims"),
+        verdict_text.figures_table(verdicts).publish(out, "claim_figures"),
+        verdict_text.crossings_table(plain).publish(out, "crossings"),
+        verdict_text.method(plain),
         *_runtime("Figure 2: runtime", plain[claims.on_paper_data(plain)], out, "figure2"),
         *_ratios(plain, one_pass, out),
         *_runtime("Runtime with one-pass scoring", one_pass[claims.on_paper_data(one_pass)], out, "one_pass"),
-        *_printed(frame[frame["name"] == "printed"], plain[plain["name"] == "tus"], out),
+        *_printed(printed, plain[plain["name"] == "tus"], out),
         *_apart(pd.concat([plain, one_pass]), out),
         *_outside(records, frame, out),
         *_work(plain, out),
@@ -46,7 +56,8 @@ def publish(records: list[Record], out: Path) -> str:
         f"## Table III\n\n{_table_iii(records).publish(out, 'table3')}",
     ]
     write_text(out / "report.md", "\n".join(sections))
-    return "\n".join(f"{number}. {verdict}: {claim}. {test}" for number, claim, verdict, test, _ in judged)
+    lines = [f"{number}. {each.words}: {each.claim}. {each.reason}" for number, each in enumerate(verdicts, 1)]
+    return "\n".join([*lines, *filter(None, [warning])])
 
 
 def _by_rising_k(records: list[Record]) -> list[Record]:
@@ -86,7 +97,7 @@ def _outside(records: list[Record], frame: pd.DataFrame, out: Path) -> list[str]
 def _work(plain: pd.DataFrame, out: Path) -> list[str]:
     sections = [
         _picture(figures.against(plain, "k", measure), out, name, name.capitalize())
-        for name, measure in _WORK.items()
+        for name, measure in (_WORK | ({"memory": "memory_mb"} if plain["memory_mb"].notna().any() else {})).items()
         if plain[measure].notna().any()
     ]
     rising = plain[plain["name"] != "uspan"].drop_duplicates(["dataset", "name", "k"])  # the first seed
@@ -111,7 +122,8 @@ def _ratios(plain: pd.DataFrame, one_pass: pd.DataFrame, out: Path) -> list[str]
         sections.append(Table(caption, header, rows).publish(out, f"naive_over_{name}"))
     both_ways = (
         "The paper's baseline keeps a candidate by its SWU and builds it to learn its utility. With *one pass*, "
-        "both algorithms score all of a node's children before they build any, which is a later technique.\n"
+        "both algorithms score all of a node's children before they build any, which is a later technique. "
+        "That is run on the first seed.\n"
     )
     return ["## What the paper's strategies buy\n", *([both_ways] if len(ways) > 1 else []), *sections]
 
@@ -134,10 +146,12 @@ def _printed(printed: pd.DataFrame, exact: pd.DataFrame, out: Path) -> list[str]
         rows.append(
             (dataset, k, joint_outcome(beside) if len(beside) else "-", joint_outcome(runs), " / ".join(losses))
         )
-    header = ("Data set", "k", "TUS", "TUS as printed", "True patterns lost, by seed")
+    header = ("Data set", "k", "TUS", "TUS as printed", "Lost or misvalued, by seed")
     return [
         "## TUS as printed\n",
-        "The paper prunes with SPU and SRU, which are not upper bounds, so it can lose patterns. Our TUS is exact.\n",
+        "The paper prunes with SPU and SRU, which are not upper bounds, and pre-inserts each sequence "
+        "at its own utility, which other sequences may add to. So it can lose a pattern, or misvalue it. "
+        "Our TUS is exact.\n",
         Table(f"Seconds for mining alone{_SEEDS}.", header, rows).publish(out, "printed"),
     ]
 

@@ -18,7 +18,17 @@ _GROUPS = ("dataset", "algorithm")
 _ALWAYS_SHOWN = ("k", "min_utility", "ties", "time_limit", "threads")
 _EFFORT = ("time_limit", "memory_limit", "repeat_seconds", "max_repeats", "skip_after_limit")
 _MEASURES = (
-    *("load_seconds", "compile_seconds", "peak_mb", *COUNTERS, "patterns", "lost", "true_patterns", "digest"),
+    *(
+        "load_seconds",
+        "compile_seconds",
+        "peak_mb",
+        "idle_mb",
+        *COUNTERS,
+        "patterns",
+        "lost",
+        "true_patterns",
+        "digest",
+    ),
     *("beside_other_jobs", "message"),
 )
 
@@ -106,6 +116,7 @@ def _measures(record: Record, clock: str) -> Record:
         "reused": bool(record.get("reused")),
         "threads_used": record.get("threads"),
         **{measure: record.get(measure) for measure in _MEASURES},
+        "memory_mb": max(record["peak_mb"] - record["idle_mb"], 0) if record.get("idle_mb") else None,
         "threshold": None if threshold is None else to_number(threshold, data["decimals"]),
         "data_sha256": data.get("sha256"),
         "code": record["code"]["sources"],

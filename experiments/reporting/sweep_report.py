@@ -1,4 +1,4 @@
-"""What a sweep ends with: its table, as text, CSV and LaTeX, and a plot against what was swept."""
+"""What a sweep ends with: its table, as text, CSV and LaTeX, and plots against what was swept."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,16 +11,21 @@ from ..answers import Record
 from . import figures, tables
 from .rows import SEED, flatten, swept
 
+_PLOTTED = {"runtime": "seconds", "memory": "memory_mb", "candidates": "candidates"}
+
 
 def publish(records: Sequence[Record], folder: Path) -> str:
     """Write the files to `folder`, and return the table."""
     tables.write_csv(records, folder / "runs.csv")
-    write_text(folder / "runs.tex", tables.sweep_runs(records).latex())
-    figures.save(runtime_figure(records), folder / "runtime")
+    write_text(folder / "runs.tex", tables.sweep_runs(records).latex("runs"))
+    frame = flatten(records)
+    for name, measure in _PLOTTED.items():
+        if name == "runtime" or frame[measure].notna().any():
+            figures.save(swept_figure(records, measure), folder / name)
     return tables.sweep_table(records)
 
 
-def runtime_figure(records: Sequence[Record]) -> Figure:
+def swept_figure(records: Sequence[Record], measure: str = "seconds") -> Figure:
     """The x-axis is a swept number if there is one, and the setting with most values. With none, it is the miner."""
     frame, names = flatten(records), [name for name in swept(records) if name != SEED]
 
@@ -28,4 +33,4 @@ def runtime_figure(records: Sequence[Record]) -> Figure:
         return figures.is_numeric(frame[name]), frame[name].nunique(dropna=False), name in ("k", "min_utility")
 
     x = max(names, key=merit, default="algorithm")
-    return figures.against(frame, x, "seconds", [name for name in names if name != x])
+    return figures.against(frame, x, measure, [name for name in names if name != x])

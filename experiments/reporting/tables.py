@@ -11,22 +11,8 @@ from tus.writers.csv import spreadsheet_text
 from tus.writers.display import align
 
 from ..answers import Record
+from .latex import latex_tables
 from .rows import SEED, clock_name, describe, flatten, setting_text, swept
-
-_LATEX_ESCAPES = str.maketrans(
-    {
-        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-        **{sign: f"{{{sign}}}" for sign in "[]*-"},  # a row's end would swallow [ and *, and two hyphens would join
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "ξ": r"$\xi$",
-    }
-)
-_LONG_CELL = 60  # characters; a column with a longer cell wraps
 
 
 class Table(NamedTuple):
@@ -34,22 +20,13 @@ class Table(NamedTuple):
     header: Sequence[Any]
     rows: Sequence[Sequence[Any]]
 
-    def latex(self) -> str:
-        """Needs no package."""
-        lines = [[str(cell) for cell in line] for line in (self.header, *self.rows)]
-        wide = [max(map(len, column)) > _LONG_CELL for column in zip(*lines, strict=True)]
-        columns = "".join(f"p{{{0.72 / sum(wide):.2f}\\linewidth}}" if wraps else "l" for wraps in wide)
-        header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in line) + " \\\\\n" for line in lines)
-        return (
-            f"\\begin{{table}}\n\\centering\\small\n\\caption{{{self.caption.translate(_LATEX_ESCAPES)}}}\n"
-            f"\\begin{{tabular}}{{{columns}}}\n\\hline\n{header}\\hline\n{''.join(rows)}\\hline\n"
-            "\\end{tabular}\n\\end{table}\n"
-        )
+    def latex(self, name: str) -> str:
+        return latex_tables(name, self.caption, [[str(cell) for cell in line] for line in (self.header, *self.rows)])
 
     def publish(self, out: Path, name: str) -> str:
         """Write the LaTeX to `out`/tables/, and return the Markdown."""
         (out / "tables").mkdir(exist_ok=True)
-        write_text(out / "tables" / f"{name}.tex", self.latex())
+        write_text(out / "tables" / f"{name}.tex", self.latex(name))
         return f"{self.caption}\n\n{markdown(self.header, self.rows)}"
 
 
@@ -94,7 +71,7 @@ def _crowded(flags: Iterable[Any]) -> str:
 
 
 def progress_line(record: Record) -> str:
-    optional = ("k", "min_utility", SEED, "algorithm.without", "algorithm.plus")
+    optional = ("k", "min_utility", SEED, "dataset.fraction", "algorithm.without", "algorithm.plus")
     run = flatten([record], settings=optional).iloc[0]
     settings = describe(run, [name for name in optional if pd.notna(run[name])])
     return f"{', '.join([run.dataset, run.algorithm, *settings])}: {outcome(run)}" + (" (reused)" if run.reused else "")
@@ -113,6 +90,7 @@ def sweep_runs(records: Sequence[Record]) -> Table:
         ],
         **{name: frame[name].map(figure) for name in ("candidates", "nodes", "patterns")},
         "peak MB": frame["peak_mb"].map(figure),
+        "less idle": frame["memory_mb"].map(figure),
         "ξ*": ["-" if pd.isna(threshold) else f"{threshold:.15g}" for threshold in frame["threshold"]],
     }
     if frame["lost"].notna().any():

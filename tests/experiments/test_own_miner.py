@@ -1,14 +1,17 @@
 """`tus-bench` with thresholds, constraints and outside miners."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
 import pytest
+from conftest import ROOT
 from hydra.core.global_hydra import GlobalHydra
 
 import tus
 from tus.experiments import app, records
+from tus.native.cache import kernel_folder
 
 MINER = """
 from tus.experiments.enumeration import allowed_patterns, top
@@ -133,7 +136,7 @@ def test_both_sides_of_an_ablation_get_the_same_threads(bench):
 
 
 def test_the_check_prints_a_smallest_wrong_database(bench):
-    check = ("check=true", "check_cases=30", "algorithm=own", "miner=mine.py:mine")
+    check = ("check=true", "check_cases=30", "check_medium=0", "algorithm=own", "miner=mine.py:mine")
     assert bench(*check)[0] == 0
     tweak("[row for row in found if len(row[0]) < 3]")
     code, output, _, _ = bench(*check)
@@ -142,7 +145,7 @@ def test_the_check_prints_a_smallest_wrong_database(bench):
 
 
 def test_the_check_runs_a_command(bench):
-    assert bench("check=true", "check_cases=2", "algorithm=cli")[0] == 0
+    assert bench("check=true", "check_cases=2", "check_medium=1", "algorithm=cli")[0] == 0
     code, output, _, _ = bench("check=true", "check_cases=2", "algorithm=command", "algorithm.command=/bin/true")
     assert code == 1 and output.count("[") == 3 and "missing: " in output
 
@@ -182,3 +185,68 @@ def test_the_ways_in_are_settings(bench, monkeypatch):
         assert (code, [record["patterns"] for record in made]) == (0, [3]), errors
     assert bench(*log, source, "dataset.where={shop:north}", "against=rest", "alpha=1")[3][0]["baseline"]["events"] == 1
     assert bench("dataset=file", "dataset.path=shop.txt")[3][0]["config"]["dataset"]["label"] == "shop.txt"
+
+
+def test_medium_databases_catch_a_miner_that_stops_at_ten_items(bench):
+    Path("short.py").write_text(
+        "import tus\ndef mine(sequences, k):\n"
+        "    found = tus.mine(tus.Database.from_sequences(sequences), k, ties='drop', max_length=10)\n"
+        "    return [(each.itemsets, each.utility) for each in found]\n"
+    )
+    check = ("check=true", "check_cases=20", "algorithm=own", "miner=short.py:mine")
+    assert bench(*check, "check_medium=0")[0] == 0
+    code, output, _, _ = bench(*check)
+    assert code == 1 and [sum(map(len, sequence)) for sequence in eval(output.splitlines()[1])] == [11]
+
+
+def test_the_manuals_own_strategy(bench):
+    (text,) = re.findall(
+        r"```python\n(.*?switch_on.*?)```", (ROOT / "docs/experiments.md").read_text("utf-8"), re.DOTALL
+    )
+    Path("rsu.py").write_text(text)
+    sweep = (
+        "-m",
+        "dataset=ds2",
+        "dataset.D=300",
+        "algorithm=naive",
+        "k=5",
+        "algorithm.plus=null,./rsu.py,[sorting,./rsu.py]",
+    )
+    code, _, errors, (plain, bounded, both) = bench(*sweep)
+    assert code == 0, errors
+    assert len(text.splitlines()) < 50 and bounded["candidates"] < plain["candidates"]
+    assert both["config"]["algorithm"]["plus"] == ["sorting", "rsu.py"]
+    check = ("check=true", "algorithm=naive", "algorithm.plus=./rsu.py", "check_cases=60", "check_medium=3")
+    assert bench(*check, "check_signed=true")[0] == 0
+
+    cached = set(kernel_folder().glob("RSU.*"))
+    Path("rsu.py").write_text(text.replace("+= peu", "+= peu // 2") + f"# {Path.cwd()}\n")
+    assert bench(*check)[0] == 1 and len(set(kernel_folder().glob("RSU.*")) - cached) == 1
+    for mistake, cause in (
+        ("def switch_on(", "cannot load"),
+        ("", "no function switch_on"),
+        (text.replace("children_found", "found"), "never be called"),
+    ):
+        Path("rsu.py").write_text(mistake)
+        code, _, errors, _ = bench(*check)
+        assert code == 2 and cause in errors
+
+
+def test_a_share_a_sample_and_what_a_miner_reports(bench):
+    tweak("print('Candidates: 1,234') or found")
+    code, _, errors, made = bench("-m", *OWN, "algorithm=own,cli", "min_utility=50%")
+    assert (code, [(record["patterns"], record.get("candidates")) for record in made]) == (0, [(1, 1234), (1, None)]), (
+        errors
+    )
+    assert all(0 < record["idle_mb"] < 1.2 * record["peak_mb"] for record in made)
+    made = bench("-m", "dataset=paper", "k=1", "dataset.fraction=0.67", "dataset.seed=0,1")[3]
+    assert [record["data"]["sequences"] for record in made] == [2, 2] and made[0]["data"] != made[1]["data"]
+    assert "goes with dataset.fraction" in bench("dataset=paper", "dataset.seed=1")[2]
+
+
+def test_a_peer_gets_its_own_spelling_and_only_its_own_question(bench, monkeypatch):
+    monkeypatch.setenv("FUCPM", "sh -c 'echo HUCSPs~ $(grep -c \"  SUtility\" {input}) at {share}'")
+    assert bench("dataset=file", "algorithm=fucpm", "min_utility=1", "max_gap=1")[3][0]["patterns"] == 2
+    assert "needs max_gap=1" in bench("dataset=file", "algorithm=fucpm")[2]
+    rules = ("dataset=file", "min_utility=1", "min_confidence=0.5")
+    assert [record["patterns"] for record in bench("-m", *rules, "algorithm=cli_rules")[3]] == [3]

@@ -36,10 +36,10 @@ def test_a_run_without_a_baseline_fails():
     assert counters.compare({"new": RUN}, {})
 
 
-def test_only_different_accepted_work_is_a_change_on_purpose():
-    then = {"nodes": 100, "records": 1000, "answer": "b"}
-    now = {"same": RUN, "more": RUN | {"records": 1001}, "new": RUN}
-    assert counters.changed_on_purpose(now, {"same": then, "more": then}) == {"more"}
+def test_only_more_accepted_work_excuses_time():
+    then = {"nodes": 100, "records": 900, "answer": "b"}
+    now = {"same": then | {"candidates": 50}, "less": then | {"records": 899}, "more": then | {"records": 1400}}
+    assert counters.accepted_growth(now | {"new": RUN}, dict.fromkeys(now, then)) == {"more": 1.5}
 
 
 def drifting_machine(seed, slowdown):
@@ -64,7 +64,7 @@ def drifting_machine(seed, slowdown):
 @pytest.mark.parametrize(("slowdown", "caught"), [(1, []), (1.2, [FAST])])
 def test_a_fifth_slower_is_told_from_noise(slowdown, caught):
     for seed in range(20):
-        timings = pairs.compare(drifting_machine(seed, slowdown), list(suite.SETUPS), ())
+        timings = pairs.compare(drifting_machine(seed, slowdown), list(suite.SETUPS), {})
         assert [name for name in timings if timings[name].slower] == caught
 
 
@@ -76,16 +76,16 @@ def test_one_slow_process_does_not_fail():
         times = (next(head_times), 0.01)
         yield lambda side, _: times[side]
 
-    timing = pairs.compare(timers, [FAST], ())[FAST]
+    timing = pairs.compare(timers, [FAST], {})[FAST]
     assert (timing.slower, timing.ratio) == (False, 1)
 
 
-@pytest.mark.parametrize(("excused", "remark"), [([], "FAILED"), ([FAST], "work changed on purpose")])
-def test_work_changed_on_purpose_is_shown_and_does_not_fail(excused, remark):
-    measured = comparison.Comparison(pairs.compare(drifting_machine(0, 3), [FAST], excused), {}, {}, excused)
+@pytest.mark.parametrize(("work", "remark"), [(2, "FAILED, 2.00 times the work"), (3.1, "3.10 times the work")])
+def test_more_work_excuses_time_in_proportion(work, remark):
+    measured = comparison.Comparison(pairs.compare(drifting_machine(0, 3), [FAST], {FAST: work}), {}, {}, {FAST: work})
     assert measured.figures()["ratios"][FAST] == pytest.approx(3, rel=0.2)
     assert measured.rows()[0][-1] == remark
-    assert bool(measured.failures()) != bool(excused)
+    assert bool(measured.failures()) == (work < 3)
 
 
 @pytest.mark.parametrize(("peaks", "fails"), [([140], False), ([200, 100], False), ([200, 160], True)])
@@ -107,10 +107,10 @@ def test_each_tree_runs_its_own_code_and_only_the_base_may_lack_a_benchmark(tmp_
 
     large, small = bench("large", "small").weigh([CSV])
     assert large[CSV] - small[CSV] == pytest.approx(3e8, rel=0.1)
-    timing = pairs.compare(bench("small", "broken").timers, [CSV], ())[CSV]
+    timing = pairs.compare(bench("small", "broken").timers, [CSV], {})[CSV]
     assert timing.seconds > 0 and timing.ratio is None and not timing.slower
     with pytest.raises(tus.InputError, match="failed in the broken: ZeroDivisionError"):
-        pairs.compare(bench("broken", "small").timers, [CSV], ())
+        pairs.compare(bench("broken", "small").timers, [CSV], {})
 
 
 def test_staging_touches_only_what_changed(tmp_path):
@@ -143,7 +143,7 @@ def test_the_base_of_a_first_commit_an_edit_and_a_shallow_clone(tmp_path):
     first = commit("one")
     assert first and trees.find_base(repository, None) is None
     second = commit("two")
-    assert trees.find_base(repository, None) == first
+    assert trees.find_base(repository, None) == trees.find_base(repository, "0" * 40) == first
     assert trees.stage(repository, first, tmp_path / "staged")
     assert (tmp_path / "staged/tus/generators/code.py").read_text() == "one"
     trees.git(tmp_path, "clone", "--depth=1", repository.as_uri(), "shallow")
@@ -169,10 +169,20 @@ def test_the_history_of_the_first_release_loads_redraws_and_goes_on(tmp_path):
     (old,), (stored,) = history.load(path), records.load(path)
     assert set() < old["peak_bytes"].keys() <= old["seconds"].keys() <= suite.SETUPS.keys()
     assert sorted([*old["seconds"].values(), *old["peak_bytes"].values()]) == sorted(stored["figures"].values())
-    history.append(path, {"commit": "new", "suite": suite.VERSION, "seconds": {FAST: 0.5}})
-    line, divider = history.plot(history.load(path)).axes[0].lines
-    assert list(line.get_ydata()) == [stored["figures"]["Mine.time_of('fast')"], 0.5]
-    assert divider.get_label() == "new workloads"
+    history.append(path, {"commit": "new", "seconds": {FAST: 0.5}, "ratios": {FAST: 2}})
+    (line,), first = history.plot(history.load(path)).axes[0].lines, old["seconds"][FAST] / old["base_seconds"][FAST]
+    assert list(line.get_ydata()) == [first, 2 * first]
+
+
+def test_the_history_shows_a_creep_whatever_the_runners():
+    runs = [("aaaaaaaa", None, 9), ("bbbbbbbb", "a", 1), ("bbbbbbbb+edits", "b", 5), ("cccccccc", "b", 2)]
+    entries = [
+        {"commit": name, "base": base and base * 40, "seconds": {FAST: s}, "ratios": {FAST: 1.05}}
+        for name, base, s in runs
+    ]
+    assert [level[FAST] for level in history.levels_of(entries).values()] == pytest.approx(
+        [1.05**n for n in (1, 2, 3, 3)]
+    )
 
 
 def test_redrawing_no_history_says_so(tmp_path):

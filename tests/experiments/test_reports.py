@@ -48,7 +48,9 @@ def judge(made):
         ((20, 90), ["holds", "holds", "no"]),
         ((20, 5), ["partly", "no", "no"]),
         ((10.1, 10.2), ["draw", "draw", "no"]),
-        ((2, "timeout"), ["partly", "not tested", "holds"]),
+        ((2, "timeout"), ["partly", "holds", "not refuted"]),
+        (("timeout", 5), ["partly", "no", "no"]),
+        (("timeout", "timeout"), ["holds", "not tested", "not refuted"]),
         (("timeout", "skipped"), ["holds", "not tested", "not tested"]),
     ],
 )
@@ -62,26 +64,66 @@ def test_verdicts_follow_the_runs(naive, verdicts):
 def test_a_difference_within_the_noise_is_a_draw(naive, spread, verdict):
     judged = judge([run("naive", naive, spread=spread), run("naive_sru", 1, spread=spread)])[7]
     assert judged.verdict == verdict
-    assert f"{naive**2:.3g} in candidates" in judged.why and judged.why.endswith("nearest that of records.")
+    assert judged.ratios["candidates"] == pytest.approx(naive**2)
 
 
 def test_only_the_papers_data_counts_and_seeds_add_no_weight():
     cases = [("DS1", seed, 50) for seed in range(3)] + [("FoodMart (DS3)", 0, 2), ("Complete Journey", 0, 50)]
     made = [run(*pair, dataset, seed=seed) for dataset, seed, s in cases for pair in (("naive", s), ("tus", 1))]
-    assert judge(made)[1].verdict == "partly" and "3 won, 0 drawn, 1 lost (50%" in judge(made)[1].evidence
+    assert (judge(made)[1].verdict, claims.share_of(judge(made)[1].tests, claims.WON)) == ("partly", 0.5)
 
 
 def test_the_reason_tells_won_tests_from_lost_ones():
     naive = {"DS1": (2, 4), "DS2": (100, 3)}
     made = [run("tus", 1, dataset, k=k) for dataset in naive for k in (1, 2)]
     made += [run("naive", seconds, dataset, k=k) for dataset in naive for k, seconds in enumerate(naive[dataset], 1)]
-    why = judge(made)[2].why
-    assert "2 to 4 in time where the test is won (DS1)" in why and "100 to 3 in time where it is not won (DS2)" in why
+    assert judge(made)[2].reason == "The gap grew from one k to the next: always on DS1; never on DS2."
 
 
-def test_the_run_that_happened_decides_claim_6():
-    made = [run("naive", status, "BMS (DS4)", k=20) for status in ("skipped", "timeout")]
-    assert judge(made)[6].verdict == judge(made[::-1])[6].verdict == "holds"
+@pytest.mark.parametrize(("tus", "verdict"), [(5, "not refuted"), ("timeout", "not tested")])
+def test_claim_6_needs_tus_to_finish(tus, verdict):
+    made = [run(*pair, "BMS (DS4)", k=20) for pair in (("naive", "skipped"), ("naive", "timeout"), ("tus", tus))]
+    assert judge(made)[6].verdict == judge(made[::-1])[6].verdict == verdict
+
+
+def test_a_run_that_never_happened_is_no_test():
+    made = [
+        run(name, seconds, k=k)
+        for k, uspan in ((1, "timeout"), (2, "skipped"))
+        for name, seconds in (("tus", 1), ("uspan", uspan))
+    ]
+    assert judge(made)[5].tests["outcome"].tolist() == [1]
+
+
+@pytest.mark.parametrize(("naive", "turned_by"), [((2, 2, 2, 0.5), [1, 2, 3]), ((2, 2, 2, 2), [])])
+def test_a_verdict_that_one_k_would_turn_is_marked(naive, turned_by):
+    judged = judge([run(*pair, k=k) for k, s in enumerate(naive, 1) for pair in (("naive", s), ("naive_sru", 1))])[7]
+    assert (judged.verdict, judged.turned_by) == ("holds", tuple(f"k = {k} on DS1" for k in turned_by))
+
+
+@pytest.mark.parametrize(
+    ("k", "sorted_seconds", "verdict"), [(1000, 2, "not tested"), (3000, 2, "no"), (500, 0.5, "holds")]
+)
+def test_claim_4_is_lost_only_past_the_papers_crossing(k, sorted_seconds, verdict):
+    made = [run("naive_insert", 1, k=each) for each in (10, k)]
+    assert judge([*made, run("naive_sort", 2), run("naive_sort", sorted_seconds, k=k)])[4].verdict == verdict
+
+
+def test_a_point_is_drawn_at_its_median_if_that_finished():
+    seeds = {10: (1, 2, "timeout"), 20: (3, "timeout", "skipped")}
+    panel = sweep_report.swept_figure(
+        [run(seconds=s, seed=seed, k=k) for k in seeds for seed, s in enumerate(seeds[k])]
+    ).axes[0]
+    ((line, _, (bars,)),) = panel.containers
+    assert list(line.get_ydata()) == [2] and bars.get_segments()[0][1, 1] == 100
+    assert [list(each.get_ydata()) for each in panel.lines if each.get_marker() == "x"] == [[100]]
+
+
+def test_a_large_latex_table_goes_on_in_others_and_loses_no_cell():
+    rows = [[f"r{row}c{column}." for column in range(30)] for row in range(100)]
+    latex = tables.Table("Large.", list(range(30)), rows).latex("large")
+    assert latex.count(r"\label{tab:large") == latex.count(r"\begin{table}") > 6
+    assert all(cell in latex for row in rows for cell in row)
 
 
 @pytest.mark.parametrize(
@@ -97,20 +139,20 @@ def test_the_run_that_happened_decides_claim_6():
     ],
 )
 def test_the_x_axis_is_what_was_swept(grid, label, ticks, panels):
-    *drawn, _legend = sweep_report.runtime_figure([run(**settings) for settings in grid]).axes
+    *drawn, _legend = sweep_report.swept_figure([run(**settings) for settings in grid]).axes
     assert (drawn[0].get_xlabel(), len(drawn)) == (label, panels)
     assert [tick.get_text() for tick in drawn[0].get_xticklabels()] == ticks
 
 
 def test_seeds_become_error_bars():
     made = [run(seconds=seconds, seed=seed, spread=0) for seed, seconds in enumerate((1, 2, 7))]
-    ((line, _, (bars,)),) = sweep_report.runtime_figure(made).axes[0].containers
+    ((line, _, (bars,)),) = sweep_report.swept_figure(made).axes[0].containers
     assert list(line.get_ydata()) == [2] and list(bars.get_segments()[0][:, 1]) == [1, 7]
 
 
 def test_an_algorithm_keeps_its_colour():
     def colours(*names):
-        panel = sweep_report.runtime_figure([run(name) for name in names]).axes[0]
+        panel = sweep_report.swept_figure([run(name) for name in names]).axes[0]
         return {name: to_hex(bars[0].get_color()) for name, bars in zip(names, panel.containers, strict=True)}
 
     together = colours("mine", "yours", "naive", "tus")
@@ -129,6 +171,7 @@ def test_a_sweep_uses_one_clock_and_keeps_text_as_text(tmp_path):
     assert r"=\$x\textasciicircum{}\$ 5\% a\_b & \_peer" in (tmp_path / "runs.tex").read_text()
     pdf = (tmp_path / "runtime.pdf").read_bytes()
     assert b"/FontFile2" in pdf and b"/Type3" not in pdf
+    assert (tmp_path / "candidates.png").exists() and not (tmp_path / "memory.png").exists()
     assert tables.progress_line(made[0]).endswith("0.1 (reused)")
 
 
@@ -148,6 +191,7 @@ def test_a_reproduction_with_every_kind_of_run(tmp_path, drawn):
     ]
     assert reproduction.publish(made, tmp_path).startswith("1. holds")
     report = (tmp_path / "report.md").read_text()
+    assert "no evidence" in report.split("\n\n")[1] and len(report.split("\n\n")[2].splitlines()) == 5
     for row in ("40 | 1,600 | 40 | 3 | 9 | 3", "1 | 0.8 | 3 of 10", "1 | 40", "1.5 | 9"):
         assert f"| DS1 | 10 | {row} |\n" in report
     assert [panel.get_title() for panel in drawn["figure2"].axes] == ["DS1", ""]

@@ -120,11 +120,11 @@ def test_the_case_where_another_uspan_loses_five_patterns(algorithm):
 
 
 def test_the_baseline_builds_each_candidate_whose_swu_reaches_the_threshold():
-    """No pattern of the poor sequence is built, though one pass would score them."""
+    """One pass builds only those that it goes on from."""
     db = tus.Database.from_sequences([[{"a": 1}, {"b": 1}, {"c": 10}], [{"d": 1}, {"e": 1}]])
     built, scored = (tus.mine(db, min_utility=12, algorithm=names).stats for names in ("uspan", ["one_pass"]))
     assert (built.candidates, built.nodes) == (len(["a", "ab", "abc", "ac", "b", "c"]), len(["", "a", "ab"]))
-    assert (scored.candidates, scored.nodes) == (built.candidates + len(["d", "e"]), built.nodes)
+    assert (scored.candidates, scored.nodes) == (len(["a", "ab"]), built.nodes)
 
 
 def test_as_printed_tus_finds_table_ii_and_loses_patterns_elsewhere(paper):
@@ -132,3 +132,8 @@ def test_as_printed_tus_finds_table_ii_and_loses_patterns_elsewhere(paper):
     db = tus.Database.from_sequences([TRAP, *([{f"x{n}": 50}] for n in range(50))])  # the threshold starts at 50
     exact, printed = letters(tus.mine(db, 50, ties="keep")), letters(mine_as_printed(db, 50, "keep", None))
     assert ("a b c d", 103) in exact and ("a b c d", 103) not in printed
+
+
+def test_as_printed_a_sequence_keeps_the_utility_that_it_was_pre_inserted_at():
+    db = tus.Database.from_sequences([[{"a": 5}, {"b": 5}], [{"a": 1}, {"b": 1}, {"c": 0}, {"d": 1}]])
+    assert letters(tus.mine(db, 1)) == [("a b", 12)] and letters(mine_as_printed(db, 1, "keep", None)) == [("a b", 10)]

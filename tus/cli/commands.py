@@ -43,7 +43,9 @@ def mine(arguments: Namespace) -> bool:
     if format == "table" and on_terminal and not write_rules:
         emit(arguments, [table.ranking_text(result, shutil.get_terminal_size().columns)])
     else:
-        emit(arguments, [write_rules(rules_of(result)) if write_rules else result_content(result, format)])
+        emit(arguments, [write_rules(rules := rules_of(result)) if write_rules else result_content(result, format)])
+        if write_rules:
+            print(counted(len(rules.labels["before"]), "rule"), file=sys.stderr)
         for note in result.notes:
             print(note, file=sys.stderr)
     if arguments.plot:

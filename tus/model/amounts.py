@@ -147,6 +147,22 @@ def _simplified(units: Array, decimals: int) -> Amounts:
     return Amounts(units, decimals)
 
 
+def is_share(threshold: Any) -> bool:
+    return isinstance(threshold, str) and threshold.endswith("%")
+
+
+def as_amount(threshold: Any, total_units: int, decimals: int) -> Any:
+    """A threshold such as "1.5%" is that share of the total. Any other stays as it is."""
+    if not is_share(threshold):
+        return threshold
+    if (percent := number_in(threshold[:-1])) is None or not 0 <= percent <= 100:
+        raise InputError(f"min_utility as a share must be from 0% to 100%, not {threshold!r}")
+    if total_units < 0:
+        raise InputError("min_utility cannot be a share, since the total utility is negative")
+    with own_decimal_context(ROUND_CEILING):
+        return (percent * total_units).scaleb(-2 - decimals)
+
+
 def units_reaching(threshold: Any, decimals: int, per_unit: int = 1) -> int:
     """The least positive utility, in units, that is at least `threshold`: a number or its text."""
     with own_decimal_context(ROUND_CEILING):

@@ -1,6 +1,7 @@
 """The errors that tus raises on purpose, and the phrases that many messages share."""
 
 from collections.abc import Hashable, Iterable
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -22,3 +23,12 @@ def nearest(name: Hashable, known: Iterable[Hashable]) -> str:
     by_text = {str(each).casefold()[:200]: each for each in known}
     found = get_close_matches(str(name).casefold()[:200], by_text, 1, 0.5)
     return f" (the nearest is {by_text[found[0]]!r})" if found else ""
+
+
+def described(error: BaseException) -> str:
+    """An error in the user's own code, on one line."""
+    from traceback import extract_tb
+
+    frame = extract_tb(error.__traceback__)[-1]
+    place = "" if isinstance(error, SyntaxError) else f" ({Path(frame.filename).name}, line {frame.lineno})"
+    return f"{type(error).__name__}: {error}{place}"

@@ -52,7 +52,7 @@ def order_items(items: Sequence[Hashable]) -> tuple[list[Hashable], Array]:
     return [items[index] for index in order], np.argsort(order).astype(np.int32)
 
 
-def each_item(items: Any) -> Iterable[Hashable]:
+def each_item(items: Any) -> Iterable[Any]:
     """One item may stand for a list of it."""
     if items is None:
         return ()

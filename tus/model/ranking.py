@@ -27,7 +27,7 @@ class Stats:
         records: The entries and markers scanned.
         threads: The threads that searched.
         threshold_rise: (seconds, threshold) for each time that the threshold rose.
-        candidates: The patterns whose utility the walk computed.
+        candidates: The patterns whose matches were built, as a projection or the like.
     """
 
     seconds: float

@@ -1,11 +1,10 @@
 """Makes a problem of a question, a goal and an algorithm.
 
 An algorithm is the one search with some strategies switched on. A strategy is a file or folder of its name in `paper`
-or `fast`, with a function `switch_on`.
+or `fast`, with a function `switch_on`. A user's own is such a file anywhere, and is named by its path.
 """
 
 from collections.abc import Collection
-from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -40,9 +39,16 @@ ALGORITHMS: dict[str, tuple[str, ...]] = {
 STRATEGIES = ALGORITHMS["fast"]  # in the order in which they are switched on
 
 
-@cache
-def _module(folder: str, name: str) -> Any:
-    return import_module(f"{__package__}.{folder}.{name}")
+def is_file_name(strategy: Any) -> bool:
+    return str(strategy).endswith(".py")
+
+
+def _module(name: str) -> Any:
+    if is_file_name(name):
+        from .outside import strategy_in
+
+        return strategy_in(name)
+    return import_module(f"{__package__}.{'fast' if name in STRATEGIES and name not in PAPER else 'paper'}.{name}")
 
 
 def goal_of(k: int | None, min_utility: Any, ties: str, unit: Exact) -> Goal:
@@ -57,9 +63,12 @@ def goal_of(k: int | None, min_utility: Any, ties: str, unit: Exact) -> Goal:
 
 def strategies_of(algorithm: str | Collection[str], goal: Goal) -> list[str]:
     if isinstance(algorithm, Collection) and not isinstance(algorithm, str):
-        if unknown := [name for name in algorithm if name not in STRATEGIES]:
-            raise InputError(f"unknown strategy {unknown[0]!r}: choose from {', '.join(STRATEGIES)}")
-        return [name for name in STRATEGIES if name in algorithm]
+        own = [str(name) for name in algorithm if name not in STRATEGIES]
+        if unknown := [name for name in own if not is_file_name(name)]:
+            raise InputError(
+                f"unknown strategy {unknown[0]!r}: give a .py file, or choose from {', '.join(STRATEGIES)}"
+            )
+        return [*(name for name in STRATEGIES if name in algorithm), *own]
     if algorithm not in ALGORITHMS:
         raise InputError(f"unknown algorithm {algorithm!r}: choose from {', '.join(ALGORITHMS)}")
     if algorithm == "uspan" and goal.rank:
@@ -70,5 +79,5 @@ def strategies_of(algorithm: str | Collection[str], goal: Goal) -> list[str]:
 def problem_of(question: Question, goal: Goal, algorithm: str | Collection[str]) -> Problem:
     strategies, problem = strategies_of(algorithm, goal), prepare(question, goal)
     for name in strategies:
-        problem = _module("paper" if name in PAPER else "fast", name).switch_on(problem)
-    return problem if "one_pass" in strategies else _module("paper", "uspan").switch_on(problem)
+        problem = _module(name).switch_on(problem)
+    return problem if problem.answers("find_children") else _module("uspan").switch_on(problem)

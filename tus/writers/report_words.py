@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from ..model.amounts import own_decimal_context
+from ..model.amounts import is_share, own_decimal_context
 from ..model.columns import BASELINE, EXCESS, GAIN, UTILITY, Column, Exact
 from ..model.errors import counted
 from ..model.findings import Report
@@ -55,9 +55,9 @@ class Words:
     def question(self) -> str:
         settings, amount = self._ranking.settings, self.terms.amount
         subject = f"Which {settings['k']:,} patterns" if settings.get("k", 1) > 1 else "Which patterns"
-        how_much = (
-            f"at least {self._worth(settings['min_utility'])}" if "min_utility" in settings else f"the most {amount}"
-        )
+        how_much = f"the most {amount}"
+        if (least := settings.get("min_utility")) is not None:
+            how_much = f"at least {least} of all {amount}" if is_share(least) else f"at least {self._worth(least)}"
         if self._ranking.ranked_by == EXCESS.name:
             return f"{subject} account for {how_much} beyond {self._comparison()}?"
         once = ", with no event counted twice" if self._ranking.ranked_by == GAIN.name else ""

@@ -176,5 +176,4 @@ def has_only_leaves(search: Search, frame: Struct) -> bool:
 def score_children(tallies: Tallies, search: Search, frame: Struct) -> None:
     """Push the children whose utility or PEU reaches the threshold."""
     steps = _tally_children(tallies, search, frame, UTILITIES if has_only_leaves(search, frame) else _SCORES)
-    search.state[0].candidates += steps
     _collect(tallies, search, frame, steps, True)

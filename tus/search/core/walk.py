@@ -84,7 +84,6 @@ def _is_worth_searching(search: Search, frame: Struct, child: Struct) -> bool:
         return False
     if not child.scored:
         utility, support = _utility(search, frame), frame.row_stop - frame.first_row
-        search.state[0].candidates += 1
         offer(search, frame.length, utility, support)
     if frame.length >= search.rules.max_length or is_out_of_room(search):
         return False
@@ -109,6 +108,7 @@ def _explore(walk: Walk, search: Search, until: int) -> None:
         if enter:
             frame = start_frame(search, parent, parent.length + 1)
             project(walk.matcher, search, frame, child)
+            state.candidates += 1
             enter = _is_worth_searching(search, frame, child)
             if enter:
                 _expand(walk, search, frame, True)

@@ -100,7 +100,13 @@ class Worker(Workspace):
     def probe(self, path: Array) -> Task:
         """Visit one node, and return the task of searching below it."""
         self.state["nodes"] += 1
+        self.state["candidates"] += len(path) > 0
         return Task(path, self.open(path, walk.FIND_CHILDREN).copy())
+
+    def count_nodes(self, count: int) -> None:
+        """Of a side task, which builds the matches of no other pattern."""
+        self.state["nodes"] += count
+        self.state["candidates"] += count
 
     def start(self, task: Task) -> None:
         if task.bound < self.top.threshold:

@@ -31,15 +31,8 @@ class PreInsertion(NamedTuple):
 
     @entry_point
     def offer_sequence(self, search: Search, sequence: int) -> None:
-        """Offer the pattern that the sequence's positive entries spell, at its utility in the whole database."""
-        data, length = search.data, 0
-        for itemset in range(data.sequence_start[sequence], data.sequence_start[sequence + 1]):
-            opens = S_CONCATENATION
-            for index in range(data.itemset_start[itemset], data.itemset_start[itemset + 1]):
-                if data.entries[index].utility > 0:
-                    search.path[length] = make_step(data.entries[index].item, opens)
-                    length, opens = length + 1, I_CONCATENATION
-        evaluate_and_offer(self.matcher, search, length, UNLIMITED)
+        """At its utility in the whole database."""
+        evaluate_and_offer(self.matcher, search, spell_sequence(search, sequence), UNLIMITED)
 
 
 class PreInserter(Planner):
@@ -54,6 +47,19 @@ class PreInserter(Planner):
                 break
             run.coordinator.call(PreInsertion.offer_sequence, sequence)
         run.note_threshold()
+
+
+@kernel
+def spell_sequence(search: Search, sequence: int) -> int:
+    """Put the pattern that its positive entries spell in the path, and give its length."""
+    data, length = search.data, 0
+    for itemset in range(data.sequence_start[sequence], data.sequence_start[sequence + 1]):
+        opens = S_CONCATENATION
+        for index in range(data.itemset_start[itemset], data.itemset_start[itemset + 1]):
+            if data.entries[index].utility > 0:
+                search.path[length] = make_step(data.entries[index].item, opens)
+                length, opens = length + 1, I_CONCATENATION
+    return length
 
 
 @kernel

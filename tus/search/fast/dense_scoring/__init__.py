@@ -35,7 +35,7 @@ class Middles(NamedTuple):
         worker.admit(build)
         for done, rank in enumerate(self.ranks):
             worker.call(DenseScores.offer, rank)
-            worker.state["nodes"] += 1
+            worker.count_nodes(1)
             while not worker.call(DenseScores.sum_on, self.level):
                 worker.call(DenseScores.offer, NONE)
                 if worker.problem.built.stop.is_set():

@@ -309,7 +309,6 @@ def _pick_sums(scores: DenseScores, search: Search) -> bool:
                 block.at + (near_column - block.first) * columns.widths[block.far],
                 _far_columns(columns, block, near_column),
             )
-            search.state[0].candidates += count
             for at in range(first, first + count):
                 if (_excess_at(scores, at) >= threshold) & _may_be_beyond_chance(scores, at, least):
                     if not has_room(search, scores.heap, progress.waiting + 1):

@@ -50,7 +50,6 @@ def offer_grown(matcher: Matcher, search: Search, length: int, utility: int, sup
     """Offer the pattern in the path, whose figures may be upper bounds. False if it is not to be grown further."""
     if hooks.rejects_supersets(search, length):
         return False
-    search.state[0].candidates += 1
     if is_true:
         offer(search, length, utility, support)
     elif utility >= threshold_of(search):

@@ -51,7 +51,7 @@ class Batch(NamedTuple):
                 for index, (utility, weight, bound) in enumerate(expansion.children[:count].tolist())
             ]
             grown += 1
-        worker.state["nodes"] += grown
+        worker.count_nodes(grown)
         return Outcome(children, nodes, grown, worker.work.records - started)
 
 
