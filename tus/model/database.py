@@ -143,8 +143,9 @@ class QDatabase:
 
     def keeping(self, kept: Array) -> Self:
         """Only the entries marked. An emptied itemset stays, since it still counts in gaps."""
-        entries = self.entries.compress(kept)
-        return replace(self, entries=entries, itemset_start=starts_of(entries["itemset"], len(self.itemset_start) - 1))
+        entries = self.entries.view(np.complex128)[kept].view(ENTRY)  # NumPy copies numbers far faster than structs
+        lost = starts_of(self.entries["itemset"][~kept], len(self.itemset_start) - 1)
+        return replace(self, entries=entries, itemset_start=self.itemset_start - lost)
 
     def taking(self, sequences: Array) -> Self:
         """These sequences, in this order. -1 gives an empty one, which has the last one's name."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from numpy import int32, int64
 
+from ...model.limits import UNLIMITED
 from ...model.steps import item_of, spell_insertion
 from ...native import Array, Struct, kernel, struct
 from ..core import hooks
@@ -17,6 +18,7 @@ from ..structures.buffers import Stamps, growing, new_stamps, per_item, per_posi
 from ..toplist.entry import is_listed
 from ._declaration import SWITCH, PatternConstraint
 
+_SAMPLED_ONE_IN = 64
 # Where one element can lie in one sequence.
 WINDOW = struct(
     offset=int64,  # of its places
@@ -47,13 +49,22 @@ class Closed(NamedTuple):
     def rejects(self, search: Search, length: int, support: int) -> bool:
         if length == search.rules.max_length or is_listed(search.top, search.path, length):
             return False
-        sequences, count = _open_windows(self, search, length), self.matcher.state[0].elements
-        if is_out_of_room(search):
+        sample = 2 + support // _SAMPLED_ONE_IN  # most patterns show in a few sequences that they have no twin
+        if sample < support and not _has_twin(self, search, length, sample):
+            return False
+        return is_out_of_room(search) or _has_twin(self, search, length, UNLIMITED)
+
+
+@kernel
+def _has_twin(closed: Closed, search: Search, length: int, most: int) -> bool:
+    """In the first `most` sequences that hold it. Only for all of them are the other constraints asked."""
+    (sequences, held), count = _open_windows(closed, search, length, most), closed.matcher.state[0].elements
+    if is_out_of_room(search):
+        return True
+    for slot in range(2 * count, -1, -1):  # even slots lie between elements, odd ones inside
+        if _slot_keeps_support(closed, search, sequences, count, slot >> 1, slot & 1 == 1, held, most == UNLIMITED):
             return True
-        for slot in range(2 * count, -1, -1):  # even slots lie between elements, odd ones inside
-            if _slot_keeps_support(self, search, sequences, count, slot >> 1, slot & 1 == 1, support):
-                return True
-        return False
+    return False
 
 
 @kernel
@@ -103,27 +114,33 @@ def _fill_windows(closed: Closed, search: Search, base: int, count: int) -> None
 
 
 @kernel
-def _open_windows(closed: Closed, search: Search, length: int) -> int:
-    """Lay out the windows of every sequence that holds the pattern but for the limits; return how many."""
+def _open_windows(closed: Closed, search: Search, length: int, most: int) -> tuple[int, int]:
+    """Lay out the windows of the sequences that hold the pattern but for the limits, until `most` hold it within them.
+
+    Returns how many there are of each.
+    """
     matcher = closed.matcher
     first, stop = start_matching(matcher, search, length)
-    count, sequences, top = matcher.state[0].elements, 0, 0
+    count, sequences, held, top = matcher.state[0].elements, 0, 0, 0
     for occurrence in range(first, stop):
         if not place_elements(matcher, search, occurrence):
             continue
         if not has_room(search, closed.windows, (sequences + 1) * count):
-            return 0
+            return 0, 0
         for index in range(count):
             window, element = closed.windows[sequences * count + index], matcher.elements[index]
             window.sequence, window.offset = search.data.occurrences[occurrence].row, top
             window.earliest, window.latest = element.earliest, element.latest
             top += element.latest - element.earliest + 1
         if not has_room(search, closed.places, top):
-            return 0
+            return 0, 0
         _fill_windows(closed, search, sequences * count, count)
         sequences += 1
+        held += closed.windows[sequences * count - 1].holds
+        if held == most:
+            break
     search.state[0].records += top
-    return sequences
+    return sequences, held
 
 
 @kernel
@@ -147,7 +164,7 @@ def _slot_fits(closed: Closed, search: Search, base: int, count: int, index: int
 
 @kernel
 def _slot_keeps_support(
-    closed: Closed, search: Search, sequences: int, count: int, index: int, inside: bool, support: int
+    closed: Closed, search: Search, sequences: int, count: int, index: int, inside: bool, support: int, is_whole: bool
 ) -> bool:
     """Whether some item, put in this slot, is held by the `support` sequences that hold the pattern, and no other."""
     data, holders, stamps = search.data, closed.holders, closed.stamps.of_item
@@ -174,7 +191,7 @@ def _slot_keeps_support(
     found = False
     for place in range(items):
         if not found and holders[closed.seen[place]] == support:
-            found = _is_allowed(closed, search, count, closed.seen[place], index, inside, support)
+            found = not is_whole or _is_allowed(closed, search, count, closed.seen[place], index, inside, support)
         holders[closed.seen[place]] = 0
     return found
 

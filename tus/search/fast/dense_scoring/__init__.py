@@ -22,6 +22,7 @@ from .scoring import DenseScores, build, frequent_items
 LONGEST = 3
 HEAD_START = 1 / 32  # of the cost of dense scoring, for the walk, which may end sooner
 _MOST_TABLE_CELLS = 1 << 25  # the itemsets of one sequence, times the items
+_SPARSE = 40  # with so many items for each entry of a sequence, the walk scores pairs sooner than whole rows of them
 
 
 class Middles(NamedTuple):
@@ -82,6 +83,8 @@ def _costs(problem: Problem, level: int) -> Array:
         return np.zeros(1)
     lengths = np.diff(problem.data.itemset_start[problem.data.sequence_start]).astype(float)
     length = (lengths**2).sum() / max(lengths.sum(), 1)  # of the sequence that a typical entry lies in
+    if level < LONGEST and len(items) > _SPARSE * length:
+        return np.zeros(1)
     costs = supports * (length + len(items) / 4) + problem.sizes.items
     if level == LONGEST:
         columns = np.minimum(supports * length / problem.rules.min_support, len(items))
