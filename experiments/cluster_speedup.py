@@ -42,7 +42,7 @@ class SimulatedCluster:
 def estimate(db: tus.Database, k: int, workers: int) -> tuple[float, float]:
     """The seconds that the run would take, and those of them spent on the client."""
     started = time.perf_counter()
-    run = Run(problem_of(Question(db), goal_of(k, None, "drop", Exact()), "fast"), 1)
+    run = Run(problem_of(Question(db), goal_of(k, None, "first", Exact()), "fast"), 1)
     cluster, simulating = SimulatedCluster(run, workers), []
 
     def search(run: Run) -> None:

@@ -109,7 +109,7 @@ class Database(QDatabase):
 
     Attributes:
         items: The distinct items.
-        row_counts: The rows that were skipped, filled and netted in reading it, as `RowCounts`.
+        row_counts: The rows that were skipped, filled, netted and filtered in reading it, as `RowCounts`.
 
     Example:
         >>> import tus

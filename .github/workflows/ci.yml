@@ -84,6 +84,16 @@ jobs:
           python-version: "3.11"
       - run: make test-oldest
 
+  newest-python:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.15"
+      - run: make test
+
   other-systems:
     strategy:
       fail-fast: false

@@ -9,5 +9,5 @@ plan:
   ds1_one_pass: {dataset.D: [10000]}
   ds2: {k: [10, 1000]}
   ds3: {k: [10]}
-  ds4: {k: [20], time_limit: [1]}
+  ds4: {k: [20]}
   journey: {k: [1]}

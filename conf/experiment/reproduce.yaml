@@ -1,7 +1,7 @@
 # @package _global_
 out: results
 report: tus.experiments.reporting.reproduction.publish
-time_limit: 15
+time_limit: 25  # TUS needs half of that on DS4
 repeat_seconds: 1.2  # so a run under 0.6 s gets the three repeats that measure its noise
 max_repeats: 3
 skip_after_limit: false  # a run that is skipped decides no test
@@ -12,7 +12,7 @@ plan:
   ds1: {dataset: [ds1], dataset.seed: "${seeds}", algorithm: "${algorithms}", k: [10, 100, 1000, 3000]}
   ds2: {dataset: [ds2], dataset.seed: "${seeds}", algorithm: "${algorithms}", k: [10, 300, 3000, 10000]}
   ds3: {dataset: [foodmart], algorithm: "${algorithms}", k: [10, 100, 1000, 4000]}
-  ds4: {dataset: [bms], algorithm: "${algorithms}", k: [1, 3, 20, 40], time_limit: [25]}  # TUS needs half of that
+  ds4: {dataset: [bms], algorithm: "${algorithms}", k: [1, 3, 20, 40]}
   journey: {dataset: [journey_january], algorithm: "${algorithms}", k: [1, 10, 100]}
   ds1_one_pass:
     <<: &one_pass {algorithm: [tus, naive_sru, naive], algorithm.plus: [one_pass], skip_after_limit: [true]}

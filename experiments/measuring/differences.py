@@ -23,7 +23,7 @@ def disagreements(records: Iterable[Record], runs: Path | None = None) -> list[s
     questions = defaultdict(list)
     for record in records:
         if record["status"] == "ok" and not _is_excused(record):
-            data = [record["data"].get(fact) for fact in ("sha256", "names", "decimals")]
+            data = [record["data"].get(fact) for fact in ("sha256", "names", "decimals", "times")]
             data += [record.get("baseline"), record["config"]["algorithm"].get("answer", {}).get("of")]
             questions[fingerprint([data, question_of(record["config"])])].append(record)
     texts = []

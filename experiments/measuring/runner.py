@@ -94,11 +94,15 @@ def _stored_form(config: Settings) -> Settings:
     if "python" in stored["algorithm"]:
         stored["algorithm"]["miner"] = Path(str(config["miner"])).name
     if settings.strategy_files(algorithm := stored["algorithm"]):
-        names = [Path(name).name for name in each_item(algorithm["plus"])]
+        names = [
+            path.name if path.is_absolute() else path.as_posix() for path in map(Path, each_item(algorithm["plus"]))
+        ]
         algorithm["plus"] = names if len(names) > 1 else names[0]
     if file := baseline_file(stored):
         stored["against"] = Path(file).name
-    if (dataset := stored["dataset"]).get("sql"):
+    if isinstance(price := (dataset := stored["dataset"]).get("price"), str) and Path(price).is_absolute():
+        dataset["price"] = Path(price).name
+    if dataset.get("sql"):
         dataset["sql"] = fingerprint(dataset["sql"])
     elif "sql" in dataset and dataset[name := "file" if dataset["file"] else "path"]:
         dataset[name] = dataset["label"] = Path(dataset[name]).name

@@ -16,7 +16,7 @@ COUNTERS = ("candidates", "nodes", "records")
 STOPPED = ("timeout", "memory")
 _GROUPS = ("dataset", "algorithm")
 _ALWAYS_SHOWN = ("k", "min_utility", "ties", "time_limit", "threads")
-_EFFORT = ("time_limit", "memory_limit", "repeat_seconds", "max_repeats", "skip_after_limit")
+_EFFORT = ("time_limit", "memory_limit", "repeat_seconds", "max_repeats")
 _MEASURES = (
     *(
         "load_seconds",

@@ -86,6 +86,8 @@ def _cause(ratios: pd.Series) -> str:
 def _losses(printed: pd.DataFrame) -> str:
     shares = (printed["lost"].astype(float) / printed["true_patterns"].astype(float)).dropna()
     runs = counted(len(shares), "run")
+    if shares.empty:
+        return "TUS as the paper prints it, whose bounds can lose patterns, has no finished run here."
     if not shares.any():
         return f"TUS as the paper prints it lost no pattern in {runs}, though its bounds allow that."
     return (

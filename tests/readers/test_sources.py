@@ -4,8 +4,11 @@ import datetime
 import gzip
 import json
 import random
+import subprocess
+import sys
 
 import duckdb
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -163,3 +166,21 @@ def test_any_names_come_back_under_any_separator(tmp_path, separator):
 
 def test_the_file_may_still_be_given_as_path():
     assert len(tus.read(path=ROOT / "tests/inputs/closed_gap.txt")) == 2
+
+
+def test_parquet_parts_of_other_types(tmp_path):
+    first = LOG[:2].assign(t=pd.to_datetime(LOG["t"][:2], unit="D").dt.date, u=np.float32([2.5, 0.1]), unused=1)
+    first.astype({"i": "category"}).to_parquet(tmp_path / "1.parquet")
+    LOG[2:].assign(t=pd.Timestamp("2024-01-01 10:00"), unused="x").to_parquet(tmp_path / "2.parquet")
+    assert events(tus.read(tmp_path, **COLUMNS)) == [EVENTS[0], ("007", 1, "jam", 0.1), EVENTS[2]]
+
+
+def test_periods_and_uuids_in_parquet(tmp_path):
+    months = pd.period_range("2024-01", periods=2, freq="M")
+    table = pa.Table.from_pandas(pd.DataFrame({"t": months, "i": months, "u": 1}))
+    pq.write_table(table.append_column("c", pa.array([bytes(16)] * 2, pa.uuid())), tmp_path / "log.parquet")
+    flags = ["--sequence", "c", "--time", "t", "--item", "i", "--utility", "u", "-k", "1", "--within", "31d"]
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "tus", "mine", tmp_path / "log.parquet", *flags], text=True
+    )
+    assert "2024-01 -> 2024-02" in printed

@@ -62,7 +62,7 @@ def test_frames_queries_and_files_of_sequences(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "refused"),
     [
-        ({}, "returns time_unit price path"),
+        ({}, "returns time_unit price path decimal"),
         ({"time": None, "in_file_order": True}, "period time_unit date_order date_format"),
         ({"time": "q"}, "date_order period"),
         ({"frame": LOG.assign(t=pd.Timestamp(0))}, "time_unit date_order date_format"),

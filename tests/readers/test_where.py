@@ -17,6 +17,7 @@ LOG = pd.DataFrame(
         "u": [1, 2, 3, 4, 5, 6],
         "shop": ["north", "north", "south", "east", None, "south"],
         "rate": [1, 1.5] * 3,
+        "floor": ["1", "1.0", "", "2", "2", "2"],
         "paid": [True, False, True] * 2,
         "day": pd.to_datetime(["2024-01-01", "2024-01-02"] * 3),
     }
@@ -34,6 +35,7 @@ def read(log=LOG, **options):
         ({"Shop": "south", "t": "2"}, [5]),
         ({"shop": None}, [4]),
         ({"rate": "1"}, [0, 2, 4]),
+        ({"floor": "1"}, [0, 1]),
         ({"paid": "false"}, [1, 4]),
         ({"day": "2024-01-02", "i": "jam"}, [1, 5]),
     ],
@@ -97,5 +99,8 @@ def test_select():
     assert (part.sequence_names, part.items) == (["c", "a"], ["jam", "tea"])
     assert events(part) == events(read(LOG[LOG["c"] != "b"])) and len(read().select([])) == 0
     assert tus.mine(part, 1).transform(tus.datasets.load("paper").select({3, 2})).index.tolist() == [2, 3]
+    assert read(LOG.assign(c=["250", "250.0", "x"] * 2)).select(["250.0"]).sequence_names == ["250.0"]
+    with pytest.raises(tus.InputError, match="not a mask"):
+        tus.datasets.load("paper").select([True, True, True])
     with pytest.raises(tus.InputError, match="no sequence 'z'"):
         read().select(["a", "z"])

@@ -29,10 +29,14 @@ def looks_among(names: Iterable[Hashable]) -> list[str]:
     return [text.removesuffix(".0") for text in texts] if all(map(re.compile(WHOLE_NUMBER).fullmatch, texts)) else texts
 
 
-def places_among(known: Iterable[Hashable], names: Iterable[Hashable]) -> Array:
-    """The place of each name, by its look, or -1."""
-    places = {look: place for place, look in enumerate(looks_among(known))}
-    return np.array([places.get(look, -1) for look in looks_among(names)], np.int64)
+def places_among(known: Sequence[Hashable], names: Sequence[Hashable]) -> Array:
+    """The place of each name, or else of one that looks the same, or -1."""
+    exact = {name: place for place, name in enumerate(known)}
+    places = np.array([exact.get(name, -1) for name in names], np.int64)
+    if (places < 0).any() and {*map(type, known), *map(type, names)} != {int}:
+        alike = {look: place for place, look in enumerate(looks_among(known))}
+        places = np.where(places < 0, [alike.get(look, -1) for look in looks_among(names)], places)
+    return places
 
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")

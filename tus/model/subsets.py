@@ -18,6 +18,8 @@ REST = "rest"  # as a baseline
 
 def selected(db: Data, names: Iterable[Hashable]) -> Data:
     known, given = db.names_of(np.arange(len(db))), list(each_item(names))
+    if any(isinstance(name, bool | np.bool_) or not isinstance(name, Hashable) for name in given):
+        raise InputError("select takes the names of sequences, as in sequence_names, and not a mask")
     places = places_among(known.tolist(), given)
     if (places < 0).any():
         unknown = given[places.argmin()]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..model.errors import InputError
 from .formats import READERS
+from .formats.parquet import have_one_schema
 from .header import columns_to_load, find_column, numbered
 from .options import LogFormat
 from .parts import keys_of, parts_in
@@ -16,13 +17,13 @@ from .source import Source, blaming
 from .table import Table
 from .values.cells import PART_AND_ROW, LogColumn, stacked
 
-_MAY_LACK_FIELDS = (READERS["jsonl"], READERS["json"])
+_MAY_LACK_FIELDS = (READERS["jsonl"], READERS["json"], READERS["parquet"])
 
 
 def read_folder(source: Source, log: LogFormat) -> Table:
     parts = parts_in(source.path)
     names = [str(part.relative_to(source.path)) for part in parts]
-    if log.input_format == "parquet" or replace(source, path=parts[0]).is_parquet:
+    if replace(source, path=parts[0]).is_parquet and have_one_schema(parts, source):
         return READERS["parquet"].table(source, log)  # it reads the parts together, in less time and memory
     first, tables = None, []
     for part, name in zip(parts, names, strict=True):

@@ -81,14 +81,14 @@ class LogFormat(SimpleNamespace):
         return type(self)(**vars(self) | changes)
 
     def for_price_table(self) -> Self:
-        """Of the log's options, only the decimal mark applies to its price table."""
+        """Of the log's options, only the decimal mark applies to the cells of its price table."""
         blank: dict[str, Any] = dict.fromkeys(vars(self)) | {name: [] for name in (*_LISTS, "given")}
         return type(self)(**blank).but(decimal=self.decimal, is_price_table=True, where={})
 
     @property
     def price_is_table(self) -> bool:
         if isinstance(self.price, str):
-            return bool(Path(self.price).suffix) and Path(self.price).is_file()
+            return bool(Path(self.price).suffix) and Path(self.price).expanduser().is_file()
         return isinstance(self.price, PathLike) or any(
             hasattr(self.price, way) for way in ("items", "__arrow_c_stream__")
         )

@@ -13,7 +13,7 @@ def ranking_bytes(ranking: Ranking) -> bytes:
 
     frame = to_frame(ranking)
     spell = _one_type_for(ranking.db.items)
-    frame["itemsets"] = [[list(map(spell, itemset)) for itemset in pattern] for pattern in frame["itemsets"]]
+    frame["itemsets"] = frame["itemsets"].map(lambda pattern: [list(map(spell, itemset)) for itemset in pattern])
     frame.insert(0, "rank", ranking.ranks)
     return _bytes_of(frame)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 import pyarrow.dataset
@@ -24,6 +25,12 @@ _SAMPLE_ROWS = 256
 _CELL_BYTES = 4  # at least, however well it packs
 # Spark's timestamps reach the year 9999, and nanoseconds only 2262.
 _FORMAT = pyarrow.dataset.ParquetFileFormat(read_options={"coerce_int96_timestamp_unit": "us"})
+pa.array(pd.PeriodIndex([], freq="D"))  # teaches Arrow pandas' own types, which would otherwise be read as numbers
+
+
+def have_one_schema(files: list[Path], source: Source) -> bool:
+    first = _opened(files[0], source).physical_schema
+    return all(_opened(file, source).physical_schema == first for file in files[1:])
 
 
 def read(source: Source, log: LogFormat) -> Table:

@@ -20,6 +20,7 @@ from ..options import LogFormat
 from ..source import blaming
 from ..table import Table
 from ..values.cells import LogColumn, joined
+from ..values.numbers import looks_numeric
 from .assembly import assemble_rows
 from .baskets import unpack_baskets
 from .missing import complete_rows, mark_missing
@@ -94,6 +95,7 @@ def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Deci
     log = log if log.sequence else log.but(ids_are_rows=True)
     origin, items = _origin_of(columns, log), _names_in(columns, log.item, log)
     sequences = _names_in(columns, log.sequence, log) if log.sequence else _each_row(items.rows, origins)
+    _check_decimal(columns, log)
     places = origins if log.path is None else np.arange(len(origins), dtype=np.int32)
     times = read_times([columns[name] for name in log.time], places, log)
     del origins, places
@@ -115,6 +117,16 @@ def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Deci
         first, last = (str(times.moments[rank].date()) for rank in (times.ranks.min(), times.ranks.max()))
         origin = origin._replace(first=first, last=last)
     return replace(db, row_counts=counts, origin=origin._replace(counted_events=len(items.codes) * (constant == 1)))
+
+
+def _check_decimal(columns: Columns, log: LogFormat) -> None:
+    if log.decimal and not log.price_is_table:
+        amounts, times = ([columns[name] for name in names] for names in (log.amounts, log.time))
+        numeric = [*amounts, *(column for column in times if column.values.dtype.kind == "O" and looks_numeric(column))]
+        if all(column.values.dtype.kind in "iufb" and len(column.values) for column in numeric):
+            raise InputError(
+                "decimal is for numbers that are written as text, and no column used holds any: leave it out"
+            )
 
 
 def _names_in(columns: Columns, names: list[Hashable], log: LogFormat) -> LogColumn:

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ...model.amounts import Amounts
 from ...model.errors import InputError
+from ...model.limits import path_of
 from ..header import find_column, list_columns, plain
 from ..options import LogFormat
 from ..recognition import reader_for
@@ -25,7 +25,7 @@ def look_up_prices(items: LogColumn, log: LogFormat) -> Amounts:
     is_file = isinstance(table, str | PathLike)
     with blaming(str(table) if is_file else "the price table"):
         if is_file:
-            table = reader_for(source := Source.of(Path(table), log), table_format).table(source, table_format)
+            table = reader_for(source := Source.of(path_of(table), log), table_format).table(source, table_format)
         elif not hasattr(table, "items"):
             table = Table.of_stream(table, table_format)
         else:

@@ -118,7 +118,6 @@ def _spelling_of(column: LogColumn, log: LogFormat) -> Spelling:
 
 def _refuse_unused(spellings: list[Spelling], log: LogFormat) -> None:
     needs = {"date_format": "dates", "date_order": "dates", "time_unit": "numbers"}
-    needs |= {} if log.amounts or log.price_is_table else {"decimal": "numbers"}
     for name, needed in needs.items():
         if name in log.given and not {needed, "none"} & {*spellings}:
             what = "dates that are written as text" if needed == "dates" else "numbers"

@@ -50,8 +50,8 @@ def _equal(values: pd.Index, looks: pd.Series, wanted: Any) -> Array:
         return np.array([number_in(value) == number_in(wanted) for value in values], bool)
     if isinstance(values, pd.DatetimeIndex):
         return np.asarray(values == (wanted if isinstance(wanted, pd.Timestamp) else str(wanted)))
-    spelled = (looks == str(wanted).strip()).to_numpy(bool)
-    return spelled if spelled.any() else (looks == looks_among([wanted])[0]).to_numpy(bool)
+    spelled, (look,) = (looks == str(wanted).strip()).to_numpy(bool), looks_among([wanted])
+    return spelled if spelled.any() else looks.isin([look, f"{look}.0"]).to_numpy(bool)
 
 
 def in_words(log: LogFormat) -> str:

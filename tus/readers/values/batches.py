@@ -53,6 +53,9 @@ def regrouped(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[
 
 def _part_of(cells: pa.Array | pa.ChunkedArray, tidy: Tidy) -> _Part:
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    if isinstance(cells.type, pa.BaseExtensionType):  # such as UUIDs, and pandas' periods
+        codes, values = _part_of(cells.storage, tidy)
+        return _Part(codes, pa.ExtensionArray.from_storage(cells.type, values))
     if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type):
         return _Part(np.arange(len(cells), dtype=np.int32), cells)
     is_coded = pa.types.is_dictionary(cells.type)  # in an order of its own, and with values that no row has

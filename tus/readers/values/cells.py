@@ -110,6 +110,9 @@ def stacked(columns: list[LogColumn], rows: pd.Index) -> LogColumn:
     """The rows of each, one column after another."""
     values = [pd.Series(each.values) for each in columns]
     if len({each.dtype for each in values if len(each)}) > 1:  # or a float would round the integers beside it
+        values = [
+            each.astype(str).astype(float) if each.dtype == np.float32 else each for each in values
+        ]  # as it prints
         values = [each.astype(object) for each in values]
     distinct = LogColumn.of(pd.concat([each for each in values if len(each)] or values, ignore_index=True))
     new_codes = np.split(distinct.codes, np.cumsum(list(map(len, values))))

@@ -30,6 +30,8 @@ def parse_as(column: LogColumn, log: LogFormat) -> pd.DatetimeIndex:
     spelling, text = log.date_format, digits_of(column)
     if "%" not in str(spelling):
         raise InputError(f"date_format takes the codes of strptime, such as %d/%m/%Y, not {spelling!r}")
+    if "%p" in spelling and "%I" not in spelling:
+        raise InputError("in date_format, %p counts only beside %I, the hour from 1 to 12: give that in place of %H")
     if column.values.inferred_type in ("floating", "mixed-integer-float") and (cut := text.str.contains(r"\.")).any():
         raise column.fault(cut, "is stored as a number, and so has lost any last zero: store the column as text")
     for place, part in enumerate(spelling.split(" ")):

@@ -39,11 +39,14 @@ def with_lists_read(column: LogColumn, separator: str | None) -> pd.Series:
         if separator is None and (several := inner.str.contains(",")).any():
             raise column.fault(several, "may be one name or a list: for a list, give --item-separator ,")
         return cells if separator is None else inner
+    if text.str.fullmatch(r"\(.*,.*\]|\[.*,.*\)").any():  # intervals, such as (10, 20]
+        return cells
     if not are_all_bracketed and not (parses & text.str.contains(r"""['"]|^\[.*\d,? +-?\d""")).any():
         return cells
     if (broken := text.str.startswith("[") & ~parses & text.str.contains(r"""^\[\s*[\d'"]""")).any():
         raise column.fault(broken, "starts as a list, but is cut short or nested")
     read = [_parsed(cell) if fits else cell for cell, fits in zip(text.tolist(), parses.tolist(), strict=True)]
+    read = [list(cell) if separator and isinstance(cell, tuple) else cell for cell in read]
     return pd.Series(read, dtype=object) if holds_lists(pd.Series(read, dtype=object)) else cells
 
 

@@ -31,7 +31,7 @@ def looks_of(values: Any) -> pd.Series:
     ).str.strip()
     if not _is_ascii(text):
         text = text.str.normalize("NFC").str.replace(SPACES, " ", regex=True)
-    if text.str.endswith(".0").any() and (values.dtype.kind == "f" or text.str.fullmatch(WHOLE_NUMBER).all()):
+    if text.str.endswith(".0").any() and (values.dtype.kind == "f" or text.str.fullmatch(f"(?:{WHOLE_NUMBER})?").all()):
         return text.str.removesuffix(".0")
     return text
 

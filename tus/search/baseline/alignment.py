@@ -7,7 +7,7 @@ import numpy as np
 
 from ...model.database import QDatabase, assemble
 from ...model.errors import InputError, counted
-from ...model.items import looks_among
+from ...model.items import places_among
 from ...model.limits import MAX_TOTAL_UTILITY
 from ...native import Array
 
@@ -29,10 +29,7 @@ def are_paired(db: QDatabase, other: QDatabase, paired: bool | None) -> bool:
 def _twins_of(db: QDatabase, other: QDatabase) -> Array:
     """For each sequence of the data, the baseline's of the same name, or -1."""
     own, theirs = (each.names_of(np.arange(len(each))).tolist() for each in (db, other))
-    if {*map(type, own), *map(type, theirs)} != {int}:
-        own, theirs = looks_among(own), looks_among(theirs)
-    places = {name: place for place, name in enumerate(theirs)}
-    return np.array([places.pop(name, -1) for name in own], np.int64)
+    return places_among(theirs, own)
 
 
 def in_order_of(db: QDatabase, other: QDatabase) -> QDatabase:
