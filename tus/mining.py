@@ -5,7 +5,6 @@ from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
-from .analysis.rules import confidence_column
 from .model.amounts import as_amount
 from .model.database import QDatabase, check_database
 from .model.durations import Duration
@@ -137,6 +136,8 @@ def mine(
 def _result_of(ranking: Ranking, db: QDatabase, settings: dict[str, Any], constraints: Constraints) -> Result:
     result = as_result(ranking, db=db, settings=settings | constraints.settings)
     if "min_confidence" in constraints.values:
+        from .analysis.rules import confidence_column
+
         result.add_column(confidence_column(result))
     return result
 

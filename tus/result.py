@@ -6,10 +6,6 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from .analysis.coverage import summarise
-from .analysis.explain import matches, steps
-from .analysis.feature_table import feature_table
-from .analysis.report import result_content
-from .analysis.rules import rules_of
 from .model.database import QDatabase, check_database
 from .model.errors import InputError
 from .model.findings import Summary
@@ -79,6 +75,8 @@ class Result(Ranking):
             >>> result.transform(tus.Database.from_sequences([[{"b": 3}], [{"a": 1}, {"b": 1}]])).to_dict("list")
             {'a -> b': [0, 2], 'b': [3, 1]}
         """
+        from .analysis.feature_table import feature_table
+
         check_database("transform", db)
         return feature_table(self, db, bool(switch_of("sparse", sparse)))
 
@@ -132,6 +130,8 @@ class Result(Ranking):
             0         1     1    a        6
             1         1     2    b       10
         """
+        from .analysis.explain import matches
+
         self._need_data("matches")
         return matches(self.db, pattern, **Constraints(self.settings).match_rules)
 
@@ -147,6 +147,8 @@ class Result(Ranking):
             >>> result.steps(result[0])["sequences"].tolist()
             [2, 1]
         """
+        from .analysis.explain import steps
+
         self._need_data("steps")
         return steps(self.db, pattern, **Constraints(self.settings).match_rules)
 
@@ -161,6 +163,7 @@ class Result(Ranking):
               before after  utility  support  confidence
             0      a     b       16        1         0.5
         """
+        from .analysis.rules import rules_of
         from .writers.frame import sheet_frame
 
         self._need_data("rules")
@@ -187,6 +190,15 @@ class Result(Ranking):
 
     def _repr_html_(self) -> str:
         return table.as_html(self, _ROWS_SHOWN)
+
+
+def result_content(ranking: Ranking, format: str) -> Any:
+    """Only a format that shows a report pays for making one."""
+    if write_report := formats.writer_if_any("report", format):
+        from .analysis.report import report_of
+
+        return write_report(report_of(ranking))
+    return formats.writer("ranking", format)(ranking)
 
 
 def as_result(ranking: Ranking, **changes: Any) -> Result:

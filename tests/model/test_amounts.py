@@ -10,7 +10,7 @@ import pytest
 import tus
 from tus.model.amounts import to_text, units_reaching
 from tus.model.limits import MAX_TOTAL_UTILITY
-from tus.writers.formats import writers_of
+from tus.result import result_content
 
 COLUMNS = {"sequence": "who", "time": "when", "item": "what"}
 PRICES = [Decimal("1234.5678"), Decimal("1.11")]
@@ -49,7 +49,7 @@ def log(**columns):
 def test_decimals_are_mined_and_written_whole(build):
     result = tus.mine(build(), min_utility="1235.6778")
     assert [(str(pattern), pattern.utility) for pattern in result] == [("a -> b", 1235.6778)]
-    assert all("1235.6778" in write(result) for format, write in writers_of("ranking").items() if format != "parquet")
+    assert all("1235.6778" in result_content(result, format) for format in ("table", "csv", "json", "spmf"))
     assert len(tus.mine(build(), min_utility=Decimal("1235.67781"))) == 0
 
 

@@ -9,9 +9,9 @@ import pytest
 from cases import random_constraints
 
 import tus
-from tus.analysis.report import result_content
 from tus.model.origin import Terms
 from tus.native import HUGE, KernelError, entry_point, kernel
+from tus.result import result_content
 from tus.run.answer import Running, answer
 from tus.search.constraints import CONSTRAINTS, MATCH_RULES, Constraints
 from tus.search.constraints._declaration import COUNT, MatchRule, PatternConstraint

@@ -14,9 +14,9 @@ from conftest import public_data
 from oracle import CASES, check_against, p_value, seeded, sequences_of, some_algorithm
 
 import tus
-from tus.analysis.report import result_content
 from tus.experiments.small_databases import random_database
 from tus.native import bind
+from tus.result import result_content
 from tus.search.baseline.productive import is_product_at_least
 from tus.writers.formats import ENDINGS
 

@@ -17,9 +17,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tus
-from tus.analysis.report import result_content
 from tus.model.columns import Column, Exact
 from tus.model.pattern import parse
+from tus.result import result_content
 from tus.storage import write_text
 from tus.writers import table
 from tus.writers.display import cell_width

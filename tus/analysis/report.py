@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import islice
-from typing import Any
 
 from ..model.findings import Profile, Report
 from ..model.origin import Terms
@@ -11,7 +10,6 @@ from ..native import Array
 from ..search.baseline import tests_in_words
 from ..search.constraints import Constraints
 from ..search.matching.best_matches import Matches
-from ..writers.formats import writer, writers_of
 from .coverage import is_concentrated, summarise
 from .progression import Progression
 
@@ -19,14 +17,7 @@ _PROFILED = 1000  # patterns; each needs a pass over the data
 _MAIN_SEQUENCES, _STEPS = 5, 8
 
 
-def result_content(ranking: Ranking, format: str) -> Any:
-    """Only a format that shows a report pays for making one."""
-    if write_report := writers_of("report").get(format):
-        return write_report(_report_of(ranking))
-    return writer("ranking", format)(ranking)
-
-
-def _report_of(ranking: Ranking) -> Report:
+def report_of(ranking: Ranking) -> Report:
     conditions = Constraints(ranking.settings).in_words(Terms.of(ranking.data_facts))
     conditions += tests_in_words(ranking.settings)
     if not (ranking.has_data and len(ranking)):

@@ -3,20 +3,24 @@
 from argparse import ArgumentParser
 
 from .. import mining
-from ..analysis.explain import matches
 from ..database import read
 from ..readers.formats import KNOWN_FORMATS
 from ..search.request import ALGORITHMS
-from ..writers.formats import DEFAULT_FORMAT, Subject, writers_of
+from ..writers.formats import DEFAULT_FORMAT, ENDINGS
 from .flags import Flags, StoreOnce
 
 LOG_FLAGS = Flags(read, without=("file",))
 MINING_FLAGS = Flags(mining.mine, without=("client", "progress"), choices={"algorithm": ALGORITHMS})
-MATCH_FLAGS = Flags(matches)
+
+
+def match_flags() -> Flags:
+    from ..analysis.explain import matches
+
+    return Flags(matches)
 
 
 def mine(parser: ArgumentParser) -> None:
-    _add_files(parser, "ranking", "report")
+    _add_files(parser)
     goal = parser.add_mutually_exclusive_group(required=True)
     constraints, running = parser.add_argument_group("constraints"), parser.add_argument_group("running")
     baseline = parser.add_argument_group("baselines")
@@ -35,21 +39,21 @@ def mine(parser: ArgumentParser) -> None:
 
 
 def explain(parser: ArgumentParser) -> None:
-    _add_files(parser, "explanation")
+    _add_files(parser)
     parser.add_argument("-p", "--pattern", required=True, help="as tus prints it: 'a -> (b, c)'")
     parser.add_argument("--steps", action="store_true", help="say how far sequences get, and what follows each element")
-    MATCH_FLAGS.add_to(parser)
+    match_flags().add_to(parser)
 
 
 def stats(parser: ArgumentParser) -> None:
-    _add_files(parser, "figures")
-
-
-def convert(parser: ArgumentParser) -> None:
     _add_files(parser)
 
 
-def _add_files(parser: ArgumentParser, *subjects: Subject) -> None:
+def convert(parser: ArgumentParser) -> None:
+    _add_files(parser, has_formats=False)
+
+
+def _add_files(parser: ArgumentParser, has_formats: bool = True) -> None:
     parser.register("action", None, StoreOnce)
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument(
@@ -61,11 +65,9 @@ def _add_files(parser: ArgumentParser, *subjects: Subject) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=_unless_dash, help="write here, and not to standard output"
     )
-    if subjects:
-        summary = f"default: as the output's ending says, or {DEFAULT_FORMAT}"
-        parser.add_argument(
-            "--format", choices=[format for each in subjects for format in writers_of(each)], help=summary
-        )
+    if has_formats:
+        summary = f"default: as the output's ending says, or {DEFAULT_FORMAT}; html and spmf hold only patterns"
+        parser.add_argument("--format", choices=ENDINGS, help=summary)
 
 
 def _unless_dash(name: str) -> str | None:

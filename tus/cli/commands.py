@@ -7,17 +7,14 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from .. import mining
-from ..analysis.explain import event_columns, find_matches, find_steps, itemsets_of
-from ..analysis.report import result_content
-from ..analysis.rules import rules_of
 from ..model.errors import InputError, counted
 from ..model.subsets import REST, rest_of
+from ..result import result_content
 from ..search.constraints import Constraints
 from ..writers import table
-from ..writers.explanation import explanation_of
 from ..writers.formats import writer
 from ..writers.spmf_database import database_text
-from .arguments import MATCH_FLAGS, MINING_FLAGS
+from .arguments import MINING_FLAGS, match_flags
 from .files import baseline_file, emit, load, note_counts, output_format, read_noting
 
 # A summary takes a pass over the data for each pattern.
@@ -40,14 +37,19 @@ def mine(arguments: Namespace) -> bool:
     with _client(arguments.scheduler) as client:
         result = mining.mine(db, client=client, **options)
     on_terminal = sys.stdout.isatty() and not arguments.output
-    if format == "table" and on_terminal and not write_rules:
+    notes = result.notes
+    if write_rules:
+        from ..analysis.rules import rules_of
+
+        emit(arguments, [write_rules(rules := rules_of(result))])
+        notes.append(counted(len(rules.labels["before"]), "rule"))
+    elif format == "table" and on_terminal:
         emit(arguments, [table.ranking_text(result, shutil.get_terminal_size().columns)])
+        notes = []  # the table has them
     else:
-        emit(arguments, [write_rules(rules := rules_of(result)) if write_rules else result_content(result, format)])
-        if write_rules:
-            print(counted(len(rules.labels["before"]), "rule"), file=sys.stderr)
-        for note in result.notes:
-            print(note, file=sys.stderr)
+        emit(arguments, [result_content(result, format)])
+    for note in notes:
+        print(note, file=sys.stderr)
     if arguments.plot:
         result.plot(arguments.plot)
     stats = result.stats
@@ -63,6 +65,9 @@ def mine(arguments: Namespace) -> bool:
 
 
 def explain(arguments: Namespace) -> bool:
+    from ..analysis.explain import event_columns, find_matches, find_steps, itemsets_of
+    from ..writers.explanation import explanation_of
+
     write, db = (
         writer("sheet" if arguments.steps else "explanation", output_format(arguments), arguments.format),
         load(arguments),
@@ -71,7 +76,7 @@ def explain(arguments: Namespace) -> bool:
         for item in itemset:
             if db.code_of(item) is None:
                 raise InputError(db.no_such_item(item))
-    rules = Constraints(MATCH_FLAGS.values(arguments))
+    rules = Constraints(match_flags().values(arguments))
     if arguments.steps:
         emit(arguments, [write(find_steps(db, arguments.pattern, rules))])
     else:
@@ -81,7 +86,7 @@ def explain(arguments: Namespace) -> bool:
 
 
 def stats(arguments: Namespace) -> bool:
-    write = writer("figures", output_format(arguments))
+    write = writer("figures", output_format(arguments), arguments.format)
     emit(arguments, [write(load(arguments).describe())])
     return True
 

@@ -2,7 +2,6 @@
 
 The module has `ranking_text` or `report_text`, and may have `explanation_text`, `figures_text` and `sheet_text`.
 A binary format has `ranking_bytes` and so on.
-The command line imports it to see which, so it should import heavy libraries inside those.
 """
 
 from collections.abc import Callable
@@ -25,21 +24,20 @@ ENDINGS: dict[str, tuple[str, ...]] = {
 }
 
 
-def writers_of(subject: Subject) -> dict[str, Callable[[Any], Any]]:
-    """By format."""
-    modules = {format: vars(import_module(f".{format}", __package__)) for format in ENDINGS}
-    found = {format: names.get(f"{subject}_text", names.get(f"{subject}_bytes")) for format, names in modules.items()}
-    return {format: write for format, write in found.items() if write}
+def writer_if_any(subject: Subject, format: str) -> Callable[[Any], Any] | None:
+    names = vars(import_module(f".{format}", __package__))
+    return names.get(f"{subject}_text", names.get(f"{subject}_bytes"))
 
 
 def writer(subject: Subject, format: str, asked: str | None = None) -> Callable[[Any], Any]:
     """Figures in a .txt file, which SPMF's format cannot hold, are written as a table, unless that was `asked` for."""
-    writers = writers_of(subject)
-    if format not in writers and format in writers_of("report"):
+    if write := writer_if_any(subject, format):
+        return write
+    if writer_if_any("report", format):
         raise InputError("only a list of patterns makes a page: end the file in .csv, .json or .txt")
-    if asked is not None and asked not in writers:
+    if asked is not None:
         raise InputError(f"the {asked} format holds only a list of patterns")
-    return writers.get(format, writers[DEFAULT_FORMAT])
+    return writer(subject, DEFAULT_FORMAT)
 
 
 def as_bytes(content: str | bytes) -> bytes:

@@ -5,6 +5,7 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
+import jinja2
 import numpy as np
 
 from ..model.amounts import to_text
@@ -23,8 +24,6 @@ _NOTATION = TEXT._replace(between_itemsets=" \u2192 ")
 
 
 def report_text(report: Report) -> str:
-    import jinja2
-
     ranking, words, folder = report.ranking, Words(report), Path(__file__).parent
     style, script = ((folder / f"report.{ending}").read_text("utf-8") for ending in ("css", "js"))
     environment = jinja2.Environment(

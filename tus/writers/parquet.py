@@ -3,14 +3,15 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
+import pandas as pd
+
 from ..model.ranking import Ranking
 from ..model.sheet import Sheet
 from .explanation import Explanation
+from .frame import sheet_frame, to_frame
 
 
 def ranking_bytes(ranking: Ranking) -> bytes:
-    from .frame import to_frame
-
     frame = to_frame(ranking)
     spell = _one_type_for(ranking.db.items)
     frame["itemsets"] = frame["itemsets"].map(lambda pattern: [list(map(spell, itemset)) for itemset in pattern])
@@ -19,8 +20,6 @@ def ranking_bytes(ranking: Ranking) -> bytes:
 
 
 def sheet_bytes(sheet: Sheet) -> bytes:
-    from .frame import sheet_frame
-
     return _bytes_of(sheet_frame(sheet))
 
 
@@ -43,6 +42,4 @@ def _one_type_for(names: Iterable[Hashable]) -> Any:
 
 
 def _bytes_of(table: Any) -> bytes:
-    import pandas as pd
-
     return bytes((table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)).to_parquet(index=False))
