@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from types import NoneType
+from typing import Any, Union, get_args, get_origin
 
 import tus
 from tus.generators.quest import generate
@@ -88,7 +89,9 @@ def _call(name: str, parameters: list[inspect.Parameter]) -> str:
 def _type(annotation: Any) -> str:
     """Spelled the same by every version of Python."""
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
-    text = re.sub(r"^Optional\[(.*)\]$", r"\1 | None", text.replace("typing.", ""))
+    text = text.replace("typing.", "")
+    if get_origin(annotation) is Union:
+        return f"`{' | '.join(_type(None if each is NoneType else each).strip('`') for each in get_args(annotation))}`"
     return f"`{_MODULE_PREFIX.sub('', text)}`"
 
 

@@ -33,7 +33,7 @@ def mine(
     min_utility: float | Decimal | str | None = None,
     algorithm: str | Collection[str] = "fast",
     ties: Literal["first", "drop", "keep"] = "first",
-    against: QDatabase | Shuffle | Literal["rest"] | None = None,
+    against: QDatabase | Literal[Shuffle, "rest"] | None = None,
     seed: int | None = None,
     alpha: float | None = None,
     productive: bool | None = None,

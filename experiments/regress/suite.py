@@ -73,7 +73,10 @@ def _hand_on(way: str) -> Benchmark:
         load = partial(tus.load, "result.json")  # first, so that a tree without it writes nothing
         result.write("result.json")
         return load
-    return partial(result.transform, result.db) if way == "transform" else partial(result.write, os.devnull, "html")
+    if way == "transform":
+        return partial(result.transform, result.db)
+    result.steps(result[0])  # a tree without this writes a page that follows no step, which is less work
+    return partial(result.write, os.devnull, "html")
 
 
 def _generate(_: str) -> Benchmark:
@@ -91,7 +94,7 @@ _GROUPS = (
     ("Read", _read_messy, ("returns",)),
     ("Ask", _ask, tuple(_QUESTIONS)),
     ("Dense", _insertion, ("groceries",)),
-    ("Result", _hand_on, ("transform", "report", "load")),
+    ("Result", _hand_on, ("transform", "report with steps", "load")),
     ("Generate", _generate, ("quest",)),
     ("Command", _command, ("--help", "mine --dataset paper -k 7")),
 )

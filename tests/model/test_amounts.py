@@ -14,11 +14,12 @@ from tus.result import result_content
 
 COLUMNS = {"sequence": "who", "time": "when", "item": "what"}
 PRICES = [Decimal("1234.5678"), Decimal("1.11")]
+SIGNALS = "Clamped DivisionByZero FloatOperation Inexact InvalidOperation Overflow Rounded Subnormal Underflow"
 CONTEXTS = {
     "default": Context(),
     "low precision": Context(prec=3),
     "rounding down": Context(prec=2, rounding=decimal.ROUND_FLOOR),
-    "every trap": Context(prec=3, traps=list(Context().traps)),
+    "every trap": Context(prec=3, traps=[getattr(decimal, name) for name in SIGNALS.split()]),
     "no traps": Context(traps=[]),
     "small exponents": Context(Emin=-1, Emax=1, clamp=1, capitals=0),
 }

@@ -98,7 +98,7 @@ def opened(browser, tmp_path):
     page, requests, errors = browser.new_page(viewport={"width": 360, "height": 700}), set(), []
     page.on("request", lambda request: requests.add(request.url))
     page.on("console", lambda message: errors.append(message.text))
-    page.on("pageerror", errors.append)
+    page.on("pageerror", lambda error: errors.append(error))
 
     def open_page(result):
         result.write(tmp_path / "report.html")

@@ -111,7 +111,9 @@ class QDatabase:
 
     def codes_of(self, items: Sequence[Hashable]) -> Array:
         """With NO_ITEM for those that it lacks."""
-        codes = map(self._code_of, items, looks_among(items))
+        codes = list(map(self._codes.get, items))
+        if None in codes:
+            codes = list(map(self._code_of, items, looks_among(items)))
         return np.array([NO_ITEM if code is None else code for code in codes], np.int32)
 
     @cached_property

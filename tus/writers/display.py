@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
+from operator import eq
 
 _NARROWEST_TEXT = 24
 
@@ -32,7 +32,7 @@ def distinct_labels(texts: Sequence[str], width: int) -> list[str]:
     uses, third = Counter(labels), (width - 10) // 3
     clashing = sorted((index for index, label in enumerate(labels) if uses[label] > 1), key=texts.__getitem__)
     pairs = pairwise(texts[index] for index in clashing)
-    shared = [0, *(len(commonprefix(pair)) for pair in pairs), 0]  # noqa: RUF071
+    shared = [0, *(len(list(takewhile(bool, map(eq, *pair)))) for pair in pairs), 0]
     for place, index in enumerate(clashing):
         text, parting = texts[index], max(shared[place : place + 2])
         start = max(parting - third // 2, third // 2)

@@ -158,7 +158,8 @@ def _lay_out_blocks(scores: DenseScores, most_sums: int) -> None:
         block.first_row, block.at = row, progress.size
         block.first = block.stop = min(max(progress.row_stop - row, 0), rows)
         if progress.row_stop >= row:
-            fitting = max((most_sums - progress.size) // max(width, 1), progress.size == 0 or progress.stage == _PAIRS)
+            at_least = int(progress.size == 0 or progress.stage == _PAIRS)
+            fitting = max((most_sums - progress.size) // max(width, 1), at_least)
             block.stop = min(block.first + fitting, rows)
         progress.size += (block.stop - block.first) * width
         progress.row_stop += block.stop - block.first
