@@ -9,6 +9,7 @@ import numpy as np
 from ..model.database import QDatabase
 from ..model.errors import InputError
 from ..model.ranking import Ranking
+from ..model.steps import NO_ITEM
 from ..model.subsets import refuse_other_case
 from ..native import Array
 from ..search.constraints import Constraints
@@ -24,11 +25,11 @@ def feature_table(ranking: Ranking, db: QDatabase, sparse: bool) -> "pd.DataFram
 
     if not sparse:
         _check_room(len(db), len(ranking))
-    refuse_other_case(
-        [ranking.db.items[code] for code in ranking.patterns.used_items()], ranking.db, db, "the new data"
-    )
+    if ((codes := db.codes_of(ranking.db.items)) == NO_ITEM).any():
+        listed = [ranking.db.items[code] for code in ranking.patterns.used_items()]
+        refuse_other_case(listed, ranking.db, db, "the new data")
     finder = MatchFinder(db, Constraints(ranking.settings).limits_in(db))
-    shares = finder.shares(ranking.patterns.recoded(db.codes_of(ranking.db.items)))
+    shares = finder.shares(ranking.patterns.recoded(codes))
     values: Array = shares.utilities / 10**db.decimals if db.decimals else shares.utilities
     rows = pd.Index(db.names_of(np.arange(len(db))), name="sequence", tupleize_cols=False)
     if sparse:
