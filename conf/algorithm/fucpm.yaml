@@ -1,4 +1,4 @@
-# FUCPM starts the miner of contiguous patterns on {input} at the threshold {share}, and prints its statistics.
+# FUCPM starts the miner of contiguous patterns on {input} at the threshold {unrounded_share}, and prints its statistics.
 label: FUCPM (ξ*)
 name: fucpm
 command: ${oc.env:FUCPM,null}

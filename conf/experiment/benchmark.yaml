@@ -18,9 +18,9 @@ plan:
     algorithm: [cli, fucpm]
   rules:
     - dataset: [leviathan]
-      min_utility: [5000]
+      min_utility: [20000]
       <<: &rules {min_confidence: [0.6], max_copies: [1], algorithm: [cli_rules, rsc]}
-    - {dataset: [sign], min_utility: [20000], <<: *rules}
+    - {dataset: [sign], min_utility: [30000], <<: *rules}
     - {dataset: [kosarak10k], min_utility: [19000], <<: *rules}
   large_k: {dataset: [ds2, foodmart, leviathan, sign, scalability10k, kosarak10k], algorithm: [fast], k: [10000]}
   ablation:

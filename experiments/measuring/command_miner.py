@@ -31,7 +31,7 @@ def check_takes(algorithm: Settings, question: Settings) -> None:
         fields = {field for _, field, _, _ in Formatter().parse(str(algorithm["command"]))}
     except ValueError as error:
         raise InputError(f"cannot fill in the command ({error})") from error
-    fields |= {"min_utility"} if "share" in fields else set()
+    fields |= {"min_utility"} if fields & {"share", "unrounded_share"} else set()
     for name, value in algorithm.get("fixed", {}).items():
         if question.get(name) != value:
             raise InputError(f"{algorithm['label']} needs {name}={value}")
@@ -46,8 +46,9 @@ def run(config: Settings, question: Settings, data: Data, folder: Path) -> Outco
     values |= {"python": sys.executable, "input": _input_for(config["algorithm"], data.file), "output": answer}
     if config["min_utility"] is None:
         values.setdefault("k", config["k"])  # a miner that is given ξ* may want k too
-    if "min_utility" in question:  # half a unit more, for miners that round the share times the total down
-        values["share"] = f"{(question['min_utility'] + 0.5) / (data.facts['total_utility'] or 1):.17f}"
+    if "min_utility" in question:  # half a unit off, so that no rounding moves the threshold
+        for name, half in {"share": 0.5, "unrounded_share": -0.5}.items():
+            values[name] = f"{(question['min_utility'] + half) / (data.facts['total_utility'] or 1):.17f}"
     flags = [word for name, value in {**question, "threads": config["threads"]}.items() for word in _flag(name, value)]
     command = []
     for word in words_of(config["algorithm"]):

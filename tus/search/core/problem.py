@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from enum import Flag, auto
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from ...model.database import QDatabase, has_losses
 from ...model.errors import InputError
 from ...model.limits import UNLIMITED
@@ -132,6 +134,13 @@ class Problem(NamedTuple):
     @property
     def has_losses(self) -> bool:
         return has_losses(self.data.entries)
+
+    @property
+    def matches_substrings(self) -> bool:
+        """Whether a match is a run of adjacent entries, as in a clickstream under `max_gap=1`."""
+        reach = self.limits.first_before
+        is_contiguous = len(reach) > 0 and bool((np.arange(len(reach)) - reach <= 1).all())
+        return is_contiguous and bool((np.diff(self.data.itemset_start) <= 1).all())
 
 
 def prepare(question: Question, goal: Goal) -> Problem:

@@ -198,6 +198,8 @@ def _is_held_once(matcher: Matcher, search: Search, length: int) -> bool:
 def switch_on(problem: Problem) -> Problem:
     if Twins.INSIDE not in problem.twins:
         return problem
+    if problem.matches_substrings and problem.find(Closed) is None:  # those are too few to be worth recovering
+        return problem
     barred = [entries for marking in problem.barred_entries if (entries := marking(problem.data)).any()]
     is_barred = np.bitwise_or.reduce(barred) if barred else np.empty(0, np.uint8)
     between = Twins.BETWEEN | Twins.BRIDGING if problem.limits.has_gap_limit else Twins.BETWEEN

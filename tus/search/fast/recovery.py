@@ -221,4 +221,6 @@ def _settle_ties(run: Run) -> bool:
 
 def switch_on(problem: Problem) -> Problem:
     """A pattern that dominance skips is never closed, so under `closed` there is nothing to recover."""
-    return problem.plus(Recovery()).planned_by(Recoverer) if problem.find(Closed) is None else problem
+    if problem.find(Closed) is not None or problem.matches_substrings:  # a substring less an item is seldom one
+        return problem
+    return problem.plus(Recovery()).planned_by(Recoverer)
