@@ -99,11 +99,14 @@ def _time_whole_process(config: Settings, question: Settings, data: Data) -> Rec
 
 
 def _run_command(config: Settings, question: Settings, data: Data, folder: Path) -> Record:
-    algorithm, times, peak = config["algorithm"], list[float](), 0.0
+    algorithm, times, peak, has_compiled = config["algorithm"], list[float](), 0.0, False
     while worker.repeats_again(times, config):
         outcome = command_miner.run(config, question, data, folder)
         if outcome.status != "ok":
             return _unfinished(outcome)
+        if not has_compiled and "tus: compiling" in outcome.output:  # a kernel that the warm-up did not need
+            has_compiled = True
+            continue
         times.append(outcome.seconds)
         peak = max(peak, outcome.peak_mb)
     try:

@@ -250,3 +250,12 @@ def test_a_peer_gets_its_own_spelling_and_only_its_own_question(bench, monkeypat
     assert "needs max_gap=1" in bench("dataset=file", "algorithm=fucpm")[2]
     rules = ("dataset=file", "min_utility=1", "min_confidence=0.5")
     assert [record["patterns"] for record in bench("-m", *rules, "algorithm=cli_rules")[3]] == [3]
+
+
+def test_a_command_that_had_to_compile_is_timed_again(bench, monkeypatch):
+    monkeypatch.setenv(
+        "TUS_COMMAND", "sh -c 'echo {input} >> calls; touch {output}; [ -e warm ] || echo tus: compiling; touch warm'"
+    )
+    (record,) = bench("dataset=file", "algorithm=command", "k=1")[3]
+    timed = [line for line in Path("calls").read_text().splitlines() if record["data"]["sha256"][:16] in line]
+    assert (len(timed), len(record["times"])) == (2, 1)
