@@ -40,14 +40,14 @@ figures: $(READY) ## Redraw the figures and reports from their records
 	$(BIN)/tus-bench experiment=reproduce redraw=true $(OVERRIDES)
 	$(if $(OUT),,$(BIN)/tus-bench experiment=benchmark redraw=true)
 
-benchmark: $(READY) ## Time the suite into docs/benchmark/, beside the peers that TKCM, HUSP_SP, FUCPM and RSC start
+benchmark: $(READY) ## Time the suite into docs/benchmark/, beside the peers whose commands are given
 	$(BIN)/tus-bench experiment=benchmark $(OVERRIDES)
 
 cluster-speedup: $(READY) ## Measure two Dask workers against one, and estimate 8 and 64
 	$(BIN)/python -m tus.experiments.cluster_speedup $(ARGS)
 
 PYTEST = $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
-ORACLE = tests/search/test_oracle.py tests/search/test_dense.py tests/search/test_questions.py tests/search/test_findings.py
+ORACLE = tests/search/test_oracle.py tests/search/test_dense.py tests/search/test_questions.py tests/search/test_findings.py tests/search/test_measures.py
 
 test: $(READY) ## Run the tests, but for the slow ones
 	$(PYTEST) -m "not slow" $(ARGS)

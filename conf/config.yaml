@@ -12,6 +12,7 @@ dataset:
 
 k: 100
 min_utility: null   # in place of k, in the data's own units or as a share of the total: 1.5%
+rank_by: null       # utility by default; support, occasions, average, or the .py file of a measure
 ties: drop
 against: null       # baskets, order, items, rest, or a file that is read as dataset=file is
 seed: null          # for that shuffle

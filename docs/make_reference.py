@@ -33,7 +33,7 @@ _BEYOND_ALL = {
 }
 # For other modules of tus, and so without a leading underscore.
 _INTERNAL = {
-    "add_column",
+    "add_columns",
     "assign",
     "origin",
     "part",
@@ -49,6 +49,7 @@ _INTERNAL = {
     "first_itemsets",
     "names_of",
     "itemsets_at",
+    "itemsets_of",
     "keeping",
     "no_such_item",
     "spmf_ids",

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +15,27 @@ from .fingerprint import fingerprint
 
 Record = dict[str, Any]  # what is kept of one run, or a part of that
 Settings = dict[str, Any]  # a Hydra config, or a part of one
-Patterns = list[tuple[Any, str]]  # each utility in the data's units, with numbered items as in "1 4|2"
+Patterns = list[tuple[Any, str]]  # each score, with amounts in the data's units, and with numbered items as in "1 4|2"
 
-SPMF = {"line": r"(?P<pattern>.*) #UTIL: (?P<utility>-?\d+)(?: #.*)?", "between_itemsets": " -1"}
+_TAGS = {"support": "SUP", "occasions": "OCCASIONS", "average": "AVERAGE"}
+_SCORE_DIGITS = 6  # to which a score that is no whole number is compared
 CANDIDATES = r"(?im)^[^\d\n]*\bcandidates?\b[^\d\n]*(\d[\d,]*)\s*$"  # a line such as "Candidates: 1,234"
 PATTERNS_FILE = "patterns.json"
 
 
 class UnreadableAnswerError(Exception):
     """A miner ended, but what it gave is not an answer."""
+
+
+def spmf_form(rank_by: Any = None) -> Settings:
+    """How SPMF lists patterns. A measure that has no tag here is compared by its utilities."""
+    line = rf"(?P<pattern>[^#\n]*)(?: #.*)? #{_TAGS.get(rank_by, 'UTIL')}: (?P<utility>-?[\d.]+)(?: #.*)?"
+    return {"line": line, "between_itemsets": " -1"}
+
+
+def comparable(score: Any) -> int | float:
+    rounded = round(Fraction(score), _SCORE_DIGITS)
+    return int(rounded) if rounded.denominator == 1 else float(rounded)
 
 
 def spell(itemsets: Iterable[Iterable[Any]]) -> str:
@@ -35,7 +48,8 @@ def parse(listing: str, how: Settings) -> Patterns:
     try:
         for line in re.finditer(f"^{how['line']}$", listing, re.MULTILINE):
             itemsets = (re.findall(r"\d+", text) for text in line["pattern"].split(how["between_itemsets"]))
-            patterns.append((int(line["utility"]), spell(itemsets)))
+            score = line["utility"]
+            patterns.append((int(score) if score.isdigit() else comparable(score), spell(itemsets)))
     except (re.error, LookupError, ValueError) as error:
         raise InputError(
             f"`answer` needs `between_itemsets`, and a `line` with the groups `pattern` and `utility`: {error}"
@@ -65,7 +79,7 @@ def reported_candidates(printed: str, algorithm: Settings) -> Record:
 
 
 def patterns_of(result: Result) -> Patterns:
-    return parse(spmf.ranking_text(result), SPMF)
+    return parse(spmf.ranking_text(result), spmf_form(result.ranked_by))
 
 
 def summarise_result(result: Result) -> Record:

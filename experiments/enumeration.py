@@ -1,26 +1,28 @@
-"""The oracle: every pattern's utility by exhaustive enumeration, straight from the definitions."""
+"""The oracle: every pattern's figures by exhaustive enumeration, straight from the definitions."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from fractions import Fraction
+from inspect import signature
 from itertools import combinations
 from typing import Any
 
 Sequence = list[dict[Any, Any]]
 Itemsets = tuple[tuple[Any, ...], ...]
-Row = tuple[Itemsets, Any, int]  # a pattern, its utility and its support
+Row = tuple[Itemsets, Any, int]  # a pattern, its score and its support
+Match = tuple[Any, tuple[int, ...]]  # its utility, and the place of each element
 
 
-def best_matches(
+def all_matches(
     sequence: Sequence,
     max_gap: int | None = None,
     min_wait: Any = None,
     max_wait: Any = None,
     within: Any = None,
     times: Any = None,
-) -> dict[Itemsets, Any]:
-    """The highest utility of each pattern that the sequence holds. Without `times`, they count its itemsets."""
+) -> dict[Itemsets, list[Match]]:
+    """Of each pattern that the sequence holds. Without `times`, they count its itemsets."""
     times = range(len(sequence)) if times is None else times
     choices = [
         [
@@ -30,25 +32,50 @@ def best_matches(
         ]
         for itemset in sequence
     ]
-    best: dict[Itemsets, Any] = {}
+    matches: dict[Itemsets, list[Match]] = defaultdict(list)
 
-    def extend(pattern: Itemsets, utility: Any, first: int, last: int) -> None:
-        for position in range(last + 1, len(sequence)):
-            if pattern and max_gap and position - last > max_gap:
+    def extend(pattern: Itemsets, utility: Any, places: tuple[int, ...]) -> None:
+        for position in range(places[-1] + 1 if places else 0, len(sequence)):
+            if pattern and max_gap and position - places[-1] > max_gap:
                 break
-            if pattern and max_wait is not None and times[position] - times[last] > max_wait:
+            if pattern and max_wait is not None and times[position] - times[places[-1]] > max_wait:
                 break
-            if pattern and within is not None and times[position] - times[first] > within:
+            if pattern and within is not None and times[position] - times[places[0]] > within:
                 break
-            if pattern and min_wait is not None and times[position] - times[last] < min_wait:
+            if pattern and min_wait is not None and times[position] - times[places[-1]] < min_wait:
                 continue
             for items, gain in choices[position]:
-                longer = (*pattern, items)
-                best[longer] = max(best.get(longer, utility + gain), utility + gain)
-                extend(longer, utility + gain, first if pattern else position, position)
+                match = utility + gain, (*places, position)
+                matches[longer := (*pattern, items)].append(match)
+                extend(longer, *match)
 
-    extend((), 0, -1, -1)
-    return best
+    extend((), 0, ())
+    return matches
+
+
+def best_matches(sequence: Sequence, **rules: Any) -> dict[Itemsets, Any]:
+    """The highest utility of each pattern that the sequence holds."""
+    return {pattern: max(matches)[0] for pattern, matches in all_matches(sequence, **rules).items()}
+
+
+def occasions(sequence: Sequence, **rules: Any) -> dict[Itemsets, list[Match]]:
+    """The next is the match that ends first, among those that start after the last; of those, the latest."""
+    found: dict[Itemsets, list[Match]] = {}
+    for pattern, matches in all_matches(sequence, **rules).items():
+        taken = found[pattern] = []
+        for utility, places in sorted(matches, key=lambda match: (match[1][-1], -sum(match[1]))):
+            if not taken or places[0] > taken[-1][1][-1]:
+                taken.append((utility, places))
+    return found
+
+
+def all_occasions(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, list[Any]]:
+    """What each occasion of each pattern earns."""
+    earned = defaultdict(list)
+    for place, sequence in enumerate(sequences):
+        for pattern, taken in occasions(sequence, times=times and times[place], **rules).items():
+            earned[pattern] += [utility for utility, _ in taken]
+    return earned
 
 
 def all_patterns(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, tuple[Any, int]]:
@@ -79,7 +106,7 @@ def deletions(pattern: Itemsets) -> Iterator[Itemsets]:
             yield (*pattern[:place], *([rest] if rest else []), *pattern[place + 1 :])
 
 
-def allowed_patterns(
+def passing_patterns(
     sequences: list[Sequence],
     min_support: float = 1,
     min_length: int = 1,
@@ -94,7 +121,7 @@ def allowed_patterns(
     exclude: Collection[Any] = (),
     **rules: Any,
 ) -> list[Row]:
-    """(pattern, utility, support) for each positive pattern that meets the constraints, in the fixed order."""
+    """(pattern, utility, support) for each pattern that meets the constraints."""
     allowed, least = {}, min_support if min_support >= 1 else math.ceil(Fraction(str(min_support)) * len(sequences))
     figures = all_patterns(sequences, **rules)
     for pattern, (utility, support) in figures.items():
@@ -114,17 +141,29 @@ def allowed_patterns(
         for shorter in deletions(pattern)
         if holders[shorter] == holders[pattern]
     }
-    listed = [
-        (pattern, utility, support)
-        for pattern, (utility, support) in allowed.items()
-        if utility > 0 and pattern not in absorbed
-    ]
-    return sorted(listed, key=list_order)
+    return [(pattern, *figures) for pattern, figures in allowed.items() if pattern not in absorbed]
+
+
+def allowed_patterns(sequences: list[Sequence], rank_by: str = "utility", **constraints: Any) -> list[Row]:
+    """Those of them whose score is positive, with that score, in the fixed order."""
+    rows = passing_patterns(sequences, **constraints)
+    if rank_by == "support":
+        rows = [(pattern, support, support) for pattern, _, support in rows]
+    elif rank_by == "average":
+        rows = [(pattern, Fraction(utility, sum(map(len, pattern))), support) for pattern, utility, support in rows]
+    elif rank_by == "occasions":
+        earned = all_occasions(sequences, **rules_among(constraints))
+        rows = [(pattern, len(earned[pattern]), support) for pattern, _, support in rows]
+    return sorted((row for row in rows if row[1] > 0), key=list_order)
+
+
+def rules_among(constraints: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in constraints.items() if name in signature(all_matches).parameters}
 
 
 def list_order(row: Row) -> tuple[Any, ...]:
-    steps = [(item, place == 0) for itemset in row[0] for place, item in enumerate(itemset)]
-    return -row[1], len(steps), steps
+    extensions = [(item, place == 0) for itemset in row[0] for place, item in enumerate(itemset)]
+    return -row[1], len(extensions), extensions
 
 
 def top(ranked: list[Row], k: int | None = None, ties: str = "first", min_utility: Any = None) -> list[Row]:

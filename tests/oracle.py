@@ -5,18 +5,19 @@ and TUS_ORACLE_SEED the first of their seeds.
 import math
 import os
 import random
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import zip_longest
 
 import pytest
-from cases import TIES, random_constraints, rows
+from cases import TIES, random_constraints
 
 import tus
 from tus.experiments import enumeration
 from tus.experiments.small_databases import random_database
 from tus.search.constraints import CONSTRAINTS, MATCH_RULES
-from tus.search.request import STRATEGIES
+from tus.search.request import STRATEGIES, left_without
 
 CASES = int(os.environ.get("TUS_ORACLE_CASES", "120"))
 FIRST_SEED = int(os.environ.get("TUS_ORACLE_SEED", "0"))
@@ -26,16 +27,40 @@ def seeded(name, count=CASES):
     return (random.Random(f"{name} {FIRST_SEED + seed}") for seed in range(count))
 
 
-def check(rng, sequences, algorithms, threads=1, rules=None, **constraints):
-    db, ranked = tus.Database.from_sequences(sequences), enumeration.allowed_patterns(sequences, **constraints)
-    k = rng.choice([1, 2, 3, 5, 10, 30, 100])
+def mine(db, *, algorithm, **question):
+    """A random list of strategies may be refused, since none of them has anything to do."""
+    try:
+        return tus.mine(
+            db, algorithm=algorithm if isinstance(algorithm, str) else left_without(algorithm, ()), **question
+        )
+    except tus.InputError as error:
+        assert "would do nothing, since" in str(error)
+        return tus.mine(db, algorithm=[], **question)
+
+
+def scored(result):
+    """As the enumeration has them."""
+    if result.ranked_by == "average":
+        assert all(each.average == each.utility / each.length for each in result)
+        return [(each.itemsets, Fraction(each.utility, each.length), each.support) for each in result]
+    return [(each.itemsets, getattr(each, result.ranked_by), each.support) for each in result]
+
+
+def check(rng, sequences, algorithms, threads=1, rules=None, **question):
+    """Returns the results."""
+    db, ranked = tus.Database.from_sequences(sequences), enumeration.allowed_patterns(sequences, **question)
+    k, results = rng.choice([1, 2, 3, 5, 10, 30, 100]), []
     goals = [{"k": k, "ties": ties} for ties in rules or rng.sample(TIES, 2)]
-    goals.append({"min_utility": ranked[min(k, len(ranked) - 1)][1] if ranked else 1})
+    least = ranked[min(k, len(ranked) - 1)][1] if ranked else 1
+    goals.append(
+        {"min_utility": least if isinstance(least, int) else Decimal(least.numerator * 100 // least.denominator) / 100}
+    )
     for algorithm in algorithms:
         for goal in goals[-1:] if algorithm == "uspan" else goals:
-            result = tus.mine(db, algorithm=algorithm, threads=threads, **goal, **constraints)
-            assert rows(result) == enumeration.top(ranked, **goal), (sequences, algorithm, goal, constraints)
+            results.append(result := mine(db, algorithm=algorithm, threads=threads, **goal, **question))
+            assert scored(result) == enumeration.top(ranked, **goal), (sequences, algorithm, goal, question)
             assert result.complete
+    return results
 
 
 def some_constraints(rng, sequences, without=()):
@@ -126,7 +151,7 @@ def check_against(rng, threads, algorithms, client=None):
         **constraints,
         **comparison,
     }
-    result, expected = tus.mine(db, alpha=alpha, productive=productive, **options), enumeration.top(ranked, **goal)
+    result, expected = mine(db, alpha=alpha, productive=productive, **options), enumeration.top(ranked, **goal)
     assert result.complete
     assert [(each.itemsets, each.utility, each.baseline, each.excess, each.support) for each in result] == [
         (pattern, utility, as_number(utility - excess, each), as_number(excess, each), support)

@@ -1,6 +1,7 @@
 """`tus.load`."""
 
 import json
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import partial
 from os import PathLike
@@ -10,12 +11,12 @@ import numpy as np
 
 from .database import as_public
 from .model.amounts import own_decimal_context
-from .model.columns import EXTRAS, SUPPORT, UTILITY, Column, Exact
+from .model.columns import COLUMNS, GAIN, SUPPORT, UTILITY, Averages, Column, Exact
 from .model.database import QDatabase, assemble, check_database, empty_entries
 from .model.errors import InputError
+from .model.extensions import NO_ITEM, PatternArray, extensions_of
 from .model.limits import MAX_DECIMALS, path_of
 from .model.ranking import Stats, columns_of
-from .model.steps import NO_ITEM, PatternArray, steps_of
 from .readers.source import Source, blaming
 from .result import Result
 from .search.constraints import Constraints
@@ -48,7 +49,10 @@ def load(path: str | PathLike[str], db: QDatabase | None = None) -> Result:
 
 
 def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
-    """Release 0.1.0 wrote no version, and nothing of the settings or the data. Release 0.2.0 named no extras."""
+    """Release 0.1.0 wrote no version, and nothing of the settings or the data. Release 0.2.0 named no extras.
+
+    A file names the format of its scores only if they are not amounts.
+    """
     if "format_version" not in stored:
         amounts = [stored["tie"], stored["bound"], *(pattern["utility"] for pattern in stored["patterns"])]
         decimals = max(-int(Decimal(amount or 0).as_tuple().exponent) for amount in amounts)
@@ -58,15 +62,19 @@ def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
             "settings": {},
             "exact_up_to": None if stored["complete"] else 0,
         }
-        return lacking | {"data": {"decimals": decimals}} | stored
-    if stored["format_version"] > FORMAT_VERSION:
+        stored = lacking | {"data": {"decimals": decimals}} | stored
+    elif stored["format_version"] > FORMAT_VERSION:
         raise InputError(f"its format version is {stored['format_version']}: it needs a later release of tus")
-    return {"extras": {"excess": ["baseline", "excess"], "gain": ["gain"]}.get(stored["ranked_by"], [])} | stored
+    extras = {"excess": ["baseline", "excess"], "gain": ["gain"]}.get(stored["ranked_by"], [])
+    scale = {"decimals": stored["data"]["decimals"], "denominator": stored.get("excess_denominator", 1)}
+    return {"extras": extras, "score_format": scale} | stored
 
 
 def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     plain = partial(_plain, {text: int(text) for text in stored.get("quoted_numbers", ())})
     facts, patterns = stored["data"], [plain(pattern["itemsets"]) for pattern in stored["patterns"]]
+    # A part of a diverse list has the patterns up to its last rank too.
+    above = plain(stored.get("whole_list", [])) if "ranks" in stored else patterns
     if db is not None and facts.get("sha256", db.checksum) != db.checksum:
         raise InputError(
             "the checksums differ: it was mined from other data, or from the same sequences in another order. "
@@ -76,21 +84,26 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
         raise InputError("it is damaged")
     if stored["complete"] != (stored["bound"] is None):
         raise InputError("it is damaged: only a partial result has a bound")
-    items = list(dict.fromkeys(item for pattern in patterns for itemset in pattern for item in itemset))
+    items = list(dict.fromkeys(item for pattern in (*patterns, *above) for itemset in pattern for item in itemset))
     data = as_public(assemble(empty_entries(0), np.zeros(1), facts["decimals"], items)) if db is None else db
     codes = dict(zip(items, data.codes_of(items).tolist(), strict=True))
     if unknown := [item for item in items if codes[item] == NO_ITEM]:
         raise InputError(data.no_such_item(unknown[0]))
-    listed = PatternArray.of([steps_of(map(codes.__getitem__, itemset) for itemset in pattern) for pattern in patterns])
-    scores = Exact(data.decimals, stored.get("excess_denominator", 1))
 
-    def column(kind: Column, format: Any) -> Column:
+    def spelled(patterns: Iterable[Any]) -> PatternArray:
+        return PatternArray.of(
+            [extensions_of(map(codes.__getitem__, each) for each in pattern) for pattern in patterns]
+        )
+
+    listed = spelled(patterns)
+    scale = stored["score_format"]
+    scores = Averages(**scale) if "longest" in scale else Exact(**scale)
+
+    def column(kind: Column) -> Column:
+        format: Any = scores if kind.is_scaled else Exact(data.decimals) if kind.is_amount else kind.format
         return kind.holding([format.read(row[kind.name]) for row in stored["patterns"]], format)
 
-    extras = [
-        column(each, scores if each.is_scaled else each.format) for each in EXTRAS if each.name in stored["extras"]
-    ]
-    supports = column(SUPPORT, SUPPORT.format).values
+    names = [SUPPORT.name, *stored["extras"], *([UTILITY.name] if stored.get("has_utility", True) else [])]
     tie, bound = (None if stored[mark] is None else scores.read(stored[mark]) for mark in ("tie", "bound"))
     settings = {
         name: list(value) if isinstance(value, tuple) else value for name, value in plain(stored["settings"]).items()
@@ -98,7 +111,7 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     result = Result(
         data,
         listed,
-        columns_of(listed, column(UTILITY, Exact(data.decimals)), supports, *extras),
+        columns_of(listed, *(column(kind) for kind in COLUMNS if kind.name in names)),
         stored["ranked_by"],
         Stats(**{"threshold_rise": (), "candidates": 0} | plain(stored["stats"])),
         settings,
@@ -108,6 +121,7 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
         has_too_few_sequences=stored.get("too_few_sequences", False),
         stored_facts=facts if db is None else None,
         part=_range_of(stored["ranks"]) if "ranks" in stored else None,
+        whole_list=spelled(above) if above and stored["ranked_by"] == GAIN.name else None,
     )
     if db is not None and "ties" not in settings:
         _check_figures(result)
@@ -121,13 +135,13 @@ def _range_of(ranks: list[int]) -> range:
 
 def _check_figures(result: Result) -> None:
     """For a file that says neither which data was mined, nor under which rules for matches."""
-    shares = MatchFinder(result.db, Constraints({}).limits_in(result.db)).shares(result.patterns)
+    sums = MatchFinder(result.db, Constraints({}).limits_in(result.db)).sums(result.patterns)
     utility, support = result.columns[UTILITY.name], result.columns[SUPPORT.name]
-    if (differs := (shares.totals != utility.values) | (shares.supports != support.values)).any():
+    if (differs := (sums.utilities != utility.values) | (sums.supports != support.values)).any():
         place = int(differs.argmax())
         raise InputError(
             f"{result[place]!s:.80} is listed at {result[place].utility} with a support of {result[place].support}, "
-            f"but this data gives {utility.format.text(shares.totals[place])} and {shares.supports[place]}. "
+            f"but this data gives {utility.format.text(sums.utilities[place])} and {sums.supports[place]}. "
             "It was mined from other data, or with a max_gap that release 0.1.0 did not store: "
             "load it without the data, or mine it again"
         )

@@ -3,26 +3,26 @@
 from collections.abc import Collection, Hashable, Iterable
 from decimal import Decimal
 from functools import partial
+from pathlib import PurePath
 from typing import Any, Literal
 
-from .model.amounts import as_amount
+from .model.amounts import as_amount, is_share
+from .model.columns import EXCESS, GAIN, SUPPORT, UTILITY
 from .model.database import QDatabase, check_database
 from .model.durations import Duration
 from .model.errors import InputError
-from .model.limits import seconds_of
-from .model.ranking import Ranking
+from .model.limits import seconds_of, switch_of
 from .model.shuffling import Shuffle
 from .model.signatures import with_args
 from .result import Result, as_result
 from .run.answer import Running, answer
 from .run.cores import threads_of
-from .run.diverse import diverse_list
 from .run.solve import SearchTasks
 from .run.threads import search_on_threads
 from .search.baseline import Comparison, compared
 from .search.constraints import MEANINGS, Constraints
+from .search.measures import Measure, declared, measure_of
 from .search.request import goal_of, problem_of
-from .search.toplist.top_list import by_utility
 
 
 @with_args(MEANINGS)
@@ -31,6 +31,7 @@ def mine(
     k: int | None = None,
     *,
     min_utility: float | Decimal | str | None = None,
+    rank_by: str = "utility",
     algorithm: str | Collection[str] = "fast",
     ties: Literal["first", "drop", "keep"] = "first",
     against: QDatabase | Literal[Shuffle, "rest"] | None = None,
@@ -59,17 +60,20 @@ def mine(
     time_limit: float | None = None,
     progress: bool | None = None,
 ) -> Result:
-    """Find the `k` patterns of highest utility, or all that reach `min_utility`.
+    """Find the `k` patterns of highest score, or all that reach `min_utility`. By default the score is the utility.
 
-    The top k is taken among the patterns that meet the constraints and have a positive utility.
+    The top k is taken among the patterns that meet the constraints and have a positive score.
 
     Args:
         db: From `tus.read`, `tus.datasets.load` or a class method of `Database`.
         k: How many patterns.
-        min_utility: Find every pattern worth at least this, or at least a share of the total utility, as in 1.5%.
+        min_utility: Find every pattern whose score is at least this, or a share of the whole, as in 1.5%.
+        rank_by: The score: utility, support, occasions or average, or the .py file of a measure of your own. "support"
+            counts sequences, and then `min_support` can stand in place of `k`. "occasions" counts the times that a
+            pattern happens, and "average" is its utility over its length.
         algorithm: Which algorithm searches. All give the same answer in the same order. For an ablation, give the
             names of the strategies to switch on, and the .py files of your own.
-        ties: What to do with a group of equal utilities that would take the count past k. "first" lists as many
+        ties: What to do with a group of equal scores that would take the count past k. "first" lists as many
             of them as make k, in the order of the result. "drop" lists none, as in the paper, and "keep" all.
         against: Rank by the excess over a baseline, and list only what is beyond chance. Give another `Database`,
             "rest" for the rows that `where` left out, or a shuffle of this one: "baskets" asks what is bought
@@ -112,34 +116,56 @@ def mine(
         include=include,
         exclude=exclude,
     )
-    question, measure = constraints.question_of(db), by_utility(db.decimals)
+    question, diverse = constraints.question_of(db), bool(switch_of("diverse", diverse))
+    measure = _measure_of(rank_by, against, diverse)
     workers = threads_of(threads, use_all_cores=algorithm == "fast")
-    running = Running(seconds_of(time_limit), workers, _searcher(client), progress)
-    settings: dict[str, Any] = {"min_utility": min_utility, "ties": ties} if k is None else {"k": k, "ties": ties}
+    running = Running(seconds_of(time_limit), workers, _searcher(client), switch_of("progress", progress))
+    settings = {name: value for name, value in {"k": k, "min_utility": min_utility}.items() if value is not None}
+    settings |= {"ties": ties} | ({} if rank_by == UTILITY.name else {"rank_by": PurePath(rank_by).name})
+    least = _least_score(measure, db, min_utility)
+    if k is None and least is None and measure.column is SUPPORT and min_support is not None:
+        least = question.rules.min_support
     if k is None and ties == "drop":
-        raise InputError("ties=drop goes with k: min_utility lists every pattern that reaches it")
-    least = as_amount(min_utility, int(db.entries["utility"].sum()), db.decimals) if k is None else min_utility
+        raise InputError("ties=drop goes with k: a threshold lists every pattern that reaches it")
     if diverse:
         _check_diverse(against, closed, ties, algorithm)
-    comparison = Comparison.of(db, against, seed, alpha, productive, paired)
-    if diverse:
-        ranking = diverse_list(question, goal_of(k, least, ties, measure.format), algorithm, running)
-        return _result_of(ranking, db, settings | {"diverse": True}, constraints)
+    comparison, too_few = Comparison.of(db, against, seed, alpha, productive, paired), False
     if comparison is not None:
-        question, measure = compared(db, question, comparison, constraints)
+        question, too_few = compared(db, question, comparison, constraints)
         settings |= comparison.settings
-    goal = goal_of(k, least, ties, measure.format)
-    ranking = answer(db, partial(problem_of, question, goal, algorithm), running, measure)
-    return _result_of(ranking, db, settings, constraints)
+    question = measure.applied(question)
+    goal = goal_of(k, least, ties, question.scoring.format)
+    if diverse:
+        from .run.diverse import diverse_list
 
-
-def _result_of(ranking: Ranking, db: QDatabase, settings: dict[str, Any], constraints: Constraints) -> Result:
-    result = as_result(ranking, db=db, settings=settings | constraints.settings)
+        ranking, settings["diverse"] = diverse_list(question, goal, algorithm, running), True
+    else:
+        ranking = answer(question, partial(problem_of, question, goal, algorithm), running)
+    result = as_result(ranking, db=db, settings=settings | constraints.settings, has_too_few_sequences=too_few)
+    result.add_columns(measure.columns_beside(question, result.patterns, workers))
     if "min_confidence" in constraints.values:
         from .analysis.rules import confidence_column
 
-        result.add_column(confidence_column(result))
+        result.add_columns([confidence_column(result)])
     return result
+
+
+def _measure_of(rank_by: Any, against: Any, diverse: bool) -> Measure:
+    measure = measure_of(rank_by)
+    for keyword, is_given, column in (("diverse", diverse, GAIN), ("against", against is not None, EXCESS)):
+        if is_given and rank_by != UTILITY.name:
+            raise InputError(f"{keyword} ranks by the {column.name}, and cannot go with rank_by={rank_by}")
+        if is_given:
+            return declared(column.name)
+    return measure
+
+
+def _least_score(measure: Measure, db: QDatabase, threshold: Any) -> Any:
+    if not is_share(threshold):
+        return threshold
+    if measure.whole is None:
+        raise InputError(f"min_utility cannot be a share in a list by {measure.column.name}: give a number")
+    return as_amount(threshold, *measure.whole(db))
 
 
 def _check_diverse(against: Any, closed: bool, ties: str, algorithm: Any) -> None:

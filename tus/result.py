@@ -2,14 +2,17 @@
 
 import shutil
 from dataclasses import fields
+from functools import cached_property, partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from .analysis.coverage import summarise
+from .analysis.utility_finder import UtilityFinder
+from .model.columns import UTILITY
 from .model.database import QDatabase, check_database
 from .model.errors import InputError
 from .model.findings import Summary
 from .model.limits import count_of, switch_of
+from .model.pattern import Pattern
 from .model.ranking import Ranking
 from .search.constraints import Constraints
 from .storage import write_bytes
@@ -23,16 +26,16 @@ _ROWS_SHOWN = 30
 
 
 class Result(Ranking):
-    """What `tus.mine` returns: a sequence of `Pattern`s by falling utility, or by excess or gain if it has those.
+    """What `tus.mine` returns: a sequence of `Pattern`s by falling score, which is what they are ranked by.
 
     Among equals the shorter comes first, then the one with earlier items. A slice of it is a result too, and
     it equals a result or a list with the same patterns.
 
     Attributes:
-        threshold: The lowest utility (ξ*), excess or gain listed, or None if nothing is.
-        tie: With `ties="drop"`, the utility of a tie that kept the list shorter than k.
+        threshold: The lowest score listed (ξ*), or None if nothing is.
+        tie: With `ties="drop"`, the score of a tie that kept the list shorter than k.
         complete: False if the run was stopped early.
-        bound: Then, the most that any pattern missing from the list can be worth.
+        bound: Then, the highest score that any pattern missing from the list can have.
         exact_up_to: Then, the greatest length up to which no pattern is missing, or 0. None for a complete result.
         settings: The keywords of `tus.mine` that made the question.
         stats: What the run cost, as `Stats`.
@@ -43,6 +46,16 @@ class Result(Ranking):
         >>> len(result), result[0].utility, result.threshold, result.complete
         (7, 163, 151, True)
     """
+
+    def _pattern_at(self, index: int) -> Pattern:
+        pattern = super()._pattern_at(index)
+        if UTILITY.name not in self.columns and self.has_data:
+            pattern._defer_utility(partial(self._utility_of, self.patterns[index]))
+        return pattern
+
+    @cached_property
+    def _utility_of(self) -> UtilityFinder:
+        return UtilityFinder(self.db, self.settings)
 
     def summary(self, top: int | None = None) -> Summary:
         """The distinct utility and the sequences that the list covers, as shares of the whole.
@@ -57,6 +70,8 @@ class Result(Ranking):
             >>> print(tus.mine(tus.datasets.load("paper"), k=2, max_length=2).summary())
             The list covers a utility of 120 (35.9% of the whole), counting each event once, in 3 sequences (100.0%).
         """
+        from .analysis.coverage import summarise
+
         self._need_data("summary")
         return summarise(self, count_of("top", top))
 
@@ -155,7 +170,7 @@ class Result(Ranking):
     def rules(self) -> "pd.DataFrame":
         """A row for each cut of a listed pattern between two elements, if it reaches any `min_confidence`.
 
-        `utility` and `support` are the pattern's. `confidence` is that support over the support of `before`.
+        The figures are the pattern's. `confidence` is that support over the support of `before`.
 
         Example:
             >>> import tus

@@ -22,6 +22,20 @@ plan:
       <<: &rules {min_confidence: [0.6], max_copies: [1], algorithm: [cli_rules, rsc]}
     - {dataset: [sign], min_utility: [30000], <<: *rules}
     - {dataset: [kosarak10k], min_utility: [19000], <<: *rules}
+  frequent:
+    - dataset: [sign]
+      min_utility: [50]
+      <<: &frequent {rank_by: [support], time_limit: [30], algorithm: [cli, prefixspan, cm_spade, htminer]}
+    - {dataset: [leviathan], min_utility: [100], <<: *frequent}
+    - {dataset: [kosarak10k], min_utility: [20], <<: *frequent}
+    - {dataset: [bms], min_utility: [38], <<: *frequent}
+    - {dataset: [msnbc], min_utility: [300], <<: *frequent}
+  most_frequent:
+    {dataset: [sign, leviathan, kosarak10k, bms, msnbc], rank_by: [support], k: [10000], time_limit: [30], algorithm: [cli, tks]}
+  measures:
+    - {dataset: [journey_categories], algorithm: [fast], rank_by: [support, occasions], k: [1000]}
+    - {dataset: [journey_categories], algorithm: [fast], rank_by: [average]}
+    - {dataset: [bms], algorithm: [fast], rank_by: [support], min_utility: [30], closed: [true]}
   large_k: {dataset: [ds2, foodmart, leviathan, sign, scalability10k, kosarak10k], algorithm: [fast], k: [10000]}
   ablation:
     dataset: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january, long_rows]
@@ -87,6 +101,8 @@ plan:
       max_length: [3]
       algorithm.without: [null, dense_scoring]
       <<: *switches
+    - {dataset: [journey_categories], rank_by: [support], algorithm.without: [null, rare_items, bitmaps, rounds], <<: *switches}
+    - {dataset: [journey_categories], rank_by: [average], algorithm.without: [null, average_insertion], <<: *switches}
   size: {dataset: [ds1], algorithm: [fast], dataset.D: [10000, 30000, 100000, 300000, 1000000]}
   threads: {dataset: [ds1, sign, leviathan], algorithm: [fast], k: [10000], threads: [1, 2, 4]}
   whole_year: {dataset: [journey], algorithm: [fast], threads: [1, 2]}

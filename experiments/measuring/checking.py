@@ -1,6 +1,7 @@
 """Checks a miner against exhaustive enumeration and against `fast`, and shrinks a database that it gets wrong."""
 
 import io
+import math
 import random
 import signal
 import warnings
@@ -13,18 +14,19 @@ from typing import Any, NamedTuple
 import tus
 from tus.model.errors import InputError, counted, described
 
-from ..answers import Patterns, Settings, UnreadableAnswerError, patterns_of, spell
+from ..answers import Patterns, Settings, UnreadableAnswerError, comparable, patterns_of, spell
 from ..enumeration import Sequence, allowed_patterns, top
 from ..small_databases import medium_database, random_database
 from . import command_miner, python_miner, settings, worker
 from .data import Data, write
 from .differences import differences
 from .measure import compile_for
-from .questions import at_threshold, constraints_of, describe, question_of, with_items
+from .questions import at_threshold, constraints_of, describe, question_of, with_goal, with_items
 
 _KS = (1, 2, 3, 5, 10, 30)
 _MEDIUM_KS = (1, 3, 10, 30, 100, 300)
 _MOST_ENUMERATED = 9  # events in a sequence
+_MOST_TIED = 6  # itemsets in a sequence
 _MOST_TRIES = 2000  # in shrinking
 _OUT_OF_TIME = "it reached the time limit"
 
@@ -50,11 +52,13 @@ class Mistake(NamedTuple):
 
 def examined(config: Settings) -> tuple[bool, str]:
     """Whether the miner was right, and a report: if it was not, on the smallest database found that it gets wrong."""
-    settings.check(config)
+    settings.check(config := with_goal(config))
     small, medium = (
         [_case(draw, seed, ks, config["check_signed"]) for seed in range(config[count])]
         for draw, ks, count in ((random_database, _KS, "check_cases"), (medium_database, _MEDIUM_KS, "check_medium"))
     )
+    if config["rank_by"] in ("support", "occasions"):  # all parts of a long shared sequence would tie
+        medium = [Case([row[:_MOST_TIED] for row in case.sequences], case.k) for case in medium]
     agreed = (
         f"{config['algorithm']['label']} agrees with exhaustive enumeration on {counted(len(small), 'small database')}"
     )
@@ -129,13 +133,12 @@ class _Examiner:
         if case.longest <= _MOST_ENUMERATED:
             ranked = allowed_patterns(case.sequences, **constraints)
         else:  # with the tie at the last place, which shows what each rule for ties lists
-            ranked = [
-                (each.itemsets, each.utility, each.support) for each in tus.mine(db, case.k, ties="keep", **constraints)
-            ]
+            found = tus.mine(db, case.k, ties="keep", **constraints)
+            ranked = [(each.itemsets, getattr(each, found.ranked_by), each.support) for each in found]
         if "min_utility" in question or self._algorithm.get("needs_threshold"):
-            question = at_threshold(question, min((row[1] for row in ranked[: case.k]), default=1))
+            question = at_threshold(question, math.ceil(min((row[1] for row in ranked[: case.k]), default=1)))
         true = top(ranked, question.get("k"), question["ties"], question.get("min_utility"))
-        expected = [(utility, spell(itemsets)) for itemsets, utility, _ in true]
+        expected = [(comparable(score), spell(itemsets)) for itemsets, score, _ in true]
         try:
             answer = (
                 self._run(question, data, case.k) if "command" in self._algorithm else self._call(question, data, db)
@@ -157,7 +160,7 @@ class _Examiner:
         if outcome.status != "ok":
             limits = {"timeout": _OUT_OF_TIME, "memory": "it reached the memory limit"}
             raise UnreadableAnswerError(limits.get(outcome.status, f"it failed: {outcome.failure}"))
-        return command_miner.read_answer(self._algorithm, outcome, self._folder)
+        return command_miner.read_answer(self._algorithm, question, data, outcome, self._folder)
 
     def _call(self, question: Settings, data: Data, db: tus.Database) -> Patterns:
         miner = self._function and python_miner.PythonMiner(self._function, question, data.items, decimals=0)

@@ -1,20 +1,22 @@
 """Runs a command-line miner once, and reads its answer."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
 from string import Formatter
 from typing import Any
 
+import tus
 from tus.cli.flags import flag
 from tus.model.errors import InputError
 from tus.storage import write_text
 
-from ..answers import SPMF, Patterns, Settings, parse, parse_count
+from ..answers import Patterns, Settings, parse, parse_count, spmf_form
 from ..fingerprint import fingerprint
 from .data import Data
 from .isolation import Outcome, run_isolated
-from .questions import demands
+from .questions import demands, whole_of
 
 _ANSWER_FILE = "answer"
 
@@ -43,12 +45,14 @@ def check_takes(algorithm: Settings, question: Settings) -> None:
 def run(config: Settings, question: Settings, data: Data, folder: Path) -> Outcome:
     (answer := folder / _ANSWER_FILE).unlink(missing_ok=True)
     values = {name: ",".join(map(str, value)) if isinstance(value, list) else value for name, value in question.items()}
-    values |= {"python": sys.executable, "input": _input_for(config["algorithm"], data.file), "output": answer}
+    file = _input_for(config["algorithm"], data.file)
+    values |= {"python": sys.executable, "input": file, "input_folder": file.parent, "input_stem": file.stem}
+    values["output"] = answer
     if config["min_utility"] is None:
         values.setdefault("k", config["k"])  # a miner that is given ξ* may want k too
     if "min_utility" in question:  # half a unit off, so that no rounding moves the threshold
         for name, half in {"share": 0.5, "unrounded_share": -0.5}.items():
-            values[name] = f"{(question['min_utility'] + half) / (data.facts['total_utility'] or 1):.17f}"
+            values[name] = f"{(float(question['min_utility']) + half) / (whole_of(question, data.facts) or 1):.17f}"
     flags = [word for name, value in {**question, "threads": config["threads"]}.items() for word in _flag(name, value)]
     command = []
     for word in words_of(config["algorithm"]):
@@ -61,12 +65,13 @@ def run(config: Settings, question: Settings, data: Data, folder: Path) -> Outco
 
 def _input_for(algorithm: Settings, file: Path) -> Path:
     """Some miners read the SPMF format with a spelling of their own."""
-    if not (changes := algorithm.get("respell")):
+    changes = [(re.escape(old), new.replace("\\", r"\\")) for old, new in algorithm.get("respell", ())]
+    if not (changes := [*changes, *algorithm.get("rewrite", ())]):
         return file
     if not (own := file.with_stem(f"{file.stem}-{fingerprint(changes)}")).exists():
         text = file.read_text()
         for written, wanted in changes:
-            text = text.replace(written, wanted)
+            text = re.sub(written, wanted, text, flags=re.MULTILINE)
         write_text(own, text)
     return own
 
@@ -81,12 +86,14 @@ def _flag(name: str, value: Any) -> list[str]:
 
 
 def runs_items_together(algorithm: Settings) -> bool:
-    return bool(algorithm.get("answer", SPMF).get("items_run_together"))
+    return bool(algorithm.get("answer", {}).get("items_run_together"))
 
 
-def read_answer(algorithm: Settings, outcome: Outcome, folder: Path) -> Patterns | int:
+def read_answer(algorithm: Settings, question: Settings, data: Data, outcome: Outcome, folder: Path) -> Patterns | int:
     """The patterns, or their count if the miner prints only that."""
-    how, answer = SPMF | algorithm.get("answer", {}), folder / _ANSWER_FILE
+    how, answer = spmf_form(question.get("rank_by")) | algorithm.get("answer", {}), folder / _ANSWER_FILE
     if "count" in how:
-        return parse_count(outcome.output, how["count"])
+        count, of_one_item = parse_count(outcome.output, how["count"]), question.copy()
+        of_one_item["max_length"] = 1
+        return count + (len(tus.mine(tus.read(data.file), **of_one_item)) if how.get("without_single_items") else 0)
     return parse(answer.read_text(errors="replace") if answer.exists() else outcome.output, how)

@@ -19,8 +19,8 @@ from hydra.utils import get_object, instantiate
 from tus import Database, read
 from tus.database import as_public
 from tus.model.errors import DatasetUnavailableError, InputError, nearest
+from tus.model.extensions import NO_ITEM
 from tus.model.limits import switch_of
-from tus.model.steps import NO_ITEM
 from tus.model.subsets import REST, refuse_other_case, rest_of
 from tus.search.baseline.alignment import are_paired, in_order_of, scaled
 from tus.storage import atomic_path, write_text

@@ -2,16 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from fractions import Fraction
 from pathlib import Path
 
 import tus
+from tus.analysis.explain import find_matches, find_occasions
 from tus.model.amounts import to_text
 from tus.search.constraints import Constraints
+from tus.search.measures import RANK_BY
 
-from ..answers import Patterns, Record, Settings, kept
+from ..answers import Patterns, Record, Settings, comparable, kept
 from ..fingerprint import fingerprint
 from .data import Data, reopen
-from .questions import describe, question_of, timed
+from .questions import describe, question_of, score_decimals, timed
 from .settings import is_outside
 
 _COMPARED = ("patterns", "digest_unspaced", "digest")
@@ -68,7 +71,7 @@ def _details(trusted: Record, other: Record, runs: Path | None) -> list[str]:
 
 
 def differences(expected: Patterns, given: Patterns, data: Data, question: Settings, run_together: bool) -> list[str]:
-    """The first few patterns that `given` lacks, adds or values wrongly, each with its true utility."""
+    """The first few patterns that `given` lacks, adds or values wrongly, each with its true score."""
     if run_together:
         spaced = defaultdict(list)
         for utility, text in expected:
@@ -78,6 +81,8 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Setti
     absent, surplus = Counter(expected) - Counter(given), Counter(given) - Counter(expected)
     if not absent and not surplus:
         return []
+    decimals, rank_by = score_decimals(question, data.facts), question.get("rank_by")
+    figure = rank_by if rank_by in RANK_BY else "utility"
     misvalued = {text for _, text in absent} & {text for _, text in surplus}
     known = {text for _, text in expected}
     well_valued = known - misvalued
@@ -85,22 +90,29 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Setti
         "missing": [row for row in absent if row[1] not in misvalued],
         "extra": [row for row in surplus if row[1] not in known],
         "repeated": [row for row in surplus if row[1] in well_valued],
-        "wrong utility": [row for row in surplus if row[1] in misvalued],
+        f"wrong {figure}": [row for row in surplus if row[1] in misvalued],
     }
     db, lines = timed(tus.read(data.file), question, data.file), []
     for kind, rows in kinds.items():
         for utility, text in sorted(rows, reverse=True)[:_SHOWN]:
             itemsets = [[int(number) for number in items.split()] for items in text.split("|") if items]
             named = tus.Pattern(tuple(tuple(data.items.get(n, n) for n in items) for items in itemsets), 0, 0)
-            true = tus.utility(db, itemsets, **Constraints(question).match_rules) if itemsets else 0
-            claim = "" if kind == "missing" else f"given {_amount(utility, data)}, "
+            true = _true_score(db, itemsets, question) if itemsets else 0
+            claim = "" if kind == "missing" else f"given {_amount(utility, decimals)}, "
             doubt = " if each number is one item" if run_together and text not in known else ""
-            lines.append(f"{kind}: {named} ({claim}true utility {_amount(true, data)}{doubt})")
+            lines.append(f"{kind}: {named} ({claim}true {figure} {_amount(true, decimals)}{doubt})")
         if len(rows) > _SHOWN:
             lines.append(f"{kind}: {len(rows) - _SHOWN:,} more")
     return lines
 
 
-def _amount(units: int | float, data: Data) -> str:
-    decimals = data.facts["decimals"]
+def _true_score(db: tus.Database, itemsets: list[list[int]], question: Settings) -> int | float:
+    rank_by, rules = question.get("rank_by"), Constraints(question)
+    shares = (find_occasions if rank_by == "occasions" else find_matches)(db, itemsets, rules).shares
+    if rank_by in ("support", "occasions"):
+        return len(shares)
+    return comparable(Fraction(int(shares.sum()), sum(map(len, itemsets)) if rank_by == "average" else 1))
+
+
+def _amount(units: int | float, decimals: int) -> str:
     return to_text(units, decimals) if isinstance(units, int) else f"{units / 10**decimals:.15g}"

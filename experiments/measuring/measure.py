@@ -110,7 +110,7 @@ def _run_command(config: Settings, question: Settings, data: Data, folder: Path)
         times.append(outcome.seconds)
         peak = max(peak, outcome.peak_mb)
     try:
-        answer = command_miner.read_answer(algorithm, outcome, folder)
+        answer = command_miner.read_answer(algorithm, question, data, outcome, folder)
     except UnreadableAnswerError as error:
         return _failed(outcome, str(error))
     found = {"status": "ok", "times": times, "peak_mb": peak, "idle_mb": _idle_mb(config, question)}

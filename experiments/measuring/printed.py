@@ -6,7 +6,6 @@ It prunes with SPU and SRU, which are no upper bounds, and pre-inserts sequences
 from typing import NamedTuple
 
 from tus import Database, Result
-from tus.model.columns import Exact
 from tus.model.limits import seconds_of
 from tus.native import HUGE, Struct, entry_point, kernel
 from tus.result import as_result
@@ -14,15 +13,15 @@ from tus.run.answer import Running, answer
 from tus.search.core.bounds import spu
 from tus.search.core.offer import offer
 from tus.search.core.problem import Problem, Question, prepare
-from tus.search.core.pruning import prune
+from tus.search.core.pruning import delete_items, prune
 from tus.search.core.run import Planner, Run
-from tus.search.paper import sorting
+from tus.search.measures import measure_of
 from tus.search.paper.pre_insertion import PreInsertion, spell_sequence
-from tus.search.paper.sru import Blacklist, delete_items, judge_items
+from tus.search.paper.sorting import Sorting
+from tus.search.paper.sru import Blacklist, judge_items
 from tus.search.paper.uspan import USpan, baseline, keep_by_swu, remaining_of
 from tus.search.request import goal_of
 from tus.search.state import Search, after_pivot, entries_of, is_out_of_room, threshold_of
-from tus.search.toplist.top_list import by_utility
 
 
 class AsPrinted(NamedTuple):
@@ -62,7 +61,7 @@ class AsPrinted(NamedTuple):
         while frame.first_row < frame.row_stop:
             items, size, spared = _weigh_items(self.blacklist, search, frame)
             staying = spared + judge_items(self.blacklist, search, frame, items)
-            if staying == size or not delete_items(self.blacklist, search, frame, size, staying, True):
+            if staying == size or not delete_items(self.blacklist.allowed, search, frame, size, staying, True):
                 return
             prune(search, frame, HUGE)
 
@@ -109,11 +108,13 @@ def _weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[i
 
 
 def mine_as_printed(db: Database, k: int, ties: str, time_limit: float | None) -> Result:
+    question = measure_of("utility").applied(Question(db))
+
     def problem() -> Problem:
-        sorted_search = sorting.switch_on(prepare(Question(db), goal_of(k, None, ties, Exact())))
+        sorted_search = prepare(question, goal_of(k, None, ties, question.scoring.format)).plus(Sorting())
         return (
             sorted_search.plus(AsPrinted(baseline(sorted_search))).plus(PreInsertion()).planned_by(PreInserterAsPrinted)
         )
 
-    ranking = answer(db, problem, Running(seconds_of(time_limit)), by_utility(db.decimals))
+    ranking = answer(question, problem, Running(seconds_of(time_limit), progress=False))
     return as_result(ranking, settings={"k": k, "ties": ties})

@@ -14,9 +14,9 @@ from tus import Database
 from tus.model.amounts import is_finite_number, to_number
 from tus.model.errors import InputError
 
-from ..answers import Patterns, Settings, UnreadableAnswerError, spell
+from ..answers import Patterns, Settings, UnreadableAnswerError, comparable, spell
 from ..enumeration import Sequence
-from .questions import demands, with_items
+from .questions import demands, score_decimals, with_items
 
 
 def locate(miner: Any) -> tuple[Path, str]:
@@ -46,6 +46,7 @@ class PythonMiner:
 
     def __init__(self, function: Callable[..., Any], question: Settings, items: dict[int, Hashable], decimals: int):
         self._function, self._items, self._decimals = function, items, decimals
+        self._score_decimals = score_decimals(question, {"decimals": decimals})
         parameters = inspect.signature(function).parameters
         if lacking := [name for name in demands(question) if name not in parameters]:
             raise InputError(f"the miner cannot take {', '.join(lacking)}: its function has no such parameter")
@@ -56,7 +57,8 @@ class PythonMiner:
         }
         self._k = [question["k"]] if "k" in question and "k" not in parameters else []
         if "min_utility" in question:
-            self._keywords["min_utility"] = to_number(question["min_utility"], decimals)
+            least = comparable(question["min_utility"])
+            self._keywords["min_utility"] = least / 10**self._score_decimals if self._score_decimals else least
             self._keywords |= {"k": None} if "k" in parameters else {}
         elif self._k and list(parameters)[1:2] == ["min_utility"]:
             raise InputError("the miner takes no k: give min_utility, or algorithm.needs_threshold=true")
@@ -94,5 +96,5 @@ class PythonMiner:
 
     def _units(self, utility: Any) -> int | float:
         """Sheds the noise of a sum of floats, and no more."""
-        units = Decimal(str(utility)).scaleb(self._decimals)
-        return round(units) if math.isclose(units, round(units), rel_tol=1e-9) else float(units)
+        units = Decimal(str(utility)).scaleb(self._score_decimals)
+        return round(units) if math.isclose(units, round(units), rel_tol=1e-9) else comparable(units)

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Callable
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,14 +17,33 @@ BASELINE_KEYWORDS = ("against", "seed", "alpha", "productive", "paired")
 
 
 def constraints_of(config: Settings) -> Settings:
-    """Those that are set, with whatever else changes the question: a baseline, or `diverse`."""
+    """Those that are set, with whatever else changes the question: a measure, a baseline, or `diverse`."""
     others = {name: config[name] for name in BASELINE_KEYWORDS if config.get(name) is not None}
+    others |= {} if config.get("rank_by") in (None, "utility") else {"rank_by": config["rank_by"]}
     return Constraints(config).values | others | ({"diverse": True} if config.get("diverse") else {})
 
 
 def baseline_file(question: Settings) -> str | None:
     against = question.get("against")
     return None if against is None or against in get_args(Shuffle) else str(against)
+
+
+def with_goal(config: Settings) -> Settings:
+    """By support and with no other goal, `min_support` is the threshold."""
+    least = config.get("min_support")
+    if config.get("rank_by") != "support" or config["k"] or config["min_utility"] is not None or least is None:
+        return config
+    Constraints(config)
+    return config | {"min_support": None, "min_utility": f"{Decimal(str(least)):%}" if least < 1 else least}
+
+
+def score_decimals(question: Settings, facts: Settings) -> int:
+    return 0 if question.get("rank_by") in ("support", "occasions") else int(facts["decimals"])
+
+
+def whole_of(question: Settings, facts: Settings) -> int:
+    """What a threshold can be a share of."""
+    return int(facts["sequences" if question.get("rank_by") == "support" else "total_utility"])
 
 
 def question_of(config: Settings) -> Settings:

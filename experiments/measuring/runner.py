@@ -2,11 +2,13 @@
 
 import json
 from datetime import UTC, datetime
+from decimal import Decimal
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Any
 
 from tus.model.amounts import as_amount, is_share, units_reaching
-from tus.model.errors import DatasetUnavailableError
+from tus.model.errors import DatasetUnavailableError, InputError
 from tus.model.items import each_item
 
 from .. import records
@@ -18,7 +20,17 @@ from .data import materialise, write_baseline
 from .measure import compile_for, measure
 from .miner_code import code_fingerprint
 from .python_miner import locate
-from .questions import at_threshold, baseline_file, constraints_of, describe, question_of, with_items
+from .questions import (
+    at_threshold,
+    baseline_file,
+    constraints_of,
+    describe,
+    question_of,
+    score_decimals,
+    whole_of,
+    with_goal,
+    with_items,
+)
 from .worker import FAST, repeats_again
 
 _SERIES = ("dataset", "algorithm", "ties", "threads")
@@ -28,7 +40,7 @@ _EFFORT = ("time_limit", "memory_limit", "repeat_seconds", "max_repeats")
 
 def obtain(config: Settings, in_parallel: bool = False) -> Record:
     """A record that was timed beside other jobs is reused only by a run that is `in_parallel` itself."""
-    settings.check(config)
+    settings.check(config := with_goal(config))
     runs, algorithm = Path(config["runs"]), config["algorithm"]
     record: Record = {"config": _stored_form(config), "code": code_version(), "machine": machine(), **_code_of(config)}
     try:
@@ -41,8 +53,7 @@ def obtain(config: Settings, in_parallel: bool = False) -> Record:
         baseline, question["paired"] = write_baseline(config["dataset"], file, config["paired"], runs)
         question["against"], record["baseline"] = str(baseline.file), baseline.facts
     if "min_utility" in question:
-        least = as_amount(question["min_utility"], data.facts["total_utility"], data.facts["decimals"])
-        question["min_utility"] = units_reaching(least, data.facts["decimals"])
+        question["min_utility"] = _in_units(question, data.facts)
     if "command" in algorithm:
         command_miner.check_takes(algorithm, question)
 
@@ -72,6 +83,16 @@ def obtain(config: Settings, in_parallel: bool = False) -> Record:
     return record
 
 
+def _in_units(question: Settings, facts: Settings) -> Any:
+    """The threshold. An average may lie between two units."""
+    decimals = score_decimals(question, facts)
+    if is_share(question["min_utility"]) and question.get("rank_by") == "occasions":
+        raise InputError("min_utility cannot be a share in a list by occasions: give a number")
+    least = as_amount(question["min_utility"], whole_of(question, facts), decimals)
+    whole_units = units_reaching(least, decimals)  # which also checks it
+    return f"{Decimal(str(least)).scaleb(decimals):f}" if question.get("rank_by") == "average" else whole_units
+
+
 def _true_answer(config: Settings) -> Record:
     return obtain({**config, "algorithm": FAST, "fresh": False, "whole_process": False}, in_parallel=True)
 
@@ -81,7 +102,7 @@ def _code_of(config: Settings) -> Record:
         return {"miner_code": code_fingerprint(command_miner.words_of(config["algorithm"]), config["miner_files"])}
     if "python" in config["algorithm"]:
         return {"miner_code": code_fingerprint([str(locate(config["miner"])[0])], config["miner_files"])}
-    files = [str(Path(file).expanduser()) for file in settings.strategy_files(config["algorithm"])]
+    files = [str(Path(file).expanduser()) for file in settings.own_files(config)]
     return {"miner_code": code_fingerprint(files, config["miner_files"])} if files else {}
 
 
@@ -98,6 +119,8 @@ def _stored_form(config: Settings) -> Settings:
             path.name if path.is_absolute() else path.as_posix() for path in map(Path, each_item(algorithm["plus"]))
         ]
         algorithm["plus"] = names if len(names) > 1 else names[0]
+    if "rank_by" in stored:
+        stored["rank_by"] = Path(stored["rank_by"]).name
     if file := baseline_file(stored):
         stored["against"] = Path(file).name
     if isinstance(price := (dataset := stored["dataset"]).get("price"), str) and Path(price).is_absolute():

@@ -10,6 +10,7 @@ from hydra.utils import get_object
 from tus.model.errors import InputError
 from tus.model.items import each_item
 from tus.model.limits import check_ties, count_of, seconds_of
+from tus.search.measures import RANK_BY, measure_of
 from tus.search.request import STRATEGIES, is_file_name
 
 from ..answers import Settings
@@ -17,13 +18,14 @@ from .questions import demands, question_of
 
 # A config of a command-line miner may leave these out.
 _COMMAND_FIELDS = (
-    *("needs_threshold", "ties", "inexact", "known_miscounts", "fixed", "respell", "answer"),
+    *("needs_threshold", "ties", "inexact", "known_miscounts", "fixed", "respell", "rewrite", "answer"),
     *(
         "answer.line",
         "answer.between_itemsets",
         "answer.items_run_together",
         "answer.count",
         "answer.of",
+        "answer.without_single_items",
         "answer.candidates",
     ),
 )
@@ -39,6 +41,11 @@ def is_outside(algorithm: Settings) -> bool:
 
 def strategy_files(algorithm: Settings) -> list[str]:
     return list(filter(is_file_name, each_item(algorithm.get("plus"))))
+
+
+def own_files(config: Settings) -> list[str]:
+    """The user's strategies and measure."""
+    return [*strategy_files(config["algorithm"]), *filter(is_file_name, [str(config.get("rank_by"))])]
 
 
 def check(config: Settings) -> None:
@@ -66,11 +73,15 @@ def check(config: Settings) -> None:
                 raise InputError(unknown("strategy", name, STRATEGIES))
     if "seed" in question and "against" not in question:
         raise InputError("seed goes with against; a generated data set has dataset.seed")
-    if ranked_by := next((name for name in ("against", "diverse") if name in question), None):
-        if config["check"]:
-            raise InputError(f"check=true enumerates utilities, and cannot take {ranked_by}")
-        if algorithm.get("needs_threshold") and "k" in question:
-            raise InputError(f"{label} is handed the least utility of the top k, and so cannot take {ranked_by}")
+    measure_of(rank_by := question.get("rank_by", "utility"))
+    others: list[str] = [name for name in ("against", "diverse") if name in question]
+    if config["check"] and (others or rank_by not in RANK_BY):
+        raise InputError(f"check=true has no enumeration for {others[0] if others else rank_by}")
+    others += [] if rank_by in ("utility", "support", "occasions") else [f"rank_by={rank_by}"]
+    if others and algorithm.get("needs_threshold") and "k" in question:
+        raise InputError(
+            f"{label} is handed the least score of the top k as a whole number, and cannot take {others[0]}"
+        )
     if algorithm["name"] == "printed" and demands(question):
         raise InputError(f"{label} cannot take {', '.join(demands(question))}")
 

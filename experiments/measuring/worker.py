@@ -7,6 +7,7 @@ import signal
 import statistics
 import sys
 import time
+import warnings
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from tus.native import KernelError
 from tus.readers.formats.spmf import parse_database
 from tus.run.cores import threads_of
 from tus.search.constraints import DURATIONS
-from tus.search.request import ALGORITHMS
+from tus.search.request import ALGORITHMS, left_without
 
 from ..answers import Record, Settings, UnreadableAnswerError, keep, patterns_of, summarise
 from .isolation import peak_mb_of
@@ -47,10 +48,16 @@ def mine_with(
         from .printed import mine_as_printed
 
         return mine_as_printed(db, question["k"], question["ties"], limit)
-    strategies = [each for each in (*ALGORITHMS[name], *plus) if each not in without] if without or plus else name
+    # What `plus` names is asked for even if it lacks what it needs, and so is refused.
+    strategies: Any = name
+    if without or plus:
+        strategies = [*left_without(ALGORITHMS[name], without), *(each for each in plus if each not in without)]
     workers = threads_of(threads, use_all_cores=name == "fast")  # by name, so both sides of an ablation get the same
     try:
-        return tus.mine(db, algorithm=strategies, threads=workers, time_limit=limit, **question)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "the strategy")  # the record names those that ran
+            # The advice to an endless run would search beside it.
+            return tus.mine(db, algorithm=strategies, threads=workers, time_limit=limit, progress=False, **question)
     except KernelError as error:  # in a strategy of the user's own
         raise InputError(str(error)) from error
 
@@ -93,6 +100,7 @@ def _measure_ours(job: Job, folder: Path) -> Record:
         "idle_mb": idle_mb,
         "load_seconds": statistics.median(loads),
         **{counter: getattr(result.stats, counter) for counter in ("threads", "nodes", "candidates", "records")},
+        "strategies": list(result.stats.strategies),
         "rise": _thinned(result.stats.threshold_rise),
         # The compiler is a child process, and the only one that the library starts.
         "compiled": resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss > _CHILDREN_AT_START,

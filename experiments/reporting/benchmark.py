@@ -14,7 +14,7 @@ from ..measuring.questions import constraints_of, describe
 from ..provenance import describe_machine
 from . import figures, tables
 from .looks import look_of
-from .rows import flatten
+from .rows import flatten, gone
 from .tables import Table, figure, markdown, outcome, pivot
 
 _NO_PEER = "No peer finished a case that we did, or no peer's command was given.\n"
@@ -26,9 +26,11 @@ _BESIDE_PEERS = {
     "peers": "",
     "contiguous": ", with max_gap = 1",
     "rules": ", for rules with max_copies = 1 and min_confidence = 0.6",
+    "frequent": ", for every pattern with at least that support",
+    "most_frequent": ", by support",
 }
 _CASE = ["part", "dataset", "goal"]
-_SWITCHED_OFF = ", on one thread, with one strategy switched off"
+_SWITCHED_OFF = ", on one thread, with one strategy switched off, and those that need it"
 
 
 def publish(records: list[Record], out: Path) -> str:
@@ -56,6 +58,8 @@ def publish(records: list[Record], out: Path) -> str:
         add("Large k", "large_k", pivot(runs, ["dataset"], "k", "k = {:,}"))
     if (runs := _part(usable, "dense")) is not None:
         add("Dense retail logs", "dense", _dense(runs))
+    if (runs := _part(usable, "measures")) is not None:
+        add("Other measures", "measures", _dense(runs))
     if (runs := _part(usable, "questions")) is not None:
         add("The questions that people ask", "questions", pivot(runs, ["Question"], "dataset", remark=_ASKED))
     for name, case in {"ablation": ["dataset", "k"], "dense_ablation": ["dataset", "k", "Constraints"]}.items():
@@ -85,7 +89,7 @@ def _part(records: list[Record], *names: str, clock: str = "mining") -> pd.DataF
         cell=[outcome(row) for row in frame.itertuples()],
         part=[record["part"] for record in chosen],
         goal=[record["config"]["k"] or record["config"]["min_utility"] for record in chosen],
-        without=[record["config"]["algorithm"].get("without") or "nothing" for record in chosen],
+        without=[gone(record["config"]["algorithm"]) or "nothing" for record in chosen],
         Constraints=[describe(constraints_of(record["config"])) or "none" for record in chosen],
         Question=[_question(record["config"]) for record in chosen],
         **{fact: [record["data"][fact] for record in chosen] for fact in ("sequences", "bytes")},
@@ -114,17 +118,27 @@ def _origins(records: list[Record]) -> str:
 
 def _dense(runs: pd.DataFrame) -> Table:
     rows = [
-        (run.dataset, run.k, run.Constraints, run.cell, figure(run.peak_mb), figure(run.nodes))
+        (run.dataset, run.goal, run.Constraints, run.cell, figure(run.peak_mb), figure(run.nodes))
         for run in runs.itertuples()
     ]
-    header = ("Data set", "k", "Constraints", "Seconds", "Peak MB", "Nodes")
+    header = (
+        "Data set",
+        "k" if runs["k"].notna().all() else "k or threshold",
+        "Constraints",
+        "Seconds",
+        "Peak MB",
+        "Nodes",
+    )
     return Table("Seconds for mining alone, on all cores.", header, rows)
 
 
 def _ratios(processes: pd.DataFrame) -> Table:
     finished, rows = processes[processes["status"] == "ok"], []
     ours = finished[finished["name"] == "cli"].set_index(_CASE)
-    for _, runs in finished[finished["name"] != "cli"].groupby("algorithm", sort=False):
+    peers = finished[finished["name"] != "cli"]
+    fastest = peers[peers["part"] == "frequent"].sort_values("seconds").drop_duplicates(_CASE)
+    peers = pd.concat([peers, fastest.assign(algorithm="The fastest miner of frequent patterns in each case")])
+    for _, runs in peers.groupby("algorithm", sort=False):
         peer = runs.set_index(_CASE)
         for what, measure in {"seconds": "seconds", "peak memory": "peak_mb"}.items():
             ratio = (peer[measure] / ours[measure]).dropna()

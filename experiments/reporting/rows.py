@@ -5,10 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from tus.model.amounts import to_number
+from tus.model.items import each_item
 from tus.model.pattern import printable
+from tus.search.request import ALGORITHMS, left_without
 
 from ..answers import Record, Settings
+from ..measuring.questions import score_decimals
 
 SEED = "dataset.seed"
 CLOCKS = {"mining": "mining alone", "process": "the whole process"}
@@ -88,6 +90,7 @@ def clock_name(frame: pd.DataFrame) -> str:
 
 def _settings(config: Settings, prefix: str = "") -> Settings:
     flat: Settings = {}
+    config = config | {"without": gone(config)} if "without" in config else config
     for name, value in config.items():
         if isinstance(value, dict):
             flat |= _settings(value, f"{prefix}{name}.")
@@ -98,6 +101,18 @@ def _settings(config: Settings, prefix: str = "") -> Settings:
 
 def _clock_of(record: Record) -> str:
     return str(record.get("clock") or ("process" if "command" in record["config"]["algorithm"] else "mining"))
+
+
+def _in_own_unit(units: int | float, decimals: int) -> int | float:
+    return units / 10**decimals if decimals else units
+
+
+def gone(algorithm: Settings) -> str | None:
+    """The strategies that `without` switches off: those that it names, and those that need them."""
+    if not (off := list(each_item(algorithm.get("without")))):
+        return None
+    own = ALGORITHMS.get(algorithm["name"], ())
+    return ", ".join(dict.fromkeys([*off, *(name for name in own if name not in left_without(own, off))]))
 
 
 def _measures(record: Record, clock: str) -> Record:
@@ -117,7 +132,7 @@ def _measures(record: Record, clock: str) -> Record:
         "threads_used": record.get("threads"),
         **{measure: record.get(measure) for measure in _MEASURES},
         "memory_mb": max(record["peak_mb"] - record["idle_mb"], 0) if record.get("idle_mb") else None,
-        "threshold": None if threshold is None else to_number(threshold, data["decimals"]),
+        "threshold": None if threshold is None else _in_own_unit(threshold, score_decimals(record["config"], data)),
         "data_sha256": data.get("sha256"),
         "code": record["code"]["sources"],
     }

@@ -11,6 +11,7 @@ from hydra.core.global_hydra import GlobalHydra
 
 import tus
 from tus.experiments import app, records
+from tus.experiments.reporting.rows import flatten
 from tus.native.cache import kernel_folder
 
 MINER = """
@@ -259,3 +260,29 @@ def test_a_command_that_had_to_compile_is_timed_again(bench, monkeypatch):
     (record,) = bench("dataset=file", "algorithm=command", "k=1")[3]
     timed = [line for line in Path("calls").read_text().splitlines() if record["data"]["sha256"][:16] in line]
     assert (len(timed), len(record["times"])) == (2, 1)
+
+
+@pytest.mark.parametrize("goal", [("k=5",), ("min_utility=2",)])
+@pytest.mark.parametrize("rank_by", ["support", "occasions", "average"])
+def test_each_measure_is_a_setting(bench, rank_by, goal):
+    code, _, _, made = bench("-m", "dataset=file", "algorithm=fast,cli", f"rank_by={rank_by}", "ties=keep", *goal)
+    setting, value = goal[0].split("=")
+    expected = tus.mine(tus.read("shop.txt"), rank_by=rank_by, ties="keep", **{setting: int(value)})
+    assert code == 0 and [record["patterns"] for record in made] == [len(expected)] * 2
+    assert flatten(made)["threshold"].tolist() == pytest.approx([expected.threshold] * 2)
+
+
+@pytest.mark.parametrize("rank_by", ["support", "occasions", "average"])
+def test_each_measure_can_be_checked(bench, rank_by):
+    assert bench("check=true", f"rank_by={rank_by}", "check_cases=20", "check_medium=2")[0] == 0
+
+
+def test_min_support_is_a_goal_by_support(bench):
+    assert bench("dataset=file", "rank_by=support", "k=null", "min_support=0.9")[3][0]["patterns"] == 1
+
+
+def test_an_ablation_names_all_that_went_off(bench):
+    made = bench("-m", "dataset=paper", "k=3", "algorithm.without=null,sru")[3]
+    assert flatten(made)["algorithm.without"].tolist() == [None, "sru, pairing"]
+    assert set(made[0]["strategies"]) - set(made[1]["strategies"]) == {"sru", "pairing"}
+    assert bench("dataset=paper", "algorithm=naive", "algorithm.plus=pairing")[0] == 2

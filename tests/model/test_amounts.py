@@ -62,6 +62,8 @@ def test_json_keeps_digits_that_a_float_would_lose(cli, tmp_path):
     assert json.loads(cli("explain", file, "-p", 7, "--format", "json")[1], parse_float=Decimal) == {
         "utility": exact,
         "support": 1,
+        "occasions": 1,
+        "total": exact,
         "matches": [{"sequence": 1, "share": exact, "events": [{"time": 1, "item": 7, "utility": exact}]}],
     }
 

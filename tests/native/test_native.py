@@ -87,12 +87,17 @@ def test_the_key_covers_numbas_version_and_every_package_that_a_kernel_can_impor
     script = "from tus.native.cache import *; from tus.search.paper.sru import *"
     script += "; print(sources_digest(Blacklist.shrink_projection))"
     keys = set()
-    edited = ["tus/model/steps.py", "tus/search/structures/heap.py", "tus/native/language.py", "numba/_version.py"]
+    edited = ["tus/model/extensions.py", "tus/search/structures/heap.py", "tus/native/language.py", "numba/_version.py"]
     for file in ["unrelated.py", *edited]:
         with (tmp_path / file).open("a") as source:
             source.write("# edited\n")
         keys.add(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path))
     assert len(keys) == 1 + len(edited)
+
+
+def test_plain_numba_keeps_its_code_in_the_cache_folder(run, tmp_path):
+    assert run(TUS_PLAIN_NUMBA="1", NUMBA_CACHE_DIR=str(tmp_path / "other"))[0] == 212
+    assert list((tmp_path / "cache").rglob("*.nbc")) and not list((tmp_path / "other").rglob("*.nbc"))
 
 
 def test_plain_numba_checks_indexes_too(run):

@@ -18,18 +18,21 @@ from tus.search.constraints._declaration import COUNT, MatchRule, PatternConstra
 from tus.search.core.problem import Question, Twins
 from tus.search.core.run import Planner
 from tus.search.fast.dominance import Dominance
-from tus.search.request import problem_of
-from tus.search.toplist.top_list import Goal, by_utility
+from tus.search.measures import measure_of
+from tus.search.request import STRATEGIES, left_without, problem_of
+from tus.search.toplist.top_list import Goal
 
 PAPER = tus.datasets.load("paper")
+UTILITY = measure_of("utility")
+QUESTION = UTILITY.applied(Question(PAPER))
 DECLARED = {"value": COUNT, "meaning": "", "words": lambda *_: ""}
 
 
 def mine_with(feature, algorithm="fast"):
     def problem():
-        return problem_of(Question(PAPER), Goal(rank=7), algorithm).plus(feature)
+        return problem_of(QUESTION, Goal(rank=7), algorithm).plus(feature)
 
-    return answer(PAPER, problem, Running(60), by_utility(0))
+    return answer(QUESTION, problem, Running(60))
 
 
 def feature(**methods):
@@ -51,6 +54,36 @@ def feature(**methods):
 def test_a_method_that_would_not_be_called_is_refused(methods, cause):
     with pytest.raises(KernelError, match=cause):
         mine_with(feature(**methods))
+
+
+def test_a_float_in_a_field_is_refused():
+    class Weighted(NamedTuple):
+        factor: float
+
+    with pytest.raises(KernelError, match=r"Weighted\.factor is 0\.5"):
+        mine_with(Weighted(0.5))
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ({"algorithm": ["pairing"]}, "pairing would do nothing without sru"),
+        ({"algorithm": set(STRATEGIES) - {"sru"}}, "pairing would do nothing without sru"),
+        ({"algorithm": ["seeding", "sru"]}, "without pre_insertion or one_pass"),
+        ({"algorithm": ["halves"]}, "since no limit on gaps applies"),
+        ({"algorithm": ["dominance"], "rank_by": "average"}, "not declared sound for a list by average"),
+    ],
+)
+def test_a_strategy_that_would_do_nothing_is_refused(question, cause):
+    with pytest.raises(tus.InputError, match=cause):
+        tus.mine(PAPER, 3, **question)
+
+
+def test_a_result_names_the_strategies_that_ran():
+    with pytest.warns(UserWarning, match="insertion would do nothing, since halves takes its place"):
+        assert tus.mine(PAPER, 3, algorithm=["insertion", "halves"], max_gap=1).stats.strategies == ("halves",)
+    assert tus.mine(PAPER, 3, rank_by="occasions").stats.strategies == ("rare_items", "rounds")
+    assert set(STRATEGIES) - set(left_without(STRATEGIES, ["sru"])) == {"sru", "pairing"}
 
 
 def test_a_hook_of_the_blacklist_is_refused_without_it():
@@ -80,7 +113,7 @@ def test_a_misspelt_declaration_is_refused():
 def test_dominance_saves_work_under_each_constraint(name):
     db = tus.Database.from_sequences([[{item: 20 - item, 50 + item: 1} for item in range(6)]] * 2)
     value = {"max_length": 11, "starts_with": 0, "ends_with": 5, "include": [1], "exclude": [1]}.get(name, 2)
-    value = 0.5 if name == "min_confidence" else value
+    value = {"min_confidence": 0.5, "closed": True}.get(name, value)
     without, with_it = (tus.mine(db, 200, algorithm=names, **{name: value}) for names in ([], ["dominance"]))
     assert with_it.stats.nodes < without.stats.nodes
 
@@ -96,7 +129,9 @@ def test_a_new_rule_for_matches_cannot_be_forgotten_and_switches_dominance_off(m
     renamed = replace(result, settings={"new": 1})
     assert renamed.transform(PAPER).sum().tolist() == [pattern.utility for pattern in result]
     assert renamed.summary() == result.summary() != replace(result, settings={}).summary()
-    assert problem_of(Constraints({"new": 1}).question_of(PAPER), Goal(), "fast").find(Dominance) is None
+    assert (
+        problem_of(UTILITY.applied(Constraints({"new": 1}).question_of(PAPER)), Goal(), "fast").find(Dominance) is None
+    )
 
 
 def test_a_constraint_on_patterns_may_not_limit_matches(monkeypatch):

@@ -4,34 +4,18 @@ import random
 
 import pytest
 from cases import TIES, random_constraints, random_database, rows, with_many_ties
-from oracle import CASES, check, check_against, seeded
+from oracle import CASES, check, check_against, mine, scored, seeded
 
 import tus
 from tus.experiments import enumeration
 from tus.search.constraints import CONSTRAINTS, MATCH_RULES
 from tus.search.core.run import Run
 from tus.search.core.worker import Worker
-from tus.search.fast.levels.pace import Pace
+from tus.search.measures import RANK_BY
 from tus.search.request import STRATEGIES
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against")
+pytestmark = [pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against"), pytest.mark.usefixtures("force")]
 DENSE = ("insertion", "halves", "partners")
-
-
-@pytest.fixture(autouse=True)
-def force(monkeypatch):
-    """Both start at once. Returns the function that sets the records that insertion gets for one of the walk."""
-    monkeypatch.setattr("tus.search.fast.partners.LEAST_RECORDS", 0)
-    monkeypatch.setattr("tus.search.fast.partners.COST_PER_RECORD", 10**9)
-    monkeypatch.setattr("tus.search.fast.partners._outweigh_the_threshold", lambda *_: True)
-    monkeypatch.setattr("tus.search.fast.pairing.SHORTEST_PAIRED", 1)
-    monkeypatch.setattr("tus.run.threads.SLICE", 1)  # or the walk would finish in its first slice
-
-    def set_ratio(ratio):
-        monkeypatch.setattr(Pace, "ratio", lambda *_: ratio)
-
-    set_ratio(10**9)
-    return set_ratio
 
 
 def some_constraints(rng, sequences, most=3):
@@ -74,7 +58,8 @@ def test_everything_mixed_at_random(force, monkeypatch, batch):
             continue
         sequences = random_database(rng)
         sequences = with_many_ties(rng, sequences) if rng.random() < 0.2 else sequences
-        check(rng, sequences, [strategies], threads, [rng.choice(TIES)], **some_constraints(rng, sequences, 4))
+        question = some_constraints(rng, sequences, 4) | {"rank_by": rng.choice(["utility", *RANK_BY])}
+        check(rng, sequences, [strategies], threads, [rng.choice(TIES)], **question)
 
 
 def test_on_a_cluster(force, simulated_cluster):
@@ -141,24 +126,26 @@ def test_wherever_a_run_stops_no_pattern_within_exact_up_to_is_missing(force, mo
             some_constraints(rng, sequences, 1),
             rng.choice(["fast", ["insertion", "halves"], "tus"]),
         )
-        result = tus.mine(
+        constraints["rank_by"] = rng.choice(["utility", "utility", *RANK_BY]) if algorithm == "fast" else "utility"
+        result = mine(
             tus.Database.from_sequences(sequences), algorithm=algorithm, threads=threads, **goal, **constraints
         )
         missing = set(enumeration.top(enumeration.allowed_patterns(sequences, **constraints), **goal)) - set(
-            rows(result)
+            scored(result)
         )
         if result.complete:
             assert result.exact_up_to is None and not missing
         else:
             lengths.append(result.exact_up_to)
             assert all(sum(map(len, pattern)) > result.exact_up_to for pattern, _, _ in missing)
-            assert all(utility <= result.bound for _, utility, _ in missing)
+            assert all(float(score) <= result.bound for _, score, _ in missing)
+            assert set(scored(result)) <= set(enumeration.allowed_patterns(sequences, **constraints))
     assert max(lengths) >= 3
 
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_growth_alone_as_on_a_large_database(force, monkeypatch, threads):
-    monkeypatch.setattr("tus.search.fast.levels.is_too_large_to_walk", lambda _: True)
+    monkeypatch.setattr("tus.search.fast.growth.levels.is_too_large_to_walk", lambda _: True)
     force(0)
     for rng in seeded(f"large {threads}", CASES // 3):
         sequences = random_database(rng)

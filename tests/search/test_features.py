@@ -5,29 +5,36 @@ from typing import NamedTuple
 
 import pytest
 from cases import endless_database
+from oracle import mine
 
 import tus
 from tus.experiments.regress import workloads
 from tus.search.core.problem import Question
 from tus.search.fast.dominance import Dominance
+from tus.search.measures import measure_of
 from tus.search.request import STRATEGIES, problem_of
 from tus.search.toplist.top_list import Goal
 
 # Without the strategy, each of these must still be within reach.
 SUITED = {
     "dominance": lambda: tus.Database.from_sequences([[{item: 20 - item} for item in range(14)]] * 2),
-    "trimming": lambda: tus.Database.from_sequences([row[:14] for row in endless_database()]),
+    **dict.fromkeys(
+        ("trimming", "rounds"), lambda: tus.Database.from_sequences([row[:14] for row in endless_database()])
+    ),
     "pairing": lambda: workloads.long_rows(200),
     "insertion": workloads.groceries,
     "partners": lambda: workloads.wholesalers(10),
     "halves": workloads.groceries,
-    "dense_scoring": workloads.groceries,
+    **dict.fromkeys(("dense_scoring", "rare_items", "bitmaps", "average_insertion"), workloads.groceries),
 }
 LIMITS = {
     "insertion": {"max_length": 5},
     "partners": {"min_support": 2},
     "halves": {"max_length": 6, "max_gap": 1},
     "dense_scoring": {"against": "order", "max_length": 3},
+    **{name: {"rank_by": "support", "k": 300} for name in ("rare_items", "bitmaps")},
+    "rounds": {"rank_by": "support", "k": 1000},
+    "average_insertion": {"rank_by": "average", "max_length": 3},
 }
 
 
@@ -36,7 +43,7 @@ def test_a_strategy_saves_work(strategy):
     """Beside these alone, since the others can hide what one strategy gains."""
     db, others = SUITED.get(strategy, workloads.baskets)(), {"sru", "pre_insertion", "one_pass"} - {strategy}
     without, with_it = (
-        tus.mine(db, 30, algorithm=names, time_limit=60, **LIMITS.get(strategy, {}))
+        mine(db, algorithm=names, time_limit=60, **{"k": 30} | LIMITS.get(strategy, {}))
         for names in (others, {*others, strategy})
     )
     assert with_it.complete and without.complete
@@ -59,7 +66,7 @@ def test_dominance_stays_off_under_a_constraint_that_does_not_allow_twins():
     class New(NamedTuple):
         pass
 
-    question = Question(tus.datasets.load("paper"))
+    question = measure_of("utility").applied(Question(tus.datasets.load("paper")))
     assert problem_of(question, Goal(), "fast").find(Dominance) is not None
     assert problem_of(question.plus(New()), Goal(), "fast").find(Dominance) is None
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 from cases import random_constraints, random_database, with_many_ties
-from oracle import CASES, check, seeded
+from oracle import CASES, check, mine, seeded
 
 import tus
 from tus.experiments import enumeration
@@ -30,11 +30,26 @@ def test_every_algorithm_and_tie_rule(batch):
         check(rng, random_database(rng), ALGORITHMS)
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
-def test_each_strategy_alone_and_left_out(strategy):
-    variants = [{strategy}, {strategy, "sru", "one_pass"}, set(STRATEGIES) - {strategy}]
-    for rng in seeded(strategy):
-        check(rng, random_database(rng, near_copies=rng.random() < 0.8), variants)
+# What each strategy needs to have anything to do.
+SUITED = {
+    **{name: {"rank_by": "support"} for name in ("rare_items", "bitmaps", "rounds")},
+    "halves": {"max_gap": 1},
+    "average_insertion": {"rank_by": "average"},
+}
+NEEDED = {"pairing": {"sru"}, "seeding": {"one_pass"}, "trimming": {"sru"}}
+
+
+@pytest.mark.parametrize("strategy", [name for name in STRATEGIES if name != "dense_scoring"])  # that has its own
+def test_each_strategy_alone_and_left_out(force, strategy):
+    """A strategy that never ran would pass too, so it must also change the work that is done."""
+    question, needed, changed = SUITED.get(strategy, {}), NEEDED.get(strategy, set()), 0
+    variants = [{strategy, *needed}, {strategy, "sru", "one_pass"}, set(STRATEGIES) - {strategy}]
+    for rng in seeded(strategy, max(CASES // 2, 15)):
+        sequences = random_database(rng, near_copies=rng.random() < 0.8)
+        with_it = check(rng, sequences, variants, **question)[0]
+        without = mine(with_it.db, algorithm=needed, threads=1, **with_it.settings)
+        changed += strategy in with_it.stats.strategies and with_it.stats.records != without.stats.records
+    assert changed > 0
 
 
 @pytest.mark.parametrize("name", CONSTRAINTS)

@@ -7,10 +7,11 @@ from cases import rows
 import tus
 from tus.experiments import enumeration
 from tus.experiments.measuring.printed import mine_as_printed
-from tus.model.steps import item_of, opens_itemset
+from tus.model.extensions import item_of, opens_itemset
 from tus.search.core.problem import Question
 from tus.search.core.run import Run
 from tus.search.core.worker import Worker
+from tus.search.measures import measure_of
 from tus.search.request import ALGORITHMS, problem_of
 from tus.search.toplist.top_list import Goal, TopList
 
@@ -80,9 +81,9 @@ def test_the_three_tie_rules(paper):
 
 
 def test_pre_insertion_raises_the_threshold_to_32(paper):
-    run = Run(problem_of(Question(paper), Goal(rank=7), "tus"), threads=1)
+    run = Run(problem_of(measure_of("utility").applied(Question(paper)), Goal(rank=7), "tus"), threads=1)
     run.start()
-    assert sorted(run.top.found().patterns["utility"]) == [32, 40, 45, 52, 105, 112, 117]
+    assert sorted(run.top.found().patterns["score"]) == [32, 40, 45, 52, 105, 112, 117]
     assert run.top.threshold == 32
 
 
@@ -94,10 +95,12 @@ def test_children_come_in_the_order_of_definition_5(paper):
     assert values == [207, 193, 216, 104, 176, 172, 216, 208, 184, 93, 191]
 
     def order(strategies):
-        worker = Worker(problem_of(Question(paper), Goal(), strategies), TopList(Goal()))
-        steps = worker.open(np.array([1]))["step"]
-        items = [paper.items[code] for code in item_of(steps)]
-        return [(("a",), (i,)) if opens else (("a", i),) for i, opens in zip(items, opens_itemset(steps), strict=True)]
+        worker = Worker(problem_of(measure_of("utility").applied(Question(paper)), Goal(), strategies), TopList(Goal()))
+        extensions = worker.open(np.array([1]))["extension"]
+        items = [paper.items[code] for code in item_of(extensions)]
+        return [
+            (("a",), (i,)) if opens else (("a", i),) for i, opens in zip(items, opens_itemset(extensions), strict=True)
+        ]
 
     assert order([]) == children
     assert order(["sorting"]) == sorted(children, key=lambda child: -spu(sequences, child))

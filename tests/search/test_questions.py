@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from cases import random_constraints, random_database, rows
-from oracle import CASES, rules_in, seeded, sequences_of, some_algorithm, some_constraints
+from oracle import CASES, mine, rules_in, seeded, sequences_of, some_algorithm, some_constraints
 
 import tus
 import tus.analysis.explain
@@ -38,7 +38,7 @@ def test_durations(clock):
         limits = {name: rng.randint(0, 7) for name in rng.sample(DURATIONS, rng.randint(1, 3))}
         others = some_constraints(rng, sequences, without=DURATIONS)
         durations = {name: as_duration(ticks) for name, ticks in limits.items()}
-        result = tus.mine(db, 10, algorithm=some_algorithm(rng), threads=1, **durations, **others)
+        result = mine(db, k=10, algorithm=some_algorithm(rng), threads=1, **durations, **others)
         assert rows(result) == enumeration.allowed_patterns(sequences, times=times, **limits, **others)[:10]
         for pattern in result[:2]:
             assert tus.utility(db, pattern, **durations, **rules_in(others)) == pattern.utility
@@ -57,7 +57,7 @@ def test_diverse():
         sequences = random_database(rng)
         db, constraints = tus.Database.from_sequences(sequences), some_constraints(rng, sequences, ["closed"])
         goal, rules = rng.choice([{"k": 3}, {"k": 12}, {"min_utility": 5}]), rules_in(constraints)
-        result = tus.mine(
+        result = mine(
             db, diverse=True, algorithm=some_algorithm(rng), threads=rng.choice([1, 2]), **goal, **constraints
         )
         whole, left, expected = enumeration.all_patterns(sequences, **rules), db, []

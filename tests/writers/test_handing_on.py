@@ -179,3 +179,19 @@ def test_any_other_slice_keeps_its_ranks(tmp_path, places):
 def test_the_top_of_a_partial_result_has_a_true_bound():
     db = tus.Database.from_sequences([*endless_database(), [{"a": 10**9}], [{"b": 10**8}]])
     assert tus.mine(db, 5, time_limit=0.1)[:1].bound == 10**8
+
+
+def test_a_list_turned_round_twice_is_itself():
+    result = tus.mine(tus.datasets.load("paper"), min_utility=150)
+    twice = result[::-1][::-1]
+    assert (twice.ranks, twice.notes, twice.settings) == (result.ranks, result.notes, result.settings)
+    assert result[3::-1][::-1].settings == result[:4].settings
+
+
+@pytest.mark.parametrize("part", [slice(1, None), slice(None, None, -1), slice(2, 3), slice(None, 2)])
+def test_a_part_of_a_diverse_list_covers_its_gains(part, tmp_path):
+    db = tus.datasets.load("paper")
+    sliced = tus.mine(db, 5, diverse=True, max_length=3)[part]
+    sliced.write(tmp_path / "part.json")
+    gains = sum(each.gain for each in sliced)
+    assert sliced.summary().utility == tus.load(tmp_path / "part.json", db).summary().utility == gains

@@ -5,39 +5,60 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..model.amounts import to_number, to_text
-from ..model.columns import GAIN
+from ..model.columns import TOTAL, UTILITY
 from ..model.errors import counted
 from ..model.findings import Summary
 from ..model.ranking import Ranking
 from ..native import Array
-from ..run.diverse import Remainder
 from ..search.constraints import Constraints
 from ..search.core.problem import Question
 from ..search.matching.best_matches import Matches, MatchFinder
+from ..search.state import MatchLimits
 
 _NEARLY_ALL = 0.9
 _RANKS_NAMED = 10
 
 
-def is_concentrated(found: Matches) -> bool:
-    """Whether one sequence gives more than half of the pattern's utility."""
-    return bool(found.shares.max(initial=0) > found.shares.sum() // 2)
+def amount_in(ranking: Ranking) -> str | None:
+    """The column that one sequence could dominate."""
+    return next((kind.name for kind in (UTILITY, TOTAL) if kind.name in ranking.columns), None)
 
 
-def _best_matches(ranking: Ranking, top: int) -> Iterator[Matches]:
-    finder = MatchFinder(ranking.db, Constraints(ranking.settings).limits_in(ranking.db))
-    return map(finder.matches, ranking.patterns.take(slice(top)))
+def is_concentrated(ranking: Ranking, found: Matches) -> bool:
+    """Whether one sequence gives more than half of the pattern's amount."""
+    return amount_in(ranking) is not None and bool(found.by_sequence()[1].max(initial=0) > found.shares.sum() // 2)
+
+
+def finder_for(ranking: Ranking, finder: MatchFinder) -> MatchFinder:
+    """A list that shows no utility has nothing to do with best matches, and so goes by the occasions."""
+    return finder if UTILITY.name in ranking.columns else finder.of_occasions()
+
+
+def _spent(ranking: Ranking, count: int, limits: MatchLimits) -> Iterator[Matches]:
+    """The events that each pattern of a diverse list has used. For a part of one, the patterns above it come first."""
+    from ..run.diverse import Remainder
+
+    assert ranking.whole_list is not None
+    left, ranks = Remainder(Question(ranking.db, limits)), ranking.ranks[:count]
+    for rank, pattern in enumerate(ranking.whole_list.take(slice(max(ranks, default=0))), 1):
+        spent = left.spend(pattern)
+        if rank in ranks:
+            yield spent
 
 
 def summarise(ranking: Ranking, top: int, matches: Iterable[Matches] | None = None) -> Summary:
-    """`matches` are each pattern's best ones, if they are at hand."""
-    db, count = ranking.db, min(top, len(ranking))
-    left = Remainder(Question(db, Constraints(ranking.settings).limits_in(db)))
+    """`matches` are those of `finder_for`, if they are at hand."""
+    db, count, limits = ranking.db, min(top, len(ranking)), Constraints(ranking.settings).limits_in(ranking.db)
     is_used, is_held, concentrated = np.zeros(len(db.entries), bool), np.zeros(len(db), bool), []
-    for place, found in enumerate(_best_matches(ranking, top) if matches is None else matches):
-        concentrated += [ranking.ranks[place]] * is_concentrated(found)
-        counted_once = left.spend(ranking.patterns[place]) if ranking.ranked_by == GAIN.name else found
-        is_used[counted_once.entries] = is_held[counted_once.sequences] = True
+    if matches is None:
+        matches = map(finder_for(ranking, MatchFinder(db, limits)).matches, ranking.patterns.take(slice(top)))
+    for rank, found in zip(ranking.ranks, matches, strict=False):
+        if is_concentrated(ranking, found):
+            concentrated.append(rank)
+        if ranking.whole_list is None:
+            is_used[found.entries] = is_held[found.sequences] = True
+    for spent in () if ranking.whole_list is None else _spent(ranking, count, limits):
+        is_used[spent.entries] = is_held[spent.sequences] = True
     used = db.entries.compress(is_used)
     utility, whole, sequences = int(used["utility"].sum()), int(db.entries["utility"].clip(0).sum()), int(is_held.sum())
     utility_share, sequence_share = utility / max(whole, 1), sequences / max(len(db), 1)
@@ -46,18 +67,19 @@ def summarise(ranking: Ranking, top: int, matches: Iterable[Matches] | None = No
         f"{subject} covers a utility of {to_text(utility, db.decimals)} ({utility_share:.1%} of the whole), "
         f"counting each event once, in {counted(sequences, 'sequence')} ({sequence_share:.1%})."
     )
-    by_sequence = np.bincount(db.first_itemsets()[used["itemset"]], used["utility"].clip(0), minlength=2)
-    text += _ranks_in_words(concentrated) * (sequences > 1) + _concentration(by_sequence, sequences)
+    if amount := amount_in(ranking):
+        by_sequence = np.bincount(db.first_itemsets()[used["itemset"]], used["utility"].clip(0), minlength=2)
+        text += _ranks_in_words(concentrated, amount) if sequences > 1 else ""
+        text += _concentration(by_sequence, sequences)
     return Summary(to_number(utility, db.decimals), utility_share, sequences, sequence_share, text)
 
 
-def _ranks_in_words(concentrated: list[int]) -> str:
+def _ranks_in_words(concentrated: list[int], amount: str) -> str:
     if len(concentrated) < 2:
-        return "".join(f"\nRank {rank} owes more than half of its utility to one sequence." for rank in concentrated)
+        return "".join(f"\nRank {rank} owes more than half of its {amount} to one sequence." for rank in concentrated)
     ranks, more = ", ".join(map(str, concentrated[:_RANKS_NAMED])), len(concentrated) - _RANKS_NAMED
-    return (
-        f"\nRanks {ranks}{f' and {more:,} more' * (more > 0)} each owe more than half of their utility to one sequence."
-    )
+    ranks += f" and {more:,} more" if more > 0 else ""
+    return f"\nRanks {ranks} each owe more than half of their {amount} to one sequence."
 
 
 def _concentration(by_sequence: Array, sequences: int) -> str:

@@ -10,10 +10,10 @@ from ..model.amounts import to_number
 from ..model.database import QDatabase, check_database
 from ..model.durations import Duration
 from ..model.errors import InputError
+from ..model.extensions import extensions_of
 from ..model.pattern import Pattern, parse
 from ..model.sheet import Sheet
 from ..model.signatures import meanings_in, with_args
-from ..model.steps import steps_of
 from ..native import Array
 from ..search.constraints import MEANINGS, Constraints
 from ..search.matching.best_matches import Matches, MatchFinder
@@ -146,20 +146,24 @@ def _read_pattern(db: QDatabase, text: str) -> list[list[str]]:
     return [[text]]
 
 
-def _steps_in(db: QDatabase, pattern: Any) -> Array:
+def _extensions_in(db: QDatabase, pattern: Any) -> Array:
     check_database("a pattern's match", db)
-    return steps_of(sorted(set(db.codes_of(each).tolist())) for each in itemsets_of(db, pattern))
+    return extensions_of(sorted(set(db.codes_of(each).tolist())) for each in itemsets_of(db, pattern))
 
 
 def find_matches(db: QDatabase, pattern: Any, rules: Constraints) -> Matches:
     """The largest share first."""
-    spelled = _steps_in(db, pattern)
+    spelled = _extensions_in(db, pattern)
     return MatchFinder(db, rules.limits_in(db)).matches(spelled).largest_first()
+
+
+def find_occasions(db: QDatabase, pattern: Any, rules: Constraints) -> Matches:
+    return MatchFinder(db, rules.limits_in(db)).of_occasions().matches(_extensions_in(db, pattern))
 
 
 def find_steps(db: QDatabase, pattern: Any, rules: Constraints) -> Sheet:
     check_database("steps", db)
     itemsets = itemsets_of(db, pattern)
-    spelled, progression = _steps_in(db, itemsets), Progression(db, rules.limits_in(db))
+    spelled, progression = _extensions_in(db, itemsets), Progression(db, rules.limits_in(db))
     found = progression.steps(spelled, progression.finder.matches(spelled))
     return steps_sheet(db, [str(Pattern((tuple(each),), 0, 0)) for each in itemsets], list(found))

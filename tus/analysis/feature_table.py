@@ -8,8 +8,8 @@ import numpy as np
 
 from ..model.database import QDatabase
 from ..model.errors import InputError
+from ..model.extensions import NO_ITEM
 from ..model.ranking import Ranking
-from ..model.steps import NO_ITEM
 from ..model.subsets import refuse_other_case
 from ..native import Array
 from ..search.constraints import Constraints
@@ -34,11 +34,11 @@ def feature_table(ranking: Ranking, db: QDatabase, sparse: bool) -> "pd.DataFram
     rows = pd.Index(db.names_of(np.arange(len(db))), name="sequence", tupleize_cols=False)
     if sparse:
         frame = pd.DataFrame(dict(enumerate(_sparse_columns(shares, values, len(db)))), rows, copy=False)
-        frame.columns = pd.Index(list(spelled(ranking)))
+        frame.columns = pd.Index(spelled(ranking))
         return frame
     table = np.zeros((len(ranking), len(db)), values.dtype)
-    table[np.repeat(np.arange(len(ranking)), shares.supports), shares.sequences] = values
-    return pd.DataFrame(table.T, rows, list(spelled(ranking)), copy=False)
+    table[np.repeat(np.arange(len(ranking)), np.diff(shares.starts)), shares.sequences] = values
+    return pd.DataFrame(table.T, rows, spelled(ranking), copy=False)
 
 
 def _sparse_columns(shares: Shares, values: Array, rows: int) -> Iterator[Any]:

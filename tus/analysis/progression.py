@@ -10,9 +10,9 @@ import numpy as np
 from ..model.columns import Column, Exact, Format, Rounded
 from ..model.database import QDatabase
 from ..model.durations import kind_of_times, ticks_of
+from ..model.extensions import NO_ITEM, item_of, opens_itemset
 from ..model.findings import Step
 from ..model.sheet import Sheet, Wait
-from ..model.steps import NO_ITEM, item_of, opens_itemset
 from ..native import Array
 from ..search.matching.best_matches import Matches, MatchFinder
 from ..search.matching.limits import gap_reach

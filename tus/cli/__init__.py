@@ -1,11 +1,13 @@
 """The `tus` command. Exit codes: 0 done, 2 bad input, 3 stopped early with a partial result."""
 
+import atexit
 import gc
 import os
 import sys
 import warnings
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from ..model.errors import InputError
@@ -35,15 +37,27 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run_process() -> int:
-    """`main`, as the whole of a process. Collecting garbage during imports and at exit would slow a short run."""
+    """`main`, as the whole of a process.
+
+    Collecting garbage during imports, and freeing each module at exit, would add a fifth to a short run.
+    """
     gc.set_threshold(100_000)
-    code = main()
-    gc.freeze()
-    return code
+    codes: list[int] = []
+    atexit.register(_leave_at_once, codes)  # first, so that it runs after the handlers of every library
+    codes.append(main())
+    return codes[0]
+
+
+def _leave_at_once(codes: list[int]) -> None:
+    with suppress(OSError, ValueError):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        if codes:
+            os._exit(codes[0])
 
 
 _COMMANDS = {
-    "mine": "find the patterns of highest utility",
+    "mine": "find the patterns that earn most, or happen most",
     "explain": "show the sequences and events behind a pattern",
     "stats": "describe a database",
     "convert": "write a database in the SPMF format, with item names",

@@ -21,14 +21,14 @@ def match_flags() -> Flags:
 
 def mine(parser: ArgumentParser) -> None:
     _add_files(parser)
-    goal = parser.add_mutually_exclusive_group(required=True)
+    goal = parser.add_mutually_exclusive_group()
     constraints, running = parser.add_argument_group("constraints"), parser.add_argument_group("running")
     baseline = parser.add_argument_group("baselines")
     MINING_FLAGS.add_to(
         constraints,
         elsewhere={
             **dict.fromkeys(("k", "min_utility"), goal),
-            **dict.fromkeys(("ties", "diverse"), parser),
+            **dict.fromkeys(("rank_by", "ties", "diverse"), parser),
             **dict.fromkeys(("against", "seed", "alpha", "productive", "paired"), baseline),
             **dict.fromkeys(("algorithm", "threads", "time_limit"), running),
         },

@@ -65,7 +65,7 @@ def mine(arguments: Namespace) -> bool:
 
 
 def explain(arguments: Namespace) -> bool:
-    from ..analysis.explain import event_columns, find_matches, find_steps, itemsets_of
+    from ..analysis.explain import event_columns, find_matches, find_occasions, find_steps, itemsets_of
     from ..writers.explanation import explanation_of
 
     write, db = (
@@ -81,7 +81,8 @@ def explain(arguments: Namespace) -> bool:
         emit(arguments, [write(find_steps(db, arguments.pattern, rules))])
     else:
         found = find_matches(db, arguments.pattern, rules)
-        emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, db.decimals))])
+        occasions = find_occasions(db, arguments.pattern, rules).shares
+        emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, occasions, db.decimals))])
     return True
 
 

@@ -13,6 +13,7 @@ from ..search.constraints import CONSTRAINTS
 # For the few values that their type does not describe.
 _METAVARS = {
     "min_utility": "X",
+    "rank_by": "utility|support|occasions|average",
     "time_limit": "SECONDS",
     "price": "COLUMN|FILE",
     "blank_utility": "X",

@@ -11,11 +11,11 @@ import numpy as np
 from ..native import Array, struct
 from .amounts import Amounts, check_total, to_number
 from .errors import InputError, nearest
+from .extensions import NO_ITEM, runs_from
 from .items import looks_among
 from .limits import MAX_EVENTS
 from .origin import Origin
 from .row_counts import RowCounts
-from .steps import NO_ITEM, runs_from
 
 # One event: an item in an itemset.
 ENTRY = struct(

@@ -49,18 +49,36 @@ class Step(NamedTuple):
     waits: tuple[float, ...] = (math.nan,) * 3  # the quartiles of the time until then
 
 
+class Wording(NamedTuple):
+    """A measure's words in a report. `Terms.fill` takes them, with the figures that each comment names."""
+
+    most: str  # "Which patterns ...?"
+    least: str  # the same for a threshold, which is {number}, or {worth} in the user's unit
+    first: str = ""  # "It occurs in 3 sequences and ...", with each column by its name, and an amount as {name_worth}
+
+
+class Worth(NamedTuple):
+    """Of one pattern, with amounts in units."""
+
+    utility: int  # in a list that shows none, the total again
+    occasions: int
+    total: int
+
+
 class Profile(NamedTuple):
     """Of one pattern."""
 
+    worth: Worth
     main_sequences: list[tuple[Hashable, int]]  # each with its share, in units
     steps: list[Step]  # of its first elements
-    is_concentrated: bool  # it owes more than half of its utility to one sequence
+    is_concentrated: bool  # it owes more than half of its amount to one sequence
 
 
 class Report(NamedTuple):
     """A list with what a page says of it."""
 
     ranking: Ranking
+    wording: Wording
     conditions: list[str]  # what every listed pattern meets
     summary: Summary | None  # None without the data, or without patterns
     profiles: list[Profile]  # of the first patterns; none without the data

@@ -49,8 +49,8 @@ class Terms(NamedTuple):
     def sequences(self) -> str:
         return f"{self.sequence}s"
 
-    def fill(self, template: str) -> str:
-        return template.format(sequence=self.sequence, sequences=self.sequences, amount=self.amount)
+    def fill(self, template: str, **figures: str) -> str:
+        return template.format(sequence=self.sequence, sequences=self.sequences, amount=self.amount, **figures)
 
 
 def origin_in(facts: Mapping[str, Any]) -> Origin:

@@ -3,8 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import InputError
 
@@ -21,7 +21,8 @@ class Pattern:
 
     Args:
         itemsets: Its elements in order, each a tuple of items.
-        utility: The sum, over the sequences that hold it, of its best match in each.
+        utility: The sum, over the sequences that hold it, of its best match in each. In a list that has no such
+            column it is worked out when first asked for, and is None without the data.
         support: How many sequences hold it.
         baseline: With `against`, its utility in the baseline. Another group's is scaled to as many sequences.
         excess: With `against`, its utility less that.
@@ -29,6 +30,10 @@ class Pattern:
         lift: With `against`, its utility over its baseline; infinite where that is 0.
         p_value: With `against`, a bound on the probability that chance gives any pattern an excess so clear.
         confidence: With `min_confidence`, its support over that of the pattern without its last element.
+        occasions: How many times it happens: the most matches, in all sequences, that do not interleave.
+        total: What those occasions earn.
+        average: Its utility over its length.
+        score: With a measure of your own, what it is ranked by.
 
     Example:
         >>> import tus
@@ -45,9 +50,28 @@ class Pattern:
     lift: float | None = None
     p_value: float | None = None
     confidence: float | None = None
+    occasions: int | None = None
+    total: int | float | None = None
+    average: float | None = None
+    score: int | float | None = None
+
+    def _defer_utility(self, find: Callable[[], Any]) -> None:
+        del vars(self)["utility"]
+        vars(self)["_find_utility"] = find
+
+    if not TYPE_CHECKING:  # or no misspelt attribute would be found
+
+        def __getattr__(self, name: str) -> Any:
+            if name != "utility" or "_find_utility" not in vars(self):
+                raise AttributeError(f"'Pattern' object has no attribute {name!r}")
+            return vars(self).setdefault(name, self._find_utility())
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __repr__(self) -> str:
-        return f"Pattern({', '.join(f'{name}={value!r}' for name, value in vars(self).items() if value is not None)})"
+        known = ((each.name, vars(self).get(each.name)) for each in fields(self))
+        return f"Pattern({', '.join(f'{name}={value!r}' for name, value in known if value is not None)})"
 
     @property
     def length(self) -> int:

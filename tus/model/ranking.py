@@ -1,6 +1,6 @@
 """Mined patterns in the order in which they are listed, with what is known of the list."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,12 +9,12 @@ from typing import Any, Self, overload
 import numpy as np
 
 from ..native import Array
-from .columns import EXTRAS, LENGTH, SUPPORT, UTILITY, Column
+from .columns import COLUMNS, LENGTH, SUPPORT, UTILITY, Column
 from .database import QDatabase
 from .durations import kind_of_times
 from .errors import counted
+from .extensions import PatternArray, item_of, opens_itemset
 from .pattern import Itemsets, Pattern
-from .steps import PatternArray, item_of, opens_itemset
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Stats:
         threads: The threads that searched.
         threshold_rise: (seconds, threshold) for each time that the threshold rose.
         candidates: The patterns whose matches were built, as a projection or the like.
+        strategies: The names of those that were on.
     """
 
     seconds: float
@@ -36,14 +37,13 @@ class Stats:
     threads: int
     threshold_rise: tuple[tuple[float, int | float], ...]
     candidates: int
+    strategies: tuple[str, ...] = ()
 
 
-_USUAL = (UTILITY.name, SUPPORT.name, LENGTH.name)
-
-
-def columns_of(patterns: PatternArray, utility: Column, supports: Any, *extras: Column) -> dict[str, Column]:
-    columns = (utility, *extras, SUPPORT.holding(supports), LENGTH.holding(patterns.lengths))
-    return {column.name: column for column in columns}
+def columns_of(patterns: PatternArray, *given: Column) -> dict[str, Column]:
+    """With the lengths, and in the order of a table."""
+    by_name = {column.name: column for column in (*given, LENGTH.holding(patterns.lengths))}
+    return {kind.name: by_name[kind.name] for kind in COLUMNS if kind.name in by_name}
 
 
 @dataclass(eq=False, repr=False)
@@ -62,6 +62,8 @@ class Ranking(Sequence[Pattern]):
     has_too_few_sequences: bool = False  # for any pattern to be beyond chance
     stored_facts: dict[str, Any] | None = None  # if the list comes from a file, and `db` has the items alone
     part: range | None = None  # the ranks of a slice that is not the top of its list
+    sliced_from: Any = None  # that list, unless the slice comes from a file
+    whole_list: PatternArray | None = None  # where each pattern has only the events that those above it have left
 
     @property
     def ranks(self) -> range:
@@ -73,15 +75,11 @@ class Ranking(Sequence[Pattern]):
 
     @property
     def extras(self) -> list[Column]:
-        """The columns that not every list has."""
-        return [column for name, column in self.columns.items() if name not in _USUAL]
+        """The columns other than the utility, the support and the length."""
+        return [each for name, each in self.columns.items() if name not in (UTILITY.name, SUPPORT.name, LENGTH.name)]
 
-    def add_column(self, column: Column) -> None:
-        extras = {each.name: each for each in (*self.extras, column)}
-        ordered = (extras[each.name] for each in EXTRAS if each.name in extras)
-        self.columns = columns_of(
-            self.patterns, self.columns[UTILITY.name], self.columns[SUPPORT.name].values, *ordered
-        )
+    def add_columns(self, columns: Iterable[Column]) -> None:
+        self.columns = columns_of(self.patterns, *self.columns.values(), *columns)
 
     @property
     def has_data(self) -> bool:
@@ -109,39 +107,54 @@ class Ranking(Sequence[Pattern]):
     def __getitem__(self, index: int | slice) -> Pattern | Self:
         if isinstance(index, slice):
             return self._sliced(index)
+        return self._pattern_at(index)
+
+    def _pattern_at(self, index: int) -> Pattern:
+        """Its utility is None where the list has no such column."""
         columns = (column for name, column in self.columns.items() if name != LENGTH.name)
         figures: dict[str, Any] = {each.name: each.format.number(each.values[index]) for each in columns}
+        figures.setdefault(UTILITY.name, None)
         return Pattern(self.itemsets_at(index), **figures)
 
     def _sliced(self, places: slice) -> Self:
         """The top of a list is the answer for a smaller k. Any other part keeps its ranks and its question."""
-        columns = {name: column.holding(column.values[places]) for name, column in self.columns.items()}
         ranks = self.ranks[places]
-        sliced = replace(self, patterns=self.patterns.take(places), columns=columns, part=ranks)
-        if ranks == range(1, len(self) + 1):
-            return replace(sliced, part=self.part)
-        if not ranks or ranks != range(1, len(ranks) + 1):
+        if self.sliced_from is not None and ranks and ranks == range(1, len(ranks) + 1):
+            return self.sliced_from[: len(ranks)]
+        columns = {name: column.holding(column.values[places]) for name, column in self.columns.items()}
+        sliced = replace(self, patterns=self.patterns.take(places), columns=columns)
+        if ranks == self.ranks:
             return sliced
+        if not ranks or ranks != range(1, len(ranks) + 1):
+            return replace(sliced, part=ranks, sliced_from=self if self.part is None else self.sliced_from)
         settings = {name: value for name, value in self.settings.items() if name != "min_utility"}
         left_off = int(np.delete(self.scores.values, places).max(initial=0))
+        if self.part is not None:  # nothing is known of the ranks that the file left off
+            left_off = int(sliced.scores.values.min())
         bound = None if self.bound_score is None else max(self.bound_score, left_off)
         return replace(
             sliced, part=None, settings=settings | {"k": len(ranks), "ties": "first"}, tie_score=None, bound_score=bound
         )
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Ranking | list) and len(self) == len(other) and list(self) == list(other)
+        if not isinstance(other, Ranking | list) or len(self) != len(other):
+            return False
+        if isinstance(other, list):
+            return list(self) == other
+        return all(Ranking._pattern_at(self, index) == Ranking._pattern_at(other, index) for index in range(len(self)))
 
     def __iter__(self) -> Iterator[Pattern]:
         return map(self.__getitem__, range(len(self)))
 
     def itemsets_at(self, index: int) -> Itemsets:
-        steps = self.patterns[index]
-        codes, firsts = item_of(steps), opens_itemset(steps).nonzero()[0]
-        if len(firsts) == len(steps):  # as in click streams, which give the longest patterns
+        return self.itemsets_of(self.patterns[index])
+
+    def itemsets_of(self, extensions: Array) -> Itemsets:
+        codes, firsts = item_of(extensions), opens_itemset(extensions).nonzero()[0]
+        if len(firsts) == len(extensions):  # as in click streams, which give the longest patterns
             return tuple(self._lone_items[codes].tolist())
         items = tuple(self._items[codes].tolist())
-        return tuple([items[first:stop] for first, stop in pairwise([*firsts.tolist(), len(steps)])])
+        return tuple([items[first:stop] for first, stop in pairwise([*firsts.tolist(), len(extensions)])])
 
     @cached_property
     def _items(self) -> Array:

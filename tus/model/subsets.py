@@ -8,9 +8,9 @@ import numpy as np
 
 from .database import QDatabase, renumber
 from .errors import InputError, counted, nearest
+from .extensions import NO_ITEM
 from .items import each_item, looks_among, places_among
 from .row_counts import RowCounts
-from .steps import NO_ITEM
 
 Data = TypeVar("Data", bound=QDatabase)
 REST = "rest"  # as a baseline

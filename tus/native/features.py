@@ -5,6 +5,8 @@ from enum import Enum
 from functools import cache, wraps
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .language import ENTRY_POINTS, KERNELS, Function, Kernel, KernelError
 
 HUGE = 2**62  # above any answer
@@ -86,11 +88,23 @@ def _methods_of(kind: type) -> dict[str, Any]:
     return {name: value for name, value in vars(kind).items() if callable(value) and not name.startswith("_")}
 
 
+def _check_fields(owner: Any) -> None:
+    for name, value in zip(getattr(owner, "_fields", ()), owner, strict=False):
+        if isinstance(value, tuple):
+            _check_fields(value)
+        elif not isinstance(value, int | np.ndarray | np.integer | np.bool_):
+            raise KernelError(
+                f"{type(owner).__name__}.{name} is {value!r:.40}, but a field holds a whole number, an array or a "
+                "named tuple of those: put a float in an array of one"
+            )
+
+
 def check_features(features: Features) -> None:
-    """Refuse a method that would be ignored."""
+    """Refuse a method that would be ignored, and a field that would be cut to a whole number."""
     answered_by: dict[str, type] = {}
     for feature in features:
         kind = type(feature)
+        _check_fields(feature)
         for name in hooks_of(feature):
             if HOOKS[name].answers is Answers.ONE and name in answered_by:
                 raise KernelError(f"{kind.__name__}.{name} would be ignored: {answered_by[name].__name__} has it too")

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .language import Array
+from .language import Array, kernel
 
 Lanes = Any
-LANES, WIDE_LANES = 8, 16
+LANES, WIDE_LANES, WORD_BITS = 8, 16, 64
+_LAST_BIT = -(2**63)
 
 
 def load_lanes(array: Array, first: int) -> Lanes:
@@ -53,3 +54,18 @@ def shift_up(lanes: Lanes, first: int) -> Lanes:
 
 def shift_down(lanes: Lanes, last: int) -> Lanes:
     return np.array([lanes[lane + 1] if lane < LANES - 1 else last for lane in range(LANES)])
+
+
+def lanes_of_bits(word: int) -> Lanes:
+    """64 lanes of one byte each, with 1 where that bit of the word is set."""
+    return np.array([np.int64(word >> bit & 1) for bit in range(WORD_BITS)])
+
+
+def lowest_bit(word: int) -> int:
+    """The place of the lowest bit that is set, or 64."""
+    return (word & -word).bit_length() - 1 if word else WORD_BITS
+
+
+@kernel
+def without_lowest_bit(word: int) -> int:
+    return 0 if word == _LAST_BIT else word & (word - 1)  # with the JIT off, nothing wraps round

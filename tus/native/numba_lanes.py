@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from . import lanes
-from .lanes import LANES, WIDE_LANES
+from .lanes import LANES, WIDE_LANES, WORD_BITS
 from .numba_types import Span, element_address
 
 
@@ -31,6 +31,8 @@ def _like_first(vector: Any, other: Any) -> Any:
 
 type_callable(lanes.load_lanes)(lambda _: lambda span, first: Vector(span.element, LANES))
 type_callable(lanes.load_wide_lanes)(lambda _: lambda span, first: Vector(span.element, WIDE_LANES))
+type_callable(lanes.lanes_of_bits)(lambda _: lambda word: Vector(types.int8, WORD_BITS))
+type_callable(lanes.lowest_bit)(lambda _: lambda word: types.int64)
 for _function in (lanes.store_lanes, lanes.add_lanes, lanes.add_squares):
     type_callable(_function)(lambda _: lambda span, first, vector: types.none)
 for _other in (operator.add, operator.sub, lanes.larger, lanes.smaller, lanes.shift_up, lanes.shift_down):
@@ -76,6 +78,17 @@ def _add_squares(context: Any, builder: Any, signature: Any, values: Any) -> Any
         builder.fadd(old, builder.fmul(floats, floats, flags=["contract"]), flags=["contract"]), pointer, align=1
     )
     return context.get_dummy_value()
+
+
+@lower_builtin(lanes.lanes_of_bits, types.int64)
+def _lanes_of_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    bits = builder.bitcast(values[0], ir.VectorType(ir.IntType(1), WORD_BITS))
+    return builder.zext(bits, context.get_value_type(signature.return_type))
+
+
+@lower_builtin(lanes.lowest_bit, types.int64)
+def _lowest_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.cttz(values[0], ir.IntType(1)(0))
 
 
 def _shuffle(builder: Any, first: Any, second: Any, places: Any) -> Any:

@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
 from . import numba_lanes  # noqa: F401  (it registers its functions)
-from .cache import announce_compiling, symbol_of
+from .cache import announce_compiling, kernel_folder, symbol_of
 from .clock import clock_stopped
 from .convention import Signature
 from .features import HOOKS, returns_nothing
@@ -84,7 +84,12 @@ def _compiled(signature: Signature) -> Any:
     function = run if returns_nothing(entry) else run_for_value
     # Numba's cache misses an edit to a callee, but names its files by this, and the symbol covers all sources.
     function.__qualname__ = symbol.replace("-", "_").replace(".", "_")
-    return numba.cfunc(types.int32(types.CPointer(types.int64)), cache=True, **_OPTIONS)(function)
+    # Numba reads this setting when a function is declared. The user's own functions keep their folder.
+    own_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_folder() / "plain")
+    try:
+        return numba.cfunc(types.int32(types.CPointer(types.int64)), cache=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = own_folder
 
 
 @intrinsic(prefer_literal=True)

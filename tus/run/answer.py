@@ -5,13 +5,12 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
 
-from ..model.database import QDatabase
+from ..model.columns import COLUMNS, SUPPORT
 from ..model.ranking import Ranking, Stats, columns_of
 from ..native import clock
-from ..search.core.problem import Problem
+from ..search.core.problem import Problem, Question
 from ..search.core.run import Run
 from ..search.toplist.ties import array_of
-from ..search.toplist.top_list import Measure
 from .progress import Progress
 from .solve import SearchTasks, solve
 from .threads import search_on_threads
@@ -24,31 +23,42 @@ class Running(NamedTuple):
     progress: bool | None = None
 
 
-def answer(db: QDatabase, make_problem: Callable[[], Problem], running: Running, measure: Measure) -> Ranking:
+def answer(question: Question, make_problem: Callable[[], Problem], running: Running) -> Ranking:
+    """The list has the scores, the supports and the lengths."""
+    format, scores = question.scoring.format, next(each for each in COLUMNS if each.name == question.ranked_by)
     started = clock()
     problem = make_problem()
     goal, indexing = problem.goal, clock() - started
     run = Run(problem, running.threads, running.seconds)
-    with closing(Progress(measure.format, running.progress)) as progress:
+    with closing(Progress(format, running.progress)) as progress:
         complete = solve(run, running.searcher, progress.update)
     if run.is_out_of_memory:
         warnings.warn("the search ran out of memory: try a smaller max_length or k, or fewer threads", stacklevel=2)
 
-    (found, steps, threshold, _), work = run.top.found(), run.work
-    found = found.take(array_of(found, steps).order_by(found["utility"]))
-    patterns, (utility, *extras) = array_of(found, steps), measure.columns(found)
+    (found, extensions, threshold, _), work = run.top.found(), run.work
+    order = array_of(found, extensions).order_by(found["score"])
+    patterns = array_of(found, extensions).take(order)
+    columns = [SUPPORT.holding(found["support"][order]), scores.holding(found["score"][order], format)]
+    columns += question.scoring.more(found.take(order)) if question.scoring.more else []
     is_tied = goal.margin and threshold > goal.threshold and len(found) < goal.rank - 1
-    rises = tuple((moment, measure.format.number(risen - goal.margin)) for moment, risen in run.rises)
+    rises = tuple((moment, format.number(risen - goal.margin)) for moment, risen in run.rises)
     return Ranking(
-        db,
+        question.db,
         patterns,
-        columns_of(patterns, utility, found["support"], *extras),
-        measure.name,
-        Stats(indexing + run.seconds, work.nodes, work.records, running.threads, rises, work.candidates),
+        columns_of(patterns, *columns),
+        scores.name,
+        Stats(
+            indexing + run.seconds,
+            work.nodes,
+            work.records,
+            running.threads,
+            rises,
+            work.candidates,
+            problem.switched_on,
+        ),
         tie_score=threshold - 1 if is_tied else None,
         bound_score=None if complete else run.missing_bound(),
         exact_up_to=None if complete else run.exact_up_to(),
-        has_too_few_sequences=measure.has_too_few_sequences,
         is_interrupted=run.is_interrupted,
         has_overtaken_walk=run.is_proved,
     )

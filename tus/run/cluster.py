@@ -104,7 +104,12 @@ def _take_report(run: Run, planner: Planner | None, report: JobReport) -> None:
 
 
 def search_on_cluster(run: Run, cluster: Cluster) -> None:
-    running: dict[Job, Planner | None] = {}
+    running: dict[Job, Planner | None] = {}  # a side task may outlast its round
+    for _ in run.rounds():
+        _work_off(run, cluster, running)
+
+
+def _work_off(run: Run, cluster: Cluster, running: dict[Job, Planner | None]) -> None:
     spent = 0.0
     while (run.tasks or any(job.tasks for job in running)) and not run.stop.is_set():
         slots = cluster.slots

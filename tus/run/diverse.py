@@ -8,22 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.columns import GAIN, UTILITY, Exact
+from ..model.columns import GAIN, SUPPORT, UTILITY, Exact
 from ..model.database import has_losses
+from ..model.extensions import SPELLED_EXTENSION, PatternArray
 from ..model.limits import UNLIMITED
 from ..model.ranking import Ranking, Stats, columns_of
-from ..model.steps import SPELLED_STEP, PatternArray
 from ..native import Array, clock
 from ..search.constraints.min_confidence import for_remainders
 from ..search.core.problem import Problem, Question
 from ..search.matching.best_matches import Matches, MatchFinder
 from ..search.request import problem_of
-from ..search.toplist.top_list import Goal, by_utility
+from ..search.toplist.top_list import Goal
 from .answer import Running, answer
 
 _COUNTERS = ("nodes", "records", "candidates")
-_FEWEST_KEPT, _MOST_KEPT = 8, 512  # patterns of one search, for the steps after it
-_KEPT_PER_STEP = 4  # times as many last for about one more step
+_FEWEST_KEPT, _MOST_KEPT = 8, 512  # patterns of one search, for the places in the list after it
+_KEPT_PER_PLACE = 4  # times as many last for about one more place
 _DEAR = 100_000_000  # records; after such a search, keep more
 
 
@@ -38,9 +38,9 @@ class Remainder:
     def finder(self) -> MatchFinder:
         return MatchFinder(self.question.db, self.question.limits)
 
-    def spend(self, steps: Array) -> Matches:
+    def spend(self, extensions: Array) -> Matches:
         """Take out the pattern's best matches. Returns them, with their entries' places in the whole data."""
-        found, kept = self.finder.matches(steps), np.ones(len(self._places), bool)
+        found, kept = self.finder.matches(extensions), np.ones(len(self._places), bool)
         kept[found.entries] = False
         spent = found._replace(entries=self._places[found.entries])
         self.question, self._places = self.question._replace(db=self.question.db.keeping(kept)), self._places[kept]
@@ -57,8 +57,8 @@ class _Candidate(NamedTuple):
     as_of: int  # how many patterns were listed when the gain was found
 
     @property
-    def steps(self) -> Array:
-        return np.frombuffer(self.spelling, SPELLED_STEP).astype(np.int32)
+    def extensions(self) -> Array:
+        return np.frombuffer(self.spelling, SPELLED_EXTENSION).astype(np.int32)
 
 
 class _Chooser:
@@ -72,9 +72,9 @@ class _Chooser:
         self._heap: list[_Candidate] = []
         self._floor, self._kept = math.inf, _FEWEST_KEPT
 
-    def next(self, steps_left: int) -> _Candidate | None:
+    def next(self, places_left: int) -> _Candidate | None:
         if self._has_losses or not self._knows_the_best():
-            self._search(min(self._kept, _FEWEST_KEPT * _KEPT_PER_STEP ** (min(steps_left, _MOST_KEPT) - 1)))
+            self._search(min(self._kept, _FEWEST_KEPT * _KEPT_PER_PLACE ** (min(places_left, _MOST_KEPT) - 1)))
         if not self._heap or -self._heap[0].minus_gain < self._least:
             return None
         self.listed.add(self._heap[0].spelling)
@@ -84,7 +84,7 @@ class _Chooser:
         heap = self._heap
         while heap and heap[0].as_of < len(self.listed) and -heap[0].minus_gain > self._floor:
             candidate = heapq.heappop(heap)
-            shares = self.left.finder.matches(candidate.steps).shares
+            shares = self.left.finder.matches(candidate.extensions).shares
             if len(shares) >= self.left.question.rules.min_support:
                 heapq.heappush(heap, candidate._replace(minus_gain=-int(shares.sum()), as_of=len(self.listed)))
         return self._floor == 0 or (bool(heap) and -heap[0].minus_gain > self._floor)
@@ -98,7 +98,7 @@ class _Chooser:
         def make_problem() -> Problem:
             return problem_of(question, goal, self._algorithm)._replace(is_walk_slower=is_walk_slower)
 
-        self.searches.append(found := answer(question.db, make_problem, running, by_utility(question.db.decimals)))
+        self.searches.append(found := answer(question, make_problem, running))
         gains, spellings = found.scores.values.tolist(), found.patterns.spellings()
         self._heap = [
             _Candidate(-gain, len(spelling), spelling, len(self.listed))
@@ -106,7 +106,7 @@ class _Chooser:
             if spelling not in self.listed
         ]
         self._floor = gains[-1] if len(gains) == goal.rank else 0
-        self._kept = min(_KEPT_PER_STEP * self._kept, _MOST_KEPT) if found.stats.records > _DEAR else self._kept
+        self._kept = min(_KEPT_PER_PLACE * self._kept, _MOST_KEPT) if found.stats.records > _DEAR else self._kept
 
 
 def diverse_list(question: Question, goal: Goal, algorithm: str | Collection[str], running: Running) -> Ranking:
@@ -121,20 +121,22 @@ def diverse_list(question: Question, goal: Goal, algorithm: str | Collection[str
             if best is None:
                 break
             chosen.append(best)
-            chooser.left.spend(best.steps)
+            chooser.left.spend(best.extensions)
     except (KeyboardInterrupt, TimeoutError):
         bound = int(question.db.entries["utility"].clip(0).sum())
     if bound is not None and chosen:  # the next pattern may earn as much as the last
         bound = max(bound, -chosen[-1].minus_gain)
-    patterns, format = PatternArray.of([each.steps for each in chosen]), Exact(question.db.decimals)
-    shares, gains = whole.shares(patterns), GAIN.holding([-each.minus_gain for each in chosen], format)
+    patterns, format = PatternArray.of([each.extensions for each in chosen]), Exact(question.db.decimals)
+    sums, gains = whole.sums(patterns), GAIN.holding([-each.minus_gain for each in chosen], format)
     nodes, records, candidates = (sum(getattr(each.stats, name) for each in chooser.searches) for name in _COUNTERS)
+    strategies = tuple(dict.fromkeys(name for each in chooser.searches for name in each.stats.strategies))
     return Ranking(
         question.db,
         patterns,
-        columns_of(patterns, UTILITY.holding(shares.totals, format), shares.supports, gains),
+        columns_of(patterns, UTILITY.holding(sums.utilities, format), SUPPORT.holding(sums.supports), gains),
         GAIN.name,
-        Stats(clock() - started, nodes, records, running.threads, (), candidates),
+        Stats(clock() - started, nodes, records, running.threads, (), candidates, strategies),
+        whole_list=patterns,
         bound_score=bound,
         exact_up_to=None if bound is None else 0,
     )

@@ -53,4 +53,5 @@ class _Threads:
 
 
 def search_on_threads(run: Run) -> None:
-    run.in_parallel(_Threads(run).work, run.workers)
+    for _ in run.rounds():
+        run.in_parallel(_Threads(run).work, run.workers)

@@ -1,4 +1,4 @@
-"""Imports a strategy from a file outside this package.
+"""Imports a strategy or a measure from a file outside this package.
 
 The module's name spells the file's path and a hash of its text. So the compiler's process can import it too, and an
 edited file is a new module, with new kernels.
@@ -16,7 +16,7 @@ from typing import Any
 
 from ..model.errors import InputError, described
 
-__path__: list[str] = []  # the strategies are this module's submodules
+__path__: list[str] = []  # the files are this module's submodules
 
 
 class _Importer(MetaPathFinder, Loader):
@@ -36,16 +36,14 @@ class _Importer(MetaPathFinder, Loader):
 sys.meta_path.append(_Importer())
 
 
-def strategy_in(file: str | PathLike[str]) -> ModuleType:
+def module_in(file: str | PathLike[str]) -> ModuleType:
     path = Path(file).expanduser().resolve()
     if not path.is_file():
-        raise InputError(f"there is no strategy file {file}")
+        raise InputError(f"there is no file {file}")
     try:
         module = import_module(
             f"{__name__}.{fsencode(path).hex()}_{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}"
         )
     except Exception as error:
         raise InputError(f"cannot load {file}: {described(error)}") from error
-    if not callable(getattr(module, "switch_on", None)):
-        raise InputError(f"{file} has no function switch_on")
     return module

@@ -1,6 +1,7 @@
 """What the walk shares with every feature: the database, the rules, the list and the projections on the path.
 
-The threshold is the least utility that can still enter the answer: the paper's ξ, or one unit more
+A pattern's score is what it is ranked by: its utility, unless a measure says otherwise.
+The threshold is the least score that can still enter the answer: the paper's ξ, or one unit more
 where a tie with it loses. It never falls.
 """
 
@@ -21,7 +22,7 @@ MARKER = struct(
     utility=int64,  # of the best match that ends here
     peu=int64,  # that, plus the remaining utility; set by the blacklist
     itemset=int32,  # where the match ends
-    last=int32,  # the last itemset that it can go on to under `within`, or UNLIMITED
+    last=int32,  # the last itemset that it can go on to under `within`, or UNLIMITED; see `Search.keeps_latest`
     link=int32,  # the same match's marker for the previous element, or NONE
     next=int32,  # the entry after the match
 )
@@ -34,13 +35,13 @@ ROW = struct(
     end=int32,  # the entry after its last
 )
 CHILD = struct(
-    utility=int64,  # once it is scored
-    bound=int64,  # on its descendants, once it is scored; until then its SWU
-    step=int32,  # what it adds to its parent
+    score=int64,  # once it is scored
+    bound=int64,  # on its descendants' scores, once it is scored; until then its SWU
+    extension=int32,  # what it adds to its parent
     support=int32,
     first=int32,  # the first occurrence of its ending item in the parent's projection
     stop=int32,  # the occurrence after the last
-    scored=int32,  # whether its utility is known
+    scored=int32,  # whether its score is known
     offered=int32,  # whether the list has seen it
 )
 # A node on the path from the root, and its part of each stack.
@@ -49,6 +50,8 @@ FRAME = struct(
     length=int64,  # of its pattern
     min_support=int64,  # of a descendant in the answer
     in_database=int64,  # whether it reads the database's entries; deleting some means copying the rest
+    is_taken_over=int64,  # whether a feature holds its projection in a form of its own
+    is_skipped=int64,  # whether a feature has spared the search of its descendants
     lost_markers=int64,  # whether pruning has dropped any
     first_row=int64,  # its first projected sequence
     row_stop=int64,  # the one after its last
@@ -66,11 +69,13 @@ STATE = struct(
     records=int64,  # the entries and markers scanned
     full_buffer=int64,  # the address of a buffer that was too small, or 0
     needed=int64,  # the length that it needs
+    least_entered=int64,  # in a trial round, no child with a lower bound is entered
     front_size=int64,  # see `matching.markers`
-    largest_gain=int64,  # the largest utility of an entry, or 0 until it is needed
+    largest_gain=int64,  # the largest utility of an entry, or 0 until it is needed, or UNBOUNDED
 )
 
 
+UNBOUNDED = -1  # nothing is known of what one more item adds to a score
 _ABSENT: Any = 0  # matching alone needs no list and no features
 
 
@@ -116,8 +121,12 @@ class Search(NamedTuple):
     rules: Rules = Rules()
     top: ListBuffers = _ABSENT
     features: Features = _ABSENT
+    # Whether a marker stands for the match that comes latest, and not the best. Its `last` is then where that starts.
+    keeps_latest: int = False
+    # Whether a pattern is offered only after its node is looked at, which may show at no cost that it has a twin.
+    offers_late: int = False
     state: Array = fixed(STATE)
-    path: Array = per_position(int32)  # the steps of the pattern at hand
+    path: Array = per_position(int32)  # the extensions of the pattern at hand
     offered: Array = fixed(PATTERN)  # its figures, while it is offered to the list
     frames: Array = per_position(FRAME)  # by depth, from 1
     rows: Array = growing(ROW)
@@ -135,7 +144,7 @@ def threshold_of(search: Search) -> int:
 
 @kernel
 def ask_for_room(search: Search, buffer: Array, needed: int) -> None:
-    """The caller then unwinds; Python grows the buffer and repeats the step."""
+    """The caller then unwinds; Python grows the buffer and repeats the call."""
     search.state[0].full_buffer, search.state[0].needed = address_of(buffer), needed
 
 

@@ -8,16 +8,22 @@ from ..model.pattern import printable
 from ..model.ranking import Ranking
 from ..model.sheet import Sheet
 from .explanation import Explanation
-from .rows import rows_of
+from .rows import spelled
 
 _SPLITS_CELLS = re.compile(r'[,;\t"\r\n]')
+_NEEDS_CARE = re.compile(r'[,;\t"\r\n=+@]|\0\s*-')  # in any of many cells, each after a NUL
 
 
 def ranking_text(ranking: Ranking) -> str:
     marks = _in_words(ranking.partial_marks)
-    names = ["rank", "pattern", "utility", "support", "length", *(column.name for column in ranking.extras), *marks]
-    rows = (row | {"pattern": spreadsheet_text(row["pattern"])} | marks for row in rows_of(ranking, for_people=False))
-    return _csv_text([names, *([row[name] for name in names] for row in rows)])
+    usual = [ranking.columns[name] for name in ("utility", "support", "length") if name in ranking.columns]
+    patterns = spelled(ranking)
+    if _NEEDS_CARE.search("\0".join(["", *patterns])):
+        patterns = [_quoted(spreadsheet_text(pattern)) for pattern in patterns]
+    columns = {"rank": list(map(str, ranking.ranks)), "pattern": patterns}
+    columns |= {column.name: column.texts() for column in (*usual, *ranking.extras)}
+    columns |= {name: [str(mark)] * len(ranking) for name, mark in marks.items()}
+    return "\n".join([",".join(columns), *map(",".join, zip(*columns.values(), strict=True)), ""])
 
 
 def sheet_text(sheet: Sheet) -> str:

@@ -43,10 +43,15 @@ def distinct_labels(texts: Sequence[str], width: int) -> list[str]:
 
 def align(rows: Sequence[Sequence[str]], width: int | None = None) -> str:
     """Right-align all columns but the last, which is shortened to fit the width."""
-    widths = [max(map(cell_width, column)) for column in list(zip(*rows, strict=True))[:-1]]
-    room = None if width is None else max(width - sum(widths) - 2 * len(widths), _NARROWEST_TEXT)
-    lines = []
-    for *cells, last in rows:
-        padded = [" " * (size - cell_width(cell)) + cell for cell, size in zip(cells, widths, strict=True)]
-        lines.append("  ".join([*padded, last if room is None else shorten(last, room)]).rstrip() + "\n")
-    return "".join(lines)
+    *columns, last = zip(*rows, strict=True)
+    padded = list(map(_right_aligned, columns))
+    if width is not None:
+        room = max(width - sum(cell_width(column[0]) + 2 for column in padded), _NARROWEST_TEXT)
+        last = tuple(shorten(cell, room) for cell in last)
+    return "\n".join(map(str.rstrip, map("  ".join, zip(*padded, last, strict=True)))) + "\n"
+
+
+def _right_aligned(cells: Sequence[str]) -> list[str]:
+    widths = list(map(len if "".join(cells).isascii() else cell_width, cells))
+    widest = max(widths)
+    return [" " * (widest - width) + cell for cell, width in zip(cells, widths, strict=True)]

@@ -21,11 +21,16 @@ class Match(NamedTuple):
 
 class Explanation(NamedTuple):
     utility: str
+    occasions: int
+    total: str
     matches: list[Match]
 
 
-def explanation_of(columns: Mapping[str, Any], shares: Array, decimals: int) -> Explanation:
-    """`columns` has the sequence, time, item and utility of each event, match by match. Utilities are in units."""
+def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, decimals: int) -> Explanation:
+    """`columns` has the sequence, time, item and utility of each event, match by match. Utilities are in units.
+
+    `shares` are what the best matches earn, and `occasions` what every occasion does.
+    """
     utilities = [to_text(units, decimals) for units in columns["utility"].tolist()]
     events = list(map(Event, _plain(columns["time"]), columns["item"], utilities))
     length = len(events) // len(shares) if len(shares) else 1
@@ -34,7 +39,7 @@ def explanation_of(columns: Mapping[str, Any], shares: Array, decimals: int) -> 
         Match(sequence, to_text(share, decimals), events[index * length : (index + 1) * length])
         for index, (sequence, share) in enumerate(zip(sequences, shares.tolist(), strict=True))
     ]
-    return Explanation(to_text(shares.sum(), decimals), matches)
+    return Explanation(to_text(shares.sum(), decimals), len(occasions), to_text(occasions.sum(), decimals), matches)
 
 
 def _plain(column: Any) -> list[Hashable]:

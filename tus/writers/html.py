@@ -11,9 +11,9 @@ import numpy as np
 from ..model.amounts import to_text
 from ..model.durations import wait_words
 from ..model.errors import counted
+from ..model.extensions import item_of, make_extension, opens_itemset
 from ..model.findings import Report
 from ..model.pattern import TEXT, printable
-from ..model.steps import item_of, make_step, opens_itemset
 from ..native import Array
 from .labels import Token, labels_of
 from .report_words import Words
@@ -61,14 +61,16 @@ def _rows(report: Report, words: Words, used: Array) -> list[dict[str, Any]]:
     cells = {name: list(zip(each.texts(), words.cells(each), strict=True)) for name, each in ranking.columns.items()}
     best, rows = max(int(ranking.scores.values.max(initial=0)), 1), []
     for place, label in enumerate(labels_of(ranking.patterns, items, _LABEL_WIDTH)):
-        steps, profile = ranking.patterns[place], report.profiles[place] if place < len(report.profiles) else None
+        extensions, profile = ranking.patterns[place], report.profiles[place] if place < len(report.profiles) else None
         rows.append(
             {
                 "rank": ranking.ranks[place],
                 "is_final": ranking.complete or ranking.scores.values[place] > ranking.bound_score,
                 "label": label,
                 # For the script: each item's place among the page's, doubled, plus 1 if it opens a step.
-                "steps": make_step(np.searchsorted(used, item_of(steps)), opens_itemset(steps)).tolist(),
+                "extensions": make_extension(
+                    np.searchsorted(used, item_of(extensions)), opens_itemset(extensions)
+                ).tolist(),
                 "elements": ranking.itemsets_at(place),
                 "cells": {name: column[place] for name, column in cells.items()},
                 "share": int(ranking.scores.values[place]) / best,

@@ -11,7 +11,7 @@ from typing import Any
 from ..model.columns import Exact
 from ..model.items import each_item
 from ..model.limits import FLOAT_DIGITS
-from ..model.pattern import printable
+from ..model.pattern import Itemsets, printable
 from ..model.ranking import Ranking
 from ..model.sheet import Sheet
 from .explanation import Explanation
@@ -28,10 +28,9 @@ class _Verbatim:
 
 
 def ranking_text(ranking: Ranking) -> str:
-    figures = {
-        each.name: each.texts() for each in (ranking.columns["utility"], ranking.columns["support"], *ranking.extras)
-    }
-    used = (ranking.db.items[code] for code in ranking.patterns.used_items().tolist())
+    usual = (ranking.columns[name] for name in ("utility", "support") if name in ranking.columns)
+    figures = {each.name: each.texts() for each in (*usual, *ranking.extras)}
+    used = (ranking.db.items[code] for code in (ranking.whole_list or ranking.patterns).used_items().tolist())
     given = (each for value in ranking.settings.values() for each in each_item(value))
     quoted = list(dict.fromkeys(str(name) for name in chain(used, given) if _is_long(name)))
     spell = _portable if quoted else lambda itemsets: itemsets
@@ -42,16 +41,20 @@ def ranking_text(ranking: Ranking) -> str:
         }
         for index in range(len(ranking))
     )
-    scores = ranking.scores.format
-    scale = {"excess_denominator": scores.denominator} if isinstance(scores, Exact) and scores.denominator > 1 else {}
+    scores: Any = ranking.scores.format
+    scale: dict[str, Any] = {"score_format": _line(scores._asdict())}
+    if isinstance(scores, Exact) and scores.decimals == ranking.db.decimals:
+        scale = {"excess_denominator": scores.denominator} if scores.denominator > 1 else {}
     return _document(
         format_version=FORMAT_VERSION,
         settings=_line(_portable(ranking.settings)),
         **({"quoted_numbers": _line(quoted)} if quoted else {}),
         **({} if ranking.part is None else {"ranks": _line(list(ranking.part))}),
+        **({"whole_list": _line(spell(above))} if (above := _up_to_last_rank(ranking)) else {}),
         data=_line(ranking.data_facts),
         ranked_by=ranking.ranked_by,
         extras=_line([column.name for column in ranking.extras]),
+        **({} if "utility" in figures else {"has_utility": False}),
         **scale,
         complete=ranking.complete,
         **{mark: (digits := ranking.exact(mark)) and _figure(digits) for mark in ("threshold", "tie", "bound")},
@@ -62,6 +65,13 @@ def ranking_text(ranking: Ranking) -> str:
         ),
         patterns=list(map(_line, patterns)),
     )
+
+
+def _up_to_last_rank(ranking: Ranking) -> list[Itemsets]:
+    """What the gains in a part of a diverse list depend on."""
+    if ranking.whole_list is None or not ranking.part:
+        return []
+    return list(map(ranking.itemsets_of, ranking.whole_list.take(slice(max(ranking.part)))))
 
 
 def sheet_text(sheet: Sheet) -> str:
@@ -105,7 +115,11 @@ def explanation_text(explanation: Explanation) -> str:
         for sequence, share, events in explanation.matches
     )
     return _document(
-        utility=_figure(explanation.utility), support=len(explanation.matches), matches=list(map(_line, matches))
+        utility=_figure(explanation.utility),
+        support=len(explanation.matches),
+        occasions=explanation.occasions,
+        total=_figure(explanation.total),
+        matches=list(map(_line, matches)),
     )
 
 

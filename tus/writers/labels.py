@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.errors import counted
+from ..model.extensions import PatternArray, item_of, opens_itemset
 from ..model.pattern import TEXT, Notation
-from ..model.steps import PatternArray, item_of, opens_itemset
 from ..native import Array
 
 _MARKS = 4  # characters that go with each item
@@ -33,15 +33,15 @@ def labels_of(patterns: PatternArray, items: Sequence[Hashable], width: int) -> 
     names = {code: str(items[code]) for code in patterns.used_items().tolist()}
     sizes = np.zeros(len(items), np.int64)
     sizes[list(names)] = [len(name) + _MARKS for name in names.values()]
-    shown = [_ends(sizes[item_of(steps)], width) for steps in patterns]
-    looks = [(len(steps), steps[kept].tobytes()) for steps, kept in zip(patterns, shown, strict=True)]
+    shown = [_ends(sizes[item_of(extensions)], width) for extensions in patterns]
+    looks = [(len(extensions), extensions[kept].tobytes()) for extensions, kept in zip(patterns, shown, strict=True)]
     uses, spellings = Counter(looks), patterns.spellings()
     alike = sorted((look, spellings[place], place) for place, look in enumerate(looks) if uses[look] > 1)
     for (look, _, one), (other_look, _, other) in pairwise(alike):
         if look == other_look:  # then both also show where they part
             parting = np.argmax(patterns[one] != patterns[other])
             shown[one][parting] = shown[other][parting] = True
-    return [_tokens(steps, kept, names) for steps, kept in zip(patterns, shown, strict=True)]
+    return [_tokens(extensions, kept, names) for extensions, kept in zip(patterns, shown, strict=True)]
 
 
 def _ends(sizes: Array, width: int) -> Array:
@@ -51,12 +51,12 @@ def _ends(sizes: Array, width: int) -> Array:
     return kept | (np.count_nonzero(~kept) < 3)
 
 
-def _tokens(steps: Array, kept: Array, names: dict[int, str]) -> list[Token]:
-    opens, tokens, next_place = [*map(bool, opens_itemset(steps).tolist()), True], [], 0
+def _tokens(extensions: Array, kept: Array, names: dict[int, str]) -> list[Token]:
+    opens, tokens, next_place = [*map(bool, opens_itemset(extensions).tolist()), True], [], 0
     for place in np.flatnonzero(kept).tolist():
         if place > next_place:
             tokens.append(Token(None, counted(place - next_place, "more item"), opens[next_place], opens[place]))
-        code, next_place = int(item_of(steps[place])), place + 1
+        code, next_place = int(item_of(extensions[place])), place + 1
         tokens.append(Token(code, names[code], opens[place], opens[place + 1]))
     return tokens
 

@@ -44,18 +44,21 @@ def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
 
 
 def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure:
-    rows = rows_of(ranking, limit=min(count_of("top", top), _MOST_BARS))
+    header, *cells = rows_of(ranking, min(count_of("top", top), _MOST_BARS))
+    rows = [dict(zip(header, row, strict=True)) for row in cells]
     short = labels_of(ranking.patterns.take(slice(len(rows))), ranking.db.items, _LABEL_WIDTH)
     labels = [
         textwrap.fill(label, _LABEL_WIDTH) for label in distinct_labels([*map(label_text, short)], 3 * _LABEL_WIDTH)
     ]
-    name = ranking.ranked_by
+    name, by_support = ranking.ranked_by, ranking.ranked_by == "support"
     figure = NotebookFigure(figsize=(10, 1.4 + 0.36 * max(len(rows), 1)), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh(range(len(rows)), [float(row[name]) for row in rows], color="#0072B2")
-    axes.bar_label(bars, [f"{row[name]} ({row['support']})" for row in rows], padding=3, fontsize=8)
+    axes.bar_label(
+        bars, [row[name] if by_support else f"{row[name]} ({row['support']})" for row in rows], padding=3, fontsize=8
+    )
     axes.set_yticks(range(len(rows)), labels, fontsize=8, parse_math=False, usetex=False)
-    axes.set(xlabel=f"{name} (supporting sequences)", ylim=(max(len(rows), 1) - 0.4, -0.6))
+    axes.set(xlabel=name if by_support else f"{name} (supporting sequences)", ylim=(max(len(rows), 1) - 0.4, -0.6))
     axes.margins(x=0.2)
     axes.spines[["top", "right"]].set_visible(False)
     notes = (textwrap.fill(note, _TITLE_WIDTH) for note in ranking.notes)

@@ -3,7 +3,7 @@ const heads = [...document.querySelectorAll("th")];
 const input = document.querySelector("input");
 const items = [...document.querySelectorAll("option")].map((option) => option.value);
 // Each is an item's place among those, doubled, plus 1 if it opens a step of the pattern.
-const stepsOf = (row) => row.dataset.steps.split(" ").map(Number);
+const extensionsOf = (row) => row.dataset.extensions.split(" ").map(Number);
 const nameOf = (row) => row.querySelector(".name").textContent;
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
@@ -39,7 +39,7 @@ function filter() {
   const chosen = chosenItems();
   const isOn = input.value.trim() !== "";
   for (const row of rows) {
-    row.hidden = isOn && !stepsOf(row).some((step) => chosen.has(items[step >> 1]));
+    row.hidden = isOn && !extensionsOf(row).some((extension) => chosen.has(items[extension >> 1]));
     mark(row, chosen);
   }
   const count = `${rows.filter((row) => !row.hidden).length.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
@@ -50,11 +50,11 @@ function filter() {
 function spellWhole(row) {
   const whole = row.querySelector(".whole");
   if (!whole || whole.children.length) return;
-  stepsOf(row).forEach((step, place, steps) => {
-    const opens = step & 1;
-    const closes = place + 1 === steps.length || steps[place + 1] & 1;
+  extensionsOf(row).forEach((extension, place, extensions) => {
+    const opens = extension & 1;
+    const closes = place + 1 === extensions.length || extensions[place + 1] & 1;
     whole.append(place ? (opens ? " → " : ", ") : "", opens && !closes ? "(" : "");
-    whole.append(element("bdi", "item", items[step >> 1]), closes && !opens ? ")" : "");
+    whole.append(element("bdi", "item", items[extension >> 1]), closes && !opens ? ")" : "");
   });
   mark(row, chosenItems());
 }

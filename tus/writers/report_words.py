@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from ..model.amounts import is_share, own_decimal_context
-from ..model.columns import BASELINE, EXCESS, GAIN, UTILITY, Column, Exact
+from ..model.amounts import is_share, own_decimal_context, to_text
+from ..model.columns import UTILITY, Column, Exact
 from ..model.errors import counted
-from ..model.findings import Report
+from ..model.findings import Report, Worth
 from ..model.origin import Terms, isolated, origin_in
 from .labels import Token
 
@@ -31,10 +31,13 @@ _PERIODS = {
 class Words:
     def __init__(self, report: Report) -> None:
         self._ranking, self._summary, self._facts = report.ranking, report.summary, report.ranking.data_facts
+        self._wording = report.wording
         self.terms, self._origin = Terms.of(self._facts), origin_in(self._facts)
         self._against, scores = report.ranking.settings.get("against"), report.ranking.scores
         # One number of decimals serves every amount on the page.
-        exact = report.ranking.db.decimals or (_CENTS if getattr(scores.format, "denominator", 1) > 1 else 0)
+        exact = report.ranking.db.decimals or (
+            _CENTS if scores.is_amount and getattr(scores.format, "denominator", 1) > 1 else 0
+        )
         self._decimals = (
             min(exact, _CENTS) if min(scores.numbers(), default=1) >= 1 else max(exact, _CENTS * bool(exact))
         )
@@ -45,7 +48,7 @@ class Words:
 
     def cells(self, column: Column) -> list[str]:
         texts = column.texts(for_people=True)
-        if column.is_scaled or column.name == UTILITY.name:
+        if column.is_amount:
             return list(map(self.amount, texts))
         return [f"{int(text):,}" for text in texts] if column.format == Exact() else texts
 
@@ -53,15 +56,22 @@ class Words:
         return f"{self.amount(number)} {'' if self._origin.counted_events else 'in '}{self.terms.amount}"
 
     def question(self) -> str:
-        settings, amount = self._ranking.settings, self.terms.amount
+        settings = self._ranking.settings
         subject = f"Which {settings['k']:,} patterns" if settings.get("k", 1) > 1 else "Which patterns"
-        how_much = f"the most {amount}"
-        if (least := settings.get("min_utility")) is not None:
-            how_much = f"at least {least} of all {amount}" if is_share(least) else f"at least {self._worth(least)}"
-        if self._ranking.ranked_by == EXCESS.name:
-            return f"{subject} account for {how_much} beyond {self._comparison()}?"
-        once = ", with no event counted twice" if self._ranking.ranked_by == GAIN.name else ""
-        return f"{subject} account for {how_much}{once}?"
+        least = settings.get("min_utility", None if "k" in settings else settings.get("min_support"))
+        if least is None:
+            return f"{subject} {self._filled(self._wording.most)}?"
+        if "min_utility" not in settings and least < 1:
+            least = f"{100 * least:.6g}%"
+        if is_share(least):
+            number, worth = f"{least} of all", f"{least} of all {self.terms.amount}"
+        else:
+            number, worth = f"{Decimal(str(least)):,}", self._worth(least)
+        return f"{subject} {self._filled(self._wording.least, number=number, worth=worth)}?"
+
+    def _filled(self, template: str, **figures: str) -> str:
+        elsewhere = "by chance" if isinstance(self._against, str) else "in the other data"
+        return self.terms.fill(template, comparison=self._comparison(), elsewhere=elsewhere, **figures)
 
     def _comparison(self) -> str:
         if isinstance(self._against, str):
@@ -72,21 +82,28 @@ class Words:
 
     def finding(self, label: list[Token]) -> str:
         """Of the first pattern."""
-        figures = {name: column.format.text(column.values[0]) for name, column in self._ranking.columns.items()}
+        first = {name: each.holding(each.values[:1]) for name, each in self._ranking.columns.items()}
+        figures = {name: self.cells(column)[0] for name, column in first.items()}
+        figures |= {f"{name}_worth": self._worth(each.texts()[0]) for name, each in first.items() if each.is_amount}
         joints = (", then " if token.opens else " together with " for token in label)
         pattern = "".join(joint + isolated(token.text) for joint, token in zip(joints, label, strict=True))
         rank = self._ranking.ranks[0]
         said = (
             f"{'First' if rank == 1 else f'Number {rank:,}'}{'' if self._ranking.complete else ' so far'} "
             f"is {pattern.removeprefix(', then ')}: it occurs in "
-            f"{counted(int(figures['support']), self.terms.sequence)} "
-            f"and accounts for {self._worth(figures['utility'])}"
+            f"{counted(int(first['support'].values[0]), self.terms.sequence)}"
         )
-        if EXCESS.name not in figures:
-            return f"{said}."
-        other = "by chance" if isinstance(self._against, str) else "in the other data"
-        excess, baseline = self.amount(figures[EXCESS.name]), self.amount(figures[BASELINE.name])
-        return f"{said}, an excess of {excess} over the {baseline} {other}."
+        return f"{said} and {self._filled(self._wording.first, **figures)}." if self._wording.first else f"{said}."
+
+    def occasions(self, worth: Worth) -> str:
+        """Of one pattern, and how they differ from its utility if the page shows that."""
+        utility, total = (
+            self._worth(to_text(units, self._ranking.db.decimals)) for units in (worth.utility, worth.total)
+        )
+        said = f"It happens on {counted(worth.occasions, 'occasion')}, with a total of {total}."
+        if UTILITY.name not in self._ranking.columns:
+            return said
+        return f"{said} Its utility of {utility} differs in counting only the best match of each {self.terms.sequence}."
 
     def definitions(self) -> str:
         origin, sequence = self._origin, self.terms.sequence

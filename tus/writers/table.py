@@ -8,11 +8,11 @@ from ..model.ranking import Ranking
 from ..model.sheet import Sheet
 from .display import align, shorten
 from .explanation import Explanation
-from .rows import footnotes, header_of, rows_of
+from .rows import footnotes, rows_of
 
 
 def ranking_text(ranking: Ranking, width: int | None = None, limit: int | None = None) -> str:
-    table = align([header_of(ranking), *(list(row.values()) for row in rows_of(ranking, limit=limit))], width)
+    table = align(rows_of(ranking, limit), width)
     return table + "".join(f"{note}\n" for note in footnotes(ranking, limit))
 
 
@@ -29,7 +29,11 @@ def explanation_text(explanation: Explanation) -> str:
         for place, (time, item, utility) in enumerate(events):
             owner = ("", "") if place else (printable(str(sequence)), share)
             rows.append((*owner, printable(str(time)), utility, printable(str(item))))
-    return f"{align(rows)}utility {explanation.utility} in {counted(len(explanation.matches), 'sequence')}\n"
+    return (
+        f"{align(rows)}The total counts every occasion, and the utility only each sequence's best match, as above.\n"
+        f"total {explanation.total} on {counted(explanation.occasions, 'occasion')}\n"
+        f"utility {explanation.utility} in {counted(len(explanation.matches), 'sequence')}\n"
+    )
 
 
 def figures_text(figures: Mapping[str, int | float]) -> str:
@@ -50,8 +54,9 @@ def _html_row(cells: Iterable[str], tag: str) -> str:
 def as_html(ranking: Ranking, rows: int) -> str:
     from html import escape
 
-    body = "".join(_html_row(row.values(), "td") for row in rows_of(ranking, limit=rows))
+    header, *cells = rows_of(ranking, rows)
+    body = "".join(_html_row(row, "td") for row in cells)
     notes = "".join(f"<p>{escape(note)}</p>" for note in footnotes(ranking, rows))
     # The classes keep MathJax away from names with dollar signs.
-    table = f"<table><thead>{_html_row(header_of(ranking), 'th')}</thead><tbody>{body}</tbody></table>"
+    table = f"<table><thead>{_html_row(header, 'th')}</thead><tbody>{body}</tbody></table>"
     return f'<div class="tex2jax_ignore mathjax_ignore">{table}{notes}</div>'

@@ -49,8 +49,8 @@ def assemble_rows(sequences: LogColumn, times: Times, items: LogColumn, amounts:
 def _blocks(sequences: LogColumn) -> Iterator[Array]:
     """The rows of each run of sequences. Every sequence has some."""
     codes, sizes = sequences.codes, np.zeros(len(sequences.values), np.int64)
-    for first in range(0, len(codes), step := max(BLOCK_ROWS, len(sizes))):
-        sizes += np.bincount(codes[first : first + step], minlength=len(sizes))
+    for first in range(0, len(codes), block := max(BLOCK_ROWS, len(sizes))):
+        sizes += np.bincount(codes[first : first + block], minlength=len(sizes))
     numbers = ((np.cumsum(sizes) - sizes) // max(BLOCK_ROWS, len(codes) // _MOST_BLOCKS)).astype(np.uint8)
     of_row = numbers[codes]
     for number in np.unique(numbers):

@@ -9,7 +9,7 @@ import pyarrow.compute
 
 from ...model.amounts import narrowed
 from ...model.errors import InputError
-from ...model.steps import runs_from
+from ...model.extensions import runs_from
 from ...native import Array
 from ..options import LogFormat
 from ..values.cells import MISSING, LogColumn, row_fault

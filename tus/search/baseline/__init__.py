@@ -14,17 +14,16 @@ from ...model.columns import BASELINE, EXCESS, LIFT, P_VALUE, UTILITY, Column, E
 from ...model.database import QDatabase, has_losses
 from ...model.durations import kind_of_times
 from ...model.errors import InputError
+from ...model.extensions import NO_ITEM, extension_count
 from ...model.limits import UNLIMITED, switch_of
 from ...model.ranking import facts_of
 from ...model.shuffling import shuffled
-from ...model.steps import NO_ITEM, step_count
 from ...model.subsets import REST, refuse_other_case, rest_of
 from ...native import Array
 from ..constraints import Constraints
-from ..core.problem import Question
+from ..core.problem import Question, Scoring
 from ..state import Search
 from ..structures.indexed_database import indexed
-from ..toplist.top_list import Measure
 from .alignment import are_paired, in_codes_of, in_order_of, scaled
 from .excess import Against, Side
 from .productive import Productive
@@ -78,7 +77,7 @@ def _checked_alpha(alpha: Any) -> float:
 
 def compared(
     db: QDatabase, question: Question, comparison: Comparison, constraints: Constraints
-) -> tuple[Question, Measure]:
+) -> tuple[Question, bool]:
     """`db` is the whole data, which the question may have cut down."""
     other, baseline = comparison.other, in_codes_of(question.db, comparison.other)
     _check(question.db, baseline, constraints)
@@ -102,10 +101,10 @@ def compared(
         Against(Side(searches[0]), Side(searches[1]), sides, test.least_statistics(lengths), supports)
     )
     if comparison.productive:
-        question = question.plus(Productive(*searches, step_count(len(db.items)).bit_length()))
+        question = question.plus(Productive(*searches, extension_count(len(db.items)).bit_length()))
     format = Exact(db.decimals, own)
     too_few = comparison.alpha < 1 and least > len(db)
-    return question, Measure(EXCESS.name, format, partial(_columns, format, test), too_few)
+    return question._replace(scoring=Scoring(format, more=partial(_columns, format, test))), too_few
 
 
 def _check(db: QDatabase, baseline: QDatabase, constraints: Constraints) -> None:
@@ -123,12 +122,12 @@ def _check(db: QDatabase, baseline: QDatabase, constraints: Constraints) -> None
 
 
 def _columns(format: Exact, test: Significance, found: Array) -> list[Column]:
-    utilities = found["utility"] + found["baseline"]
+    utilities = found["score"] + found["baseline"]
     pairs = zip(utilities.tolist(), found["baseline"].tolist(), strict=True)
     return [
         UTILITY.holding(utilities // format.denominator, Exact(format.decimals)),
         BASELINE.holding(found["baseline"], format),
-        EXCESS.holding(found["utility"], format),
+        EXCESS.holding(found["score"], format),
         LIFT.holding([utility / baseline if baseline else math.inf for utility, baseline in pairs]),
         P_VALUE.holding(test.p_values(found["statistic"], found["length"])),
     ]

@@ -14,17 +14,17 @@ from ..core.projection import project_path
 from ..matching.markers import best_utility
 from ..matching.matcher import Matcher
 from ..state import Search, is_out_of_room, report_to
-from ..structures.buffers import fixed, per_step
+from ..structures.buffers import fixed, per_extension
 from .significance import SUMS, Sides, add_sequence, clear_sums, statistic_of
 
 _SIBLINGS_ALONE = 3  # so many are summed one by one. After that, one pass for all is likely to cost less
 
-# The siblings: the patterns of one length that share the path of the sides but for its last step.
+# The siblings: the patterns of one length that share the path of the sides but for its last extension.
 SIBLINGS = struct(
     length=np.int64,
     asked=np.int64,  # how many of them have been offered
     are_summed=np.int64,  # whether all have their sums
-    steps=np.int64,  # how many steps have sums
+    extensions=np.int64,  # how many extensions have sums
 )
 
 
@@ -44,8 +44,8 @@ class Against(NamedTuple):
     least_supports: Array  # by length: what that takes
     siblings: Array = fixed(SIBLINGS)
     alone: Array = fixed(SUMS)
-    sums: Array = per_step(SUMS)  # by the last step
-    summed: Array = per_step(np.int32)  # the steps that have sums
+    sums: Array = per_extension(SUMS)  # by the last extension
+    summed: Array = per_extension(np.int32)  # the extensions that have sums
 
     @kernel
     def node_started(self, search: Search, frame: Struct) -> None:
@@ -140,9 +140,9 @@ def _tally_sequence(side: Side, sequence: int, row: int, rows: int) -> tuple[int
 @kernel
 def _sum_siblings(against: Against, search: Search, length: int) -> None:
     ours, theirs, siblings = against.ours, against.theirs, against.siblings[0]
-    for index in range(siblings.steps):
+    for index in range(siblings.extensions):
         clear_sums(against.sums[against.summed[index]])
-    siblings.steps = own_row = their_row = 0
+    siblings.extensions = own_row = their_row = 0
     own_rows, their_rows = (
         _project(ours, search, length - 1),
         _project(theirs, search, length - 1),
@@ -151,24 +151,27 @@ def _sum_siblings(against: Against, search: Search, length: int) -> None:
         return
     while own_row < own_rows or their_row < their_rows:
         sequence = min(_sequence_of(ours, own_row, own_rows), _sequence_of(theirs, their_row, their_rows))
-        own_row, own_steps = _tally_sequence(ours, sequence, own_row, own_rows)
-        their_row, their_steps = _tally_sequence(theirs, sequence, their_row, their_rows)
-        _add_steps(against, ours.tallies.seen, own_steps)
-        _add_steps(against, theirs.tallies.seen, their_steps)
+        own_row, own_extensions = _tally_sequence(ours, sequence, own_row, own_rows)
+        their_row, their_extensions = _tally_sequence(theirs, sequence, their_row, their_rows)
+        _add_extensions(against, ours.tallies.seen, own_extensions)
+        _add_extensions(against, theirs.tallies.seen, their_extensions)
     report_to(search, ours.search)
     report_to(search, theirs.search)
     siblings.are_summed = not is_out_of_room(search)
 
 
 @kernel
-def _add_steps(against: Against, steps: Array, count: int) -> None:
-    """Move one sequence's tallies of these steps, from both sides, to the sums."""
+def _add_extensions(against: Against, extensions: Array, count: int) -> None:
+    """Move one sequence's tallies of these extensions, from both sides, to the sums."""
     siblings = against.siblings[0]
     for index in range(count):
-        own, theirs = against.ours.tallies.of_step[steps[index]], against.theirs.tallies.of_step[steps[index]]
+        own, theirs = (
+            against.ours.tallies.of_extension[extensions[index]],
+            against.theirs.tallies.of_extension[extensions[index]],
+        )
         if own.utility | theirs.utility:
-            sums = against.sums[steps[index]]
-            against.summed[siblings.steps] = steps[index]
-            siblings.steps += sums.holders == 0
+            sums = against.sums[extensions[index]]
+            against.summed[siblings.extensions] = extensions[index]
+            siblings.extensions += sums.holders == 0
             add_sequence(sums, against.sides, own.utility, theirs.utility)
         own.utility = own.row = own.support = theirs.utility = theirs.row = theirs.support = 0

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from numpy import int64
 
+from ...model.extensions import spell_deletion
 from ...model.limits import UNLIMITED
-from ...model.steps import spell_deletion
 from ...native import Array, kernel, struct
 from ..matching.matcher import Matcher, evaluate
 from ..state import Search, is_out_of_room, report_to
@@ -18,7 +18,7 @@ _HALF = 31
 _LOW_HALF = (1 << _HALF) - 1
 
 DELETION = struct(
-    key=int64,  # its steps, each plus one, packed; 0 where none is remembered
+    key=int64,  # its extensions, each plus one, packed; 0 where none is remembered
     utility=int64,
     baseline=int64,
 )
@@ -27,7 +27,7 @@ DELETION = struct(
 class Productive(NamedTuple):
     ours: Search  # the whole data, under the rules for matches alone
     theirs: Search
-    step_bits: int
+    extension_bits: int
     remembered: Array = fixed(DELETION, _REMEMBERED)
     matcher: Matcher = Matcher()
 
@@ -42,7 +42,7 @@ class Productive(NamedTuple):
             if is_out_of_room(search):
                 return True
             if utility > 0 and is_product_at_least(
-                utility, offered.baseline, offered.utility + offered.baseline, baseline
+                utility, offered.baseline, offered.score + offered.baseline, baseline
             ):
                 return True
         return False
@@ -51,10 +51,10 @@ class Productive(NamedTuple):
 @kernel
 def _figures(productive: Productive, search: Search, length: int) -> tuple[int, int]:
     """The utility and the baseline of the pattern in the path of `ours`."""
-    key, fits = 0, length * productive.step_bits <= _KEY_BITS
-    for step in range(length):
-        productive.theirs.path[step] = productive.ours.path[step]
-        key = key << productive.step_bits | int(productive.ours.path[step]) + 1 if fits else 0
+    key, fits = 0, length * productive.extension_bits <= _KEY_BITS
+    for extension in range(length):
+        productive.theirs.path[extension] = productive.ours.path[extension]
+        key = key << productive.extension_bits | int(productive.ours.path[extension]) + 1 if fits else 0
     known = productive.remembered[key % (_REMEMBERED - 19)]  # a prime
     if not fits or known.key != key:
         known.utility = evaluate(productive.matcher, productive.ours, length, UNLIMITED)[0]

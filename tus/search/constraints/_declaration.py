@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...model.database import QDatabase
 from ...model.durations import checked_duration, duration_text
 from ...model.items import each_item
-from ...model.limits import UNLIMITED, count_of
+from ...model.limits import UNLIMITED, count_of, switch_of
 from ...model.origin import Terms
 from ..core.problem import Question, Twins
 from ..state import MatchLimits
@@ -31,7 +31,7 @@ def _stored_duration(value: Any) -> Any:
 
 
 COUNT = ValueType("N", _count)
-SWITCH = ValueType("", lambda _, value: bool(value) or None)
+SWITCH = ValueType("", lambda keyword, value: switch_of(keyword, value) or None)
 DURATION = ValueType("TIME", checked_duration, _stored_duration)
 ITEM = ValueType("ITEM", lambda _, item: item, with_items=lambda item, translate: translate(item))
 ITEMS = ValueType(

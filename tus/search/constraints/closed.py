@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from numpy import int32, int64
 
+from ...model.extensions import item_of, spell_insertion
 from ...model.limits import UNLIMITED
-from ...model.steps import item_of, spell_insertion
 from ...native import Array, Struct, kernel, struct
 from ..core import hooks
 from ..core.offer import is_rejected
@@ -174,8 +174,8 @@ def _slot_keeps_support(
             break
         stamp, holds = new_stamps(closed.stamps, 1), closed.windows[(sequence + 1) * count - 1].holds
         if inside:
-            for step in range(closed.matcher.elements[index].first, closed.matcher.elements[index].stop):
-                stamps[item_of(search.path[step])] = stamp
+            for extension in range(closed.matcher.elements[index].first, closed.matcher.elements[index].stop):
+                stamps[item_of(search.path[extension])] = stamp
         first, stop = _slot_range(closed, search, sequence * count, count, index, inside)
         search.state[0].records += stop - first
         for itemset in range(first, stop):
@@ -200,13 +200,13 @@ def _slot_keeps_support(
 def _is_allowed(closed: Closed, search: Search, count: int, item: int, index: int, inside: bool, support: int) -> bool:
     """Whether the pattern meets the other constraints with the item in this slot."""
     elements, length = closed.matcher.elements, closed.matcher.elements[count - 1].stop
-    for step in range(length):
-        closed.parent[step] = search.path[step]
+    for extension in range(length):
+        closed.parent[extension] = search.path[extension]
     first = elements[index].first if index < count else length
     spell_insertion(search.path, closed.parent, length, item, first, elements[index].stop if inside else first)
     is_allowed = not (is_rejected(search, length + 1) or hooks.rejects_support(search, length + 1, support) != 0)
-    for step in range(length):
-        search.path[step] = closed.parent[step]
+    for extension in range(length):
+        search.path[extension] = closed.parent[extension]
     return is_allowed
 
 
@@ -215,5 +215,8 @@ CONSTRAINT = PatternConstraint(
     meaning="Omit a pattern if one with one more item is held by the same sequences.",
     words=lambda _, terms: f"No pattern with one more item occurs in just the same {terms.sequences}.",
     allows_twins=Twins.ANYWHERE,
-    narrow=lambda question, _: question.plus(Closed()),
+    # Dominance skips a pattern only for a twin, so under `closed` it loses nothing, whatever the measure.
+    narrow=lambda question, _: question.plus(Closed())._replace(
+        bars_twinned=True, sound=question.sound | {"dominance"}
+    ),
 )

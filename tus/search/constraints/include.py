@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.extensions import item_of
 from ...model.origin import isolated
-from ...model.steps import item_of
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
 from ..core.pruning import keep_markers

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.errors import counted
+from ...model.extensions import item_of
 from ...model.limits import UNLIMITED
-from ...model.steps import item_of
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
 from ..core.pruning import keep_child
@@ -30,7 +30,7 @@ class MaxCopies(NamedTuple):
     def children_found(self, search: Search, frame: Struct) -> None:
         _count(self.copies, search.path, frame.length, 1)
         for index in range(frame.next_child, frame.child_stop):
-            keep_child(search, frame, index, self.copies[item_of(search.children[index].step)] < self.most)
+            keep_child(search, frame, index, self.copies[item_of(search.children[index].extension)] < self.most)
         _count(self.copies, search.path, frame.length, -1)
 
 

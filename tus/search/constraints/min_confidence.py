@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from numpy import int32, int64
 
 from ...model.errors import InputError
+from ...model.extensions import opens_itemset
 from ...model.limits import UNLIMITED
-from ...model.steps import opens_itemset
 from ...native import Array, Struct, kernel, struct
 from ..core.problem import Question, Twins
 from ..matching.matcher import Matcher, count_holders
@@ -83,7 +83,7 @@ def most_holders(least: Confidence, support: Any) -> Any:
 
 @kernel
 def _prefix(own: MinConfidence, path: Array, length: int) -> Struct:
-    """Put these first steps in the path of `whole`, and forget the prefixes that they replace."""
+    """Put these first extensions in the path of `whole`, and forget the prefixes that they replace."""
     for index in range(length):
         if index >= own.known[0] or own.whole.path[index] != path[index]:
             own.whole.path[index], own.known[0] = path[index], index + 1

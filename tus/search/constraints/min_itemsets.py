@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ...model.errors import InputError, counted
+from ...model.extensions import opens_itemset
 from ...model.limits import UNLIMITED
-from ...model.steps import opens_itemset
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
 from ..core.pruning import keep_markers

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.extensions import item_of, opens_itemset
 from ...model.origin import isolated
-from ...model.steps import item_of, opens_itemset
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
 from ..core.pruning import keep_child, keep_markers
@@ -42,8 +42,8 @@ class StartsWith(NamedTuple):
         if _starts_with(search.path, frame.length, self.item):
             return
         for index in range(frame.next_child, frame.child_stop):
-            step = search.children[index].step
-            is_on_the_way = item_of(step) <= self.item and (frame.length == 0 or not opens_itemset(step))
+            extension = search.children[index].extension
+            is_on_the_way = item_of(extension) <= self.item and (frame.length == 0 or not opens_itemset(extension))
             keep_child(search, frame, index, is_on_the_way)
 
 

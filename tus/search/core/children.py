@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from numpy import int32, int64
 
+from ...model.extensions import I_CONCATENATION, S_CONCATENATION, make_extension, opens_itemset
 from ...model.limits import UNLIMITED
-from ...model.steps import I_CONCATENATION, S_CONCATENATION, make_step, opens_itemset
 from ...native import Array, Struct, kernel, struct
 from ..matching.limits import has_windows, limits_gaps
 from ..matching.markers import NONE, best_before, set_marker
 from ..state import Search, after_pivot, entries_of, has_room, marker_end, threshold_of
-from ..structures.buffers import per_step
+from ..structures.buffers import per_extension
 from ..structures.heap import PAIR, pop, push
 from ..structures.indexed_database import sequence_entries
 from . import hooks
@@ -26,51 +26,57 @@ TALLY = struct(
     row=int32,  # that sequence, counted from 1
     support=int32,
 )
-_SWU, _SWU_AND_SPU, _SCORES, UTILITIES = range(4)  # what a pass adds up
+_SWU, _SWU_AND_SPU, SCORES, UTILITIES = range(4)  # what a pass adds up
 
 
 class Tallies(NamedTuple):
-    of_step: Array = per_step(TALLY)  # all zero between uses
-    seen: Array = per_step(int32)  # the steps that have a tally
-    order: Array = per_step(PAIR)  # a heap
+    of_extension: Array = per_extension(TALLY)  # all zero between uses
+    seen: Array = per_extension(int32)  # the extensions that have a tally
+    order: Array = per_extension(PAIR)  # a heap
     remaining: Remaining = Remaining()
 
 
 @kernel
 def _tally(
-    tallies: Tallies, row: tuple[int, int, int], steps: int, step: int, utility: int, remaining: int, last: bool
+    tallies: Tallies,
+    row: tuple[int, int, int],
+    extensions: int,
+    extension: int,
+    utility: int,
+    remaining: int,
+    last: bool,
 ) -> int:
-    """Count one match of a child; a sequence adds only its best. Returns the new number of steps seen."""
+    """Count one match of a child; a sequence adds only its best. Returns the new number of extensions seen."""
     sums, number, row_swu = row
-    tally = tallies.of_step[step]
-    tallies.seen[steps] = step
-    steps += tally.support == 0
+    tally = tallies.of_extension[extension]
+    tallies.seen[extensions] = extension
+    extensions += tally.support == 0
     at_pivot = tally.row != number
     later = int(at_pivot) - 1  # a mask, since a branch here cannot be predicted
     tally.row = number
     tally.support += at_pivot
-    if sums >= _SCORES:
+    if sums >= SCORES:
         counted_utility = tally.row_utility & later
         tally.row_utility = max(utility, counted_utility | (utility & ~later))
         tally.utility += tally.row_utility - counted_utility
     if sums == UTILITIES:
-        return steps
+        return extensions
     tally.spu += spu(utility, remaining) & ~later
-    if sums != _SCORES:
+    if sums != SCORES:
         tally.bound += row_swu & ~later
-        return steps
+        return extensions
     bound = 0 if last else peu(utility, remaining)  # no descendant goes on from a row's last entry
     counted_bound = tally.row_bound & later
     tally.row_bound = max(bound, counted_bound)
     tally.bound += max(bound - counted_bound, 0)
-    return steps
+    return extensions
 
 
 @kernel
-def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums: int, steps: int) -> int:
-    about = sums, row.sequence + 1, 0 if sums >= _SCORES else swu(search.data, row.sequence)
+def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums: int, extensions: int) -> int:
+    about = sums, row.sequence + 1, 0 if sums >= SCORES else swu(search.data, row.sequence)
     entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
-    begin, end, is_bounded, skipped = after_pivot(search, row), int(row.end), _SWU_AND_SPU <= sums <= _SCORES, 0
+    begin, end, is_bounded, skipped = after_pivot(search, row), int(row.end), _SWU_AND_SPU <= sums <= SCORES, 0
     if is_bounded:
         find_remaining(tallies.remaining, search, entries, row, search.rules.max_length - frame.length - 1)
     is_limited = frame.length > 0 and (limits_gaps(search.limits) or has_windows(search.limits))
@@ -84,11 +90,11 @@ def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums
             item, utility = entries[index].item, entries[index].utility
             index += 1
             rest = remaining[index - begin] if is_bounded else 0
-            last, step = index == end, make_step(item, I_CONCATENATION)
-            steps = _tally(tallies, about, steps, step, marker.utility + utility, rest, last)
+            last, extension = index == end, make_extension(item, I_CONCATENATION)
+            extensions = _tally(tallies, about, extensions, extension, marker.utility + utility, rest, last)
             if best != NONE:
-                step = make_step(item, S_CONCATENATION)
-                steps = _tally(tallies, about, steps, step, markers[best].utility + utility, rest, last)
+                extension = make_extension(item, S_CONCATENATION)
+                extensions = _tally(tallies, about, extensions, extension, markers[best].utility + utility, rest, last)
         if not is_limited and (best == NONE or marker.utility > markers[best].utility):
             best = marker_index
         itemset = marker.itemset
@@ -102,36 +108,38 @@ def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums
                     break
             index += 1
             if best != NONE:
-                step, utility = make_step(entry.item, S_CONCATENATION), markers[best].utility + entry.utility
+                extension, utility = make_extension(entry.item, S_CONCATENATION), markers[best].utility + entry.utility
                 rest = remaining[index - begin] if is_bounded else 0
-                steps = _tally(tallies, about, steps, step, utility, rest, index == end)
+                extensions = _tally(tallies, about, extensions, extension, utility, rest, index == end)
     search.state[0].records += end - begin - skipped
-    return steps
+    return extensions
 
 
 @kernel
-def _collect(tallies: Tallies, search: Search, frame: Struct, steps: int, scored: bool) -> None:
+def push_children(tallies: Tallies, search: Search, frame: Struct, extensions: int, scored: bool) -> None:
     """Push the children that matter: by priority, then I-concatenations first, then by item."""
     threshold, count = threshold_of(search), 0
-    for index in range(steps):
-        step = int(tallies.seen[index])
-        tally = tallies.of_step[step]
+    for index in range(extensions):
+        extension = int(tallies.seen[index])
+        tally = tallies.of_extension[extension]
         if tally.support >= frame.min_support and max(tally.utility, tally.bound) >= threshold:
-            count = push(tallies.order, count, -hooks.priority(search, tally.spu), opens_itemset(step) << 32 | step)
+            count = push(
+                tallies.order, count, -hooks.priority(search, tally.spu), opens_itemset(extension) << 32 | extension
+            )
     if has_room(search, search.children, frame.child_stop + count):
         for size in range(count, 0, -1):
-            step = pop(tallies.order, size) & 0xFFFFFFFF
-            child, tally = search.children[frame.child_stop], tallies.of_step[step]
-            child.step, child.support, child.scored, child.offered = step, tally.support, scored, False
-            child.utility, child.bound = tally.utility, tally.bound
+            extension = pop(tallies.order, size) & 0xFFFFFFFF
+            child, tally = search.children[frame.child_stop], tallies.of_extension[extension]
+            child.extension, child.support, child.scored, child.offered = extension, tally.support, scored, False
+            child.score, child.bound = tally.utility, tally.bound
             frame.child_stop += 1
-    _clear_tallies(tallies, steps)
+    clear_tallies(tallies, extensions)
 
 
 @kernel
-def _clear_tallies(tallies: Tallies, steps: int) -> None:
-    for index in range(steps):
-        tally = tallies.of_step[tallies.seen[index]]
+def clear_tallies(tallies: Tallies, extensions: int) -> None:
+    for index in range(extensions):
+        tally = tallies.of_extension[tallies.seen[index]]
         tally.utility = tally.bound = tally.spu = tally.row = tally.support = 0
 
 
@@ -153,18 +161,19 @@ def row_at(search: Search, frame: Struct, index: int) -> Struct:
 
 
 @kernel
-def _tally_children(tallies: Tallies, search: Search, frame: Struct, sums: int) -> int:
+def tally_children(tallies: Tallies, search: Search, frame: Struct, sums: int) -> int:
     """Returns how many there are."""
-    steps = 0
+    extensions = 0
     for index in range(row_count(search, frame)):
-        steps = tally_row(tallies, search, frame, row_at(search, frame, index), sums, steps)
-    return steps
+        extensions = tally_row(tallies, search, frame, row_at(search, frame, index), sums, extensions)
+    return extensions
 
 
 @kernel
 def find_candidates(tallies: Tallies, search: Search, frame: Struct, with_spu: bool) -> None:
     """Push the children whose SWU reaches the threshold."""
-    _collect(tallies, search, frame, _tally_children(tallies, search, frame, _SWU_AND_SPU if with_spu else _SWU), False)
+    extensions = tally_children(tallies, search, frame, _SWU_AND_SPU if with_spu else _SWU)
+    push_children(tallies, search, frame, extensions, False)
 
 
 @kernel
@@ -175,5 +184,5 @@ def has_only_leaves(search: Search, frame: Struct) -> bool:
 @kernel
 def score_children(tallies: Tallies, search: Search, frame: Struct) -> None:
     """Push the children whose utility or PEU reaches the threshold."""
-    steps = _tally_children(tallies, search, frame, UTILITIES if has_only_leaves(search, frame) else _SCORES)
-    _collect(tallies, search, frame, steps, True)
+    extensions = tally_children(tallies, search, frame, UTILITIES if has_only_leaves(search, frame) else SCORES)
+    push_children(tallies, search, frame, extensions, True)

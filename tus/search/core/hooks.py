@@ -66,6 +66,16 @@ def children_found(search: Search, frame: Struct) -> None:
     """The node's children are on the stack, and none has been entered."""
 
 
+@hook(FRAME)
+def takes_over(search: Search, frame: Struct) -> bool:
+    """Whether a feature has put the node's projection into a form of its own, in which it visits all descendants."""
+
+
+@hook(FRAME, answers=Answers.ONE)
+def visit(search: Search, frame: Struct) -> None:
+    """Project a descendant of a node that was taken over, and push its children."""
+
+
 @hook(int)
 def rejects_shape(search: Search, length: int) -> bool:
     """Whether the pattern in `Search.path` is barred by its items alone."""
@@ -93,3 +103,5 @@ def rejects(search: Search, length: int, support: int) -> bool:
 
 # Only the blacklist asks these, from within `shrink_projection`.
 ASKED_WHILE_SHRINKING = ("is_settled", "drops_rows")
+# These decide which patterns may be listed.
+REJECTING = ("rejects_shape", "rejects_supersets", "rejects_support", "rejects")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from numpy import int32
 
-from ...model.steps import item_of
+from ...model.extensions import item_of
 from ...native import Array, Struct, kernel
 from ..state import Search, after_pivot, entries_of, has_room, threshold_of
 from ..structures.buffers import per_item
@@ -36,7 +36,7 @@ def index_children(index: Index, search: Search, frame: Struct) -> None:
     children, next_place, wanted = search.children, index.next_place, index.wanted
     threshold, items = threshold_of(search), 0
     for child in range(frame.next_child, frame.child_stop):
-        item = item_of(children[child].step)
+        item = item_of(children[child].extension)
         if children[child].bound >= threshold and next_place[item] == 0:
             next_place[item], wanted[items] = 1, item
             items += 1
@@ -48,10 +48,10 @@ def index_children(index: Index, search: Search, frame: Struct) -> None:
         next_place[wanted[place]] = frame.occurrence_stop + 1
         frame.occurrence_stop += count
     for child in range(frame.next_child, frame.child_stop):
-        children[child].first = next_place[item_of(children[child].step)] - 1
+        children[child].first = next_place[item_of(children[child].extension)] - 1
     if has_room(search, search.occurrences, frame.occurrence_stop):
         _sort_occurrences(next_place, search, frame, True)
     for child in range(frame.next_child, frame.child_stop):
-        children[child].stop = next_place[item_of(children[child].step)] - 1
+        children[child].stop = next_place[item_of(children[child].extension)] - 1
     for place in range(items):
         next_place[wanted[place]] = 0

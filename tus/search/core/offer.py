@@ -19,9 +19,9 @@ def _has_allowed_shape(search: Search, length: int) -> bool:
 
 
 @kernel
-def offer(search: Search, length: int, utility: int, support: int) -> None:
+def offer(search: Search, length: int, score: int, support: int) -> None:
     """Offer the pattern in `Search.path`."""
-    if not can_enter(search.top, search.path, 0, length, utility):
+    if not can_enter(search.top, search.path, 0, length, score):
         return
     if support < search.rules.min_support or is_out_of_room(search) or not _has_allowed_shape(search, length):
         return
@@ -29,19 +29,19 @@ def offer(search: Search, length: int, utility: int, support: int) -> None:
         return
     offered = search.offered[0]
     offered.baseline = hooks.baseline_of(search, length)
-    offered.utility, offered.length, offered.support = utility - offered.baseline, length, support
-    if is_out_of_room(search) or not can_enter(search.top, search.path, 0, length, offered.utility):
+    offered.score, offered.length, offered.support = score - offered.baseline, length, support
+    if is_out_of_room(search) or not can_enter(search.top, search.path, 0, length, offered.score):
         return
     if hooks.rejects(search, length, support) or is_out_of_room(search):
         return
     if not insert(search.top, offered, search.path):
-        ask_for_room(search, search.top.steps, length)
+        ask_for_room(search, search.top.extensions, length)
 
 
 @kernel
 def offer_child(search: Search, frame: Struct, child: Struct) -> None:
-    search.path[frame.length] = child.step
-    offer(search, frame.length + 1, child.utility, child.support)
+    search.path[frame.length] = child.extension
+    offer(search, frame.length + 1, child.score, child.support)
 
 
 @kernel

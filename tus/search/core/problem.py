@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from ...model.columns import Exact, Scale
 from ...model.database import QDatabase, has_losses
 from ...model.errors import InputError
 from ...model.limits import UNLIMITED
-from ...native import Array, KernelError, hooks_of
+from ...native import HUGE, Array, KernelError, hooks_of
 from ..state import MatchLimits, Rules
 from ..structures.buffers import Sizes
 from ..structures.indexed_database import IndexedDatabase, indexed
@@ -34,8 +35,18 @@ class Twins(Flag):
     ANYWHERE = INSIDE | BETWEEN | BEFORE | BRIDGING
 
 
+class Scoring(NamedTuple):
+    """What a measure makes of one question."""
+
+    format: Scale = Exact()  # of the scores, and so of the threshold
+    features: tuple[Any, ...] = ()  # one of them answers `find_children` with scores and bounds; by utility, none
+    keeps_latest: bool = False  # as in `Search`
+    highest: int = HUGE  # no score is higher; by utility the data shows that
+    more: Any = None
+
+
 class Question(NamedTuple):
-    """A database under constraints."""
+    """A database under constraints, and a measure."""
 
     db: QDatabase
     limits: MatchLimits = MatchLimits()
@@ -47,6 +58,10 @@ class Question(NamedTuple):
     required: frozenset[int] = frozenset()  # the items that a pattern must hold
     excluded: frozenset[int] = frozenset()
     whole: QDatabase | None = None  # before constraints cut `db` down
+    bars_twinned: bool = False  # a pattern that has a twin is not listed, whatever either is worth
+    ranked_by: str = "utility"  # the measure's name
+    scoring: Scoring = Scoring()
+    sound: frozenset[str] = frozenset()  # the strategies that lose nothing under that measure
 
     def limited(self, **limits: int) -> "Question":
         """With each of these rules, or the present one where that is stricter."""
@@ -105,14 +120,18 @@ class Problem(NamedTuple):
     constraints: tuple[Any, ...]  # features
     twins: Twins
     barred_entries: tuple[Callable[[IndexedDatabase], Array], ...]  # as in the question
+    bars_twinned: bool  # likewise
+    requires_items: bool
+    scoring: Scoring
     built: Built
+    switched_on: tuple[str, ...] = ()  # the names of the strategies
     strategies: tuple[Any, ...] = ()  # features
     planners: tuple[Any, ...] = ()  # subclasses of `run.Planner`
     is_walk_slower: bool = False  # than growth, as a search of nearly the same data has shown
 
     @property
     def features(self) -> tuple[Any, ...]:
-        return (*self.strategies, *self.constraints)
+        return (*self.scoring.features, *self.strategies, *self.constraints)
 
     def find(self, kind: type[Feature]) -> Feature | None:
         return next((feature for feature in self.features if type(feature) is kind), None)
@@ -156,5 +175,8 @@ def prepare(question: Question, goal: Goal) -> Problem:
         question.constraints,
         question.twins,
         question.barred_entries,
+        question.bars_twinned,
+        bool(question.required),
+        question.scoring._replace(more=None),
         Built(),
     )

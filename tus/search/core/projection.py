@@ -1,9 +1,8 @@
 """Builds a node's projected database: its rows and their markers. Entries are not copied."""
 
-from ...model.steps import opens_itemset
+from ...model.extensions import opens_itemset
 from ...native import Array, Struct, kernel, prefetch
-from ..matching.limits import window_end
-from ..matching.markers import NONE, best_before, mark_following, set_marker
+from ..matching.markers import NONE, best_before, mark_first, mark_following, set_marker
 from ..matching.matcher import Matcher, mark_matches, place_elements, start_matching
 from ..state import Search, entries_of, has_room, is_out_of_room
 from ..structures.indexed_database import LOOK_AHEAD, sequence_entries
@@ -31,6 +30,7 @@ def start_frame(search: Search, parent: Struct, length: int) -> Struct:
     """An empty projection on top of the parent's."""
     frame = search.frames[parent.depth + 1]
     frame.depth, frame.length, frame.in_database = parent.depth + 1, length, parent.in_database
+    frame.is_taken_over, frame.is_skipped = parent.is_taken_over, False
     frame.min_support = max(parent.min_support, search.rules.min_support)
     frame.first_row = frame.row_stop = parent.row_stop
     frame.first_entry = frame.entry_stop = parent.entry_stop
@@ -43,7 +43,7 @@ def start_frame(search: Search, parent: Struct, length: int) -> Struct:
 @kernel
 def _project_item(search: Search, frame: Struct, index: int, stop: int) -> None:
     """At the first level, every occurrence of the item is a match."""
-    data, markers = search.data, search.markers
+    data = search.data
     while index < stop:
         sequence, top = data.occurrences[index].row, frame.marker_stop
         while index < stop and data.occurrences[index].row == sequence:
@@ -51,10 +51,7 @@ def _project_item(search: Search, frame: Struct, index: int, stop: int) -> None:
             prefetch(data.entries, coming.entry)
             prefetch(data.itemset_start, data.sequence_start[coming.row + 1])
             at = data.occurrences[index].entry
-            itemset = data.entries[at].itemset
-            set_marker(
-                markers[top], data.entries[at].utility, itemset, window_end(search.limits, itemset), NONE, at + 1
-            )
+            mark_first(search, top, data.entries[at].utility, data.entries[at].itemset, at + 1)
             top += 1
             index += 1
         _add_sequence(search, frame, sequence, frame.marker_stop, top)
@@ -72,7 +69,7 @@ def _project_concatenation(search: Search, frame: Struct, child: Struct) -> None
         while index < child.stop and occurrences[index].row == row_index:
             at = occurrences[index].entry
             itemset, utility = entries[at].itemset, entries[at].utility
-            if opens_itemset(child.step):
+            if opens_itemset(child.extension):
                 cursor, best = best_before(search, row.first, row.stop, cursor, best, itemset)
                 top = mark_following(search, best, top, utility, itemset, at + 1)
             else:

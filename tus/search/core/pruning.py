@@ -1,7 +1,8 @@
-"""Drops the markers, rows and children that no descendant in the answer can need."""
+"""Drops the entries, markers, rows and children that no descendant in the answer can need."""
 
-from ...native import Struct, kernel
-from ..state import Search, threshold_of
+from ...native import Array, Struct, kernel
+from ..state import UNBOUNDED, Search, after_pivot, entries_of, has_room, marker_end, threshold_of
+from ..structures.indexed_database import LOOK_AHEAD, prefetch_entries
 from ..toplist.entry import comes_after_kth_pattern, has_kth_pattern
 from . import hooks
 
@@ -37,9 +38,6 @@ def prune(search: Search, frame: Struct, slack: int) -> None:
     frame.row_stop = kept
 
 
-_UNBOUNDED = -1
-
-
 @kernel
 def _largest_gain(search: Search) -> int:
     """The most that one item can add in one sequence. It is worked out when first needed, as few runs need it."""
@@ -48,7 +46,7 @@ def _largest_gain(search: Search) -> int:
         least = most = 0
         for index in range(len(entries)):
             least, most = min(least, entries[index].utility), max(most, entries[index].utility)
-        state.largest_gain = _UNBOUNDED if least < 0 else most  # an item can also shed the sequences with a loss
+        state.largest_gain = UNBOUNDED if least < 0 else most  # an item can also shed the sequences with a loss
     return state.largest_gain
 
 
@@ -56,8 +54,8 @@ def _largest_gain(search: Search) -> int:
 def _fewest_items(search: Search, length: int, utility: int, support: int) -> int:
     """No shorter descendant reaches the threshold."""
     lacking, gain, more = threshold_of(search) - utility, _largest_gain(search), 1
-    if lacking > 0 and gain != _UNBOUNDED:
-        more += (lacking - 1) // gain // support  # in two steps, as the product could overflow
+    if lacking > 0 and gain != UNBOUNDED:
+        more += (lacking - 1) // gain // support  # in two extensions, as the product could overflow
     return max(length + more, search.rules.min_length)
 
 
@@ -69,3 +67,30 @@ def descendants_can_enter(search: Search, length: int, utility: int, support: in
     return not comes_after_kth_pattern(
         search.top, search.path, 0, length, _fewest_items(search, length, utility, support)
     )
+
+
+@kernel
+def delete_items(allowed: Array, search: Search, frame: Struct, size: int, staying: int, spare: bool) -> bool:
+    """Copy the allowed items' entries, at most `staying`, to the frame's part of the stack. False if out of room.
+
+    To `spare` keeps all of the pivot's itemset, as the printed definition does.
+    """
+    if not has_room(search, search.entries, frame.first_entry + staying + 1):
+        return False
+    search.state[0].records += size
+    source, target, top = entries_of(search, frame), search.entries, frame.first_entry
+    for row_index in range(frame.first_row, frame.row_stop):
+        row = search.rows[row_index]
+        coming = search.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
+        prefetch_entries(source, after_pivot(search, coming), coming.end)
+        pivots_itemset = search.markers[row.first].itemset
+        for marker_index in range(row.first, row.stop):
+            marker = search.markers[marker_index]
+            begin, marker.next = marker.next, top
+            for index in range(begin, marker_end(search, row, marker_index)):
+                stays = allowed[source[index].item] | (spare & (source[index].itemset == pivots_itemset))
+                target[top] = source[index]  # always copied, since a branch here cannot be predicted
+                top += stays
+        row.end = top
+    frame.entry_stop, frame.in_database = top, False
+    return True

@@ -3,7 +3,7 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
 
@@ -13,7 +13,7 @@ from ...model.errors import nearest
 from ...native import clock
 from ..toplist.top_list import TopList
 from .problem import Builder, Problem
-from .worker import Task, Work, Worker
+from .worker import Round, Task, Work, Worker
 
 
 class SideTask(Protocol):
@@ -40,6 +40,10 @@ class Planner:
 
     def before_search(self, run: "Run") -> None:
         """Raise the threshold, or reorder the tasks."""
+
+    def trial_rounds(self, run: "Run") -> Iterator[Round]:
+        """Each is walked, to its end unless the run is stopped, before the next is asked for."""
+        yield from ()
 
     @staticmethod
     def report(worker: Worker) -> Any:
@@ -158,6 +162,17 @@ class Run:
         for planner in self.planners:
             planner.before_search(self)
 
+    def rounds(self) -> Iterator[None]:
+        """At each turn, `tasks` holds a round to work off. The last is the whole walk."""
+        for planner in self.planners:
+            for trial in planner.trial_rounds(self):
+                whole, self.tasks = self.tasks, deque(task._replace(round=trial) for task in self.tasks)
+                yield
+                self.tasks = whole
+                if self.stop.is_set():
+                    return
+        yield
+
     def finish(self) -> bool:
         """Whether the list is complete."""
         is_complete = self.is_proved or (all(planner.finish(self) for planner in self.planners) and not self.tasks)
@@ -194,7 +209,8 @@ class Run:
     def missing_bound(self) -> int:
         """No pattern that is missing from the list is worth more than this."""
         if self.is_out_of_memory:
-            return int(self.problem.data.sequence_utility.sum())
+            scoring = self.problem.scoring
+            return scoring.highest if scoring.features else int(self.problem.data.sequence_utility.sum())
         held_back = (planner.missing_bound(self) for planner in self.planners)
         return max([self.top.missing_bound, *held_back, *(task.bound for task in self.tasks)])
 

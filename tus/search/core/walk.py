@@ -21,7 +21,7 @@ class Walk(NamedTuple):
     occurrences: Index = Index()
 
     @entry_point
-    def take_step(self, search: Search, command: int, argument: int) -> None:
+    def carry_out(self, search: Search, command: int, argument: int) -> None:
         """The argument is the count of records to pause at, or else the length of the pattern to start at.
 
         One entry for all commands means that the code they share is compiled and loaded once.
@@ -41,7 +41,8 @@ class Walk(NamedTuple):
 def _is_dead_end(search: Search, frame: Struct, changed: bool) -> bool:
     if frame.row_stop - frame.first_row < frame.min_support or is_out_of_room(search):
         return True
-    return changed and (hooks.skips_node(search, frame) != 0 or is_out_of_room(search))
+    frame.is_skipped = changed and hooks.skips_node(search, frame) != 0
+    return frame.is_skipped != 0 or is_out_of_room(search)
 
 
 @kernel
@@ -65,7 +66,9 @@ def _expand(walk: Walk, search: Search, frame: Struct, descend: bool) -> None:
     hooks.find_children(search, frame)
     hooks.children_found(search, frame)
     if descend and not is_out_of_room(search):
-        index_children(walk.occurrences, search, frame)
+        frame.is_taken_over = hooks.takes_over(search, frame)
+        if not frame.is_taken_over:
+            index_children(walk.occurrences, search, frame)
 
 
 @kernel
@@ -79,7 +82,7 @@ def _utility(search: Search, frame: Struct) -> int:
 @kernel
 def _is_worth_searching(search: Search, frame: Struct, child: Struct) -> bool:
     """For a child that has just been projected. One that had no utility yet is offered first."""
-    utility, support = child.utility, int(child.support)
+    utility, support = child.score, int(child.support)
     if is_out_of_room(search):
         return False
     if not child.scored:
@@ -99,19 +102,28 @@ def _explore(walk: Walk, search: Search, until: int) -> None:
             state.depth -= 1
             continue
         child, records, candidates = search.children[parent.next_child], state.records, state.candidates
-        search.path[parent.length] = child.step
-        if child.scored and not child.offered:
+        search.path[parent.length] = child.extension
+        is_due = child.scored and not child.offered
+        if is_due and not search.offers_late:
             offer_child(search, parent, child)
-        enter = child.bound >= threshold_of(search)
+        enter = child.bound >= max(threshold_of(search), state.least_entered)
         if enter and child.scored:
-            enter = descendants_can_enter(search, parent.length + 1, child.utility, child.support, child.bound)
-        if enter:
+            enter = descendants_can_enter(search, parent.length + 1, child.score, child.support, child.bound)
+        if enter and parent.is_taken_over:
+            frame = start_frame(search, parent, parent.length + 1)
+            hooks.visit(search, frame)
+            hooks.children_found(search, frame)
+            state.candidates += 1
+        elif enter:
             frame = start_frame(search, parent, parent.length + 1)
             project(walk.matcher, search, frame, child)
             state.candidates += 1
             enter = _is_worth_searching(search, frame, child)
             if enter:
                 _expand(walk, search, frame, True)
+                is_due = is_due and not (frame.is_skipped and frame.row_stop - frame.first_row == child.support)
+        if is_due and search.offers_late:
+            offer_child(search, parent, child)
         if is_out_of_room(search):
             state.records, state.candidates = records, candidates  # the node is visited again, and counts then
             return

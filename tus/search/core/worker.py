@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...native import Array, Features, address_of, check_features
-from ..state import Search
+from ..state import UNBOUNDED, Search
 from ..structures.buffers import allocate
 from ..toplist.top_list import TopList
 from ..workspace import Workspace
@@ -16,16 +16,23 @@ from .problem import Builder, Problem
 SLICE = 400_000  # records between two returns to Python: about a millisecond
 
 
+class Round(NamedTuple):
+    """How far a trial round goes. It walks the top of the tree, to raise the threshold before the whole walk."""
+
+    least: int = 0  # the bound that a child needs to be entered
+
+
 class Task(NamedTuple):
     """A piece of the search that any worker can take: the subtrees under some children of the pattern `path`."""
 
     path: Array
     children: Array
+    round: Round = Round()
 
     @property
     def bound(self) -> int:
         """No pattern in the task is worth more."""
-        return int(max(self.children["bound"].max(initial=0), self.children["utility"].max(initial=0)))
+        return int(max(self.children["bound"].max(initial=0), self.children["score"].max(initial=0)))
 
     @property
     def exact_up_to(self) -> int:
@@ -34,7 +41,7 @@ class Task(NamedTuple):
 
     def halves(self) -> tuple["Task", "Task"]:
         """Dealt in turn, since neighbours in the order are of like size."""
-        return Task(self.path, self.children[::2].copy()), Task(self.path, self.children[1::2].copy())
+        return self._replace(children=self.children[::2].copy()), self._replace(children=self.children[1::2].copy())
 
 
 class Work(NamedTuple):
@@ -48,10 +55,14 @@ class Work(NamedTuple):
 
 class Worker(Workspace):
     def __init__(self, problem: Problem, top: TopList) -> None:
-        self.problem, self.top = problem, top
+        self.problem, self.top, self._round = problem, top, Round()
         self._admitted: dict[Builder, Any] = {}
-        search = Search(problem.data, problem.limits, problem.rules, top.buffers, Features(problem.features))
+        features, keeps_latest = Features(problem.features), problem.scoring.keeps_latest
+        offers_late = problem.bars_twinned and bool(problem.scoring.features)
+        search = Search(problem.data, problem.limits, problem.rules, top.buffers, features, keeps_latest, offers_late)
         super().__init__(walk.Walk(), search, problem.sizes)
+        if problem.scoring.features:
+            self.state["largest_gain"] = UNBOUNDED
 
     def admit(self, builder: Builder) -> Any:
         """Take on a feature in the middle of a search. Returns it as it was built."""
@@ -73,7 +84,7 @@ class Worker(Workspace):
         return super().call(method, *integers)
 
     def _grow(self, address: int, needed: int) -> None:
-        if address == address_of(self.top.buffers.steps):
+        if address == address_of(self.top.buffers.extensions):
             self.top.make_room(1, needed)
             self._bind()
         else:
@@ -94,7 +105,7 @@ class Worker(Workspace):
     def open(self, path: Array, command: int = walk.INDEX_CHILDREN) -> Array:
         """Make this pattern the first frame, and return a view of its children."""
         self.search.path[: len(path)] = path
-        self.call(walk.Walk.take_step, command, len(path))
+        self.call(walk.Walk.carry_out, command, len(path))
         return self._pending(1)
 
     def probe(self, path: Array) -> Task:
@@ -111,9 +122,10 @@ class Worker(Workspace):
     def start(self, task: Task) -> None:
         if task.bound < self.top.threshold:
             return
+        self._round, self.state["least_entered"] = task.round, task.round.least
         if len(task.path):  # the parent's projection is not shared, so build it again
             children = self.open(task.path)
-            children = children[np.isin(children["step"], task.children["step"])]
+            children = children[np.isin(children["extension"], task.children["extension"])]
         else:
             children = task.children
             self.open(task.path, walk.PROJECT)
@@ -123,7 +135,7 @@ class Worker(Workspace):
         self.state["depth"] = 1
 
     def advance(self, records: int) -> None:
-        self.call(walk.Walk.take_step, walk.EXPLORE, int(self.state["records"]) + records)
+        self.call(walk.Walk.carry_out, walk.EXPLORE, int(self.state["records"]) + records)
 
     def _pending(self, depth: int) -> Array:
         frame = self.search.frames[depth]
@@ -131,8 +143,10 @@ class Worker(Workspace):
 
     def _task_at(self, depth: int) -> Task:
         children = self._pending(depth)
-        children = children[np.maximum(children["bound"], children["utility"]) >= self.top.threshold]
-        return Task(self.search.path[: self.search.frames[depth]["length"]].copy(), children)
+        children = children[
+            np.maximum(children["bound"], children["score"]) >= max(self.top.threshold, self._round.least)
+        ]
+        return Task(self.search.path[: self.search.frames[depth]["length"]].copy(), children, self._round)
 
     def _open_depths(self) -> list[int]:
         frames = self.search.frames[1 : self.state["depth"] + 1]

@@ -1,1 +1,1 @@
-"""The strategies that `fast` adds to those of the paper, one in each file."""
+"""The strategies that `fast` adds to those of the paper, one in each file or folder."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...native import Struct, kernel
 from ..core.children import Tallies, has_only_leaves, score_children
-from ..core.problem import Problem
+from ..core.strategy import Strategy
 from ..state import Search
 
 
@@ -21,5 +21,4 @@ class OnePass(NamedTuple):
         score_children(self.tallies, search, frame)
 
 
-def switch_on(problem: Problem) -> Problem:
-    return problem.plus(OnePass())
+STRATEGY = Strategy(lambda problem: problem.plus(OnePass()))

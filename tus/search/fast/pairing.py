@@ -9,7 +9,7 @@ from typing import NamedTuple
 from numpy import int32, int64, uint8
 
 from ...native import Array, Struct, kernel
-from ..core.problem import Problem
+from ..core.strategy import Strategy
 from ..matching.markers import best_utility
 from ..state import Search, entries_of, threshold_of
 from ..structures.buffers import fixed, per_item, per_position
@@ -124,6 +124,5 @@ def _drop_weak_rows(search: Search, frame: Struct) -> bool:
     return frame.row_stop < stop
 
 
-def switch_on(problem: Problem) -> Problem:
-    """It works between the rounds of the blacklist."""
-    return problem.plus(Pairing(SHORTEST_PAIRED)) if problem.answers("shrink_projection") else problem
+# It works between the rounds of the blacklist.
+STRATEGY = Strategy(lambda problem: problem.plus(Pairing(SHORTEST_PAIRED)), needs=("sru",))

@@ -10,12 +10,12 @@ from ...native import Struct, kernel
 from ..core.offer import offer_children
 from ..core.problem import Problem
 from ..core.run import Planner, Run
+from ..core.strategy import Strategy
 from ..core.worker import SLICE, Task, Worker
 from ..paper.pre_insertion import PreInsertion
 from ..state import Search
 from ..structures.heap import largest
-from . import recovery
-from .one_pass import OnePass
+from .dominance import recovery
 
 # Shallow nodes cost most, so start with a narrow beam. Data that gets past them has long patterns, and repays it.
 BEAM_WIDTHS = (4, 4, 4, 4, 8, 16, *[32] * 10)
@@ -28,41 +28,35 @@ class EarlyOffers(NamedTuple):
         offer_children(search, frame)
 
 
-class Seeder(Planner):
+class Deleter(Planner):
     def before_search(self, run: Run) -> None:
-        if run.problem.find(PreInsertion) is not None:
-            _try_deletions(run)
-        if run.problem.goal.rank and run.problem.find(OnePass) is not None:
-            _beam(run)
+        """A rich sequence less one cheap item is rich too."""
+        listed = run.top.found().patterns
+        recovery.widen(run, int(listed["support"][listed["length"] > 1].max(initial=0)))
+        recovery.advance_while_it_pays(run)
+        run.note_threshold()
 
 
-def _try_deletions(run: Run) -> None:
-    """A rich sequence less one cheap item is rich too."""
-    listed = run.top.found().patterns
-    recovery.widen(run, int(listed["support"][listed["length"] > 1].max(initial=0)))
-    recovery.advance_while_it_pays(run)
-    run.note_threshold()
+class Beam(Planner):
+    def before_search(self, run: Run) -> None:
+        """Visit the most valuable nodes level by level, for as long as they improve the list.
 
-
-def _beam(run: Run) -> None:
-    """Visit the most valuable nodes level by level, for as long as they improve the list.
-
-    These visits are part of the search: each leaves the task of searching below it.
-    """
-    level = [run.tasks.pop()]
-    for width in BEAM_WIDTHS:
-        level, chosen = _take_best(level, run.top.threshold, width)
-        run.tasks.extend(level)
-        queue = deque(chosen)
-        level = [task for tasks in run.in_parallel(partial(_probe, run, queue), run.workers) for task in tasks]
-        best = max((task.children["utility"].max() for task in level), default=0)
-        if (
-            run.stop.is_set()
-            or not level
-            or (best < run.top.threshold and len(chosen[0].path) + 1 >= run.problem.rules.min_length)
-        ):
-            break
-    run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))
+        These visits are part of the search: each leaves the task of searching below it.
+        """
+        level = [run.tasks.pop()]
+        for width in BEAM_WIDTHS:
+            level, chosen = _take_best(level, run.top.threshold, width)
+            run.tasks.extend(level)
+            queue = deque(chosen)
+            level = [task for tasks in run.in_parallel(partial(_probe, run, queue), run.workers) for task in tasks]
+            best = max((task.children["score"].max() for task in level), default=0)
+            if (
+                run.stop.is_set()
+                or not level
+                or (best < run.top.threshold and len(chosen[0].path) + 1 >= run.problem.rules.min_length)
+            ):
+                break
+        run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))
 
 
 def _take_best(level: list[Task], threshold: int, width: int) -> tuple[list[Task], list[Task]]:
@@ -71,7 +65,7 @@ def _take_best(level: list[Task], threshold: int, width: int) -> tuple[list[Task
     owners = np.repeat(np.arange(len(level)), [len(task.children) for task in level])
     left = children["bound"] >= threshold
     chosen = np.flatnonzero(left)
-    chosen = chosen[largest(children["utility"][chosen], width)]
+    chosen = chosen[largest(children["score"][chosen], width)]
     left[chosen] = False
     taken = [Task(level[owners[index]].path, children[index : index + 1]) for index in chosen]
     rest = [Task(task.path, children[left & (owners == index)]) for index, task in enumerate(level)]
@@ -88,13 +82,18 @@ def _probe(run: Run, chosen: deque[Task], worker: Worker) -> list[Task]:
             task = chosen.popleft()
         except IndexError:
             return [task for task in tasks if len(task.children)]
-        tasks.append(task if run.stop.is_set() else worker.probe(np.append(task.path, task.children["step"])))
+        tasks.append(task if run.stop.is_set() else worker.probe(np.append(task.path, task.children["extension"])))
         run.sync(worker)
 
 
-def switch_on(problem: Problem) -> Problem:
-    if problem.find(PreInsertion) is not None:
-        problem = recovery.switch_on(problem.plus(PreInsertion(LONG_SHOTS)))
-    if problem.find(OnePass) is not None:  # otherwise a child has no utility until it is built
-        problem = problem.plus(EarlyOffers())
-    return problem.planned_by(Seeder)
+def _with_long_shots(problem: Problem) -> Problem:
+    return recovery.switch_on(problem.plus(PreInsertion(LONG_SHOTS))).planned_by(Deleter)
+
+
+def _with_beam(problem: Problem) -> Problem:
+    problem = problem.plus(EarlyOffers())
+    return problem.planned_by(Beam) if problem.goal.rank else problem
+
+
+# Without one-pass scoring, a child has no utility until it is built.
+STRATEGY = Strategy(beside={"pre_insertion": _with_long_shots, "one_pass": _with_beam})

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ...native import HUGE, Struct, kernel
-from ..core.problem import Problem
 from ..core.pruning import keep_markers
+from ..core.strategy import Strategy
 from ..matching.limits import has_windows, is_too_far, limits_gaps
 from ..matching.markers import NONE
 from ..state import Search, entries_of
@@ -51,6 +51,6 @@ class Trimming(NamedTuple):
                 row.end -= 1
 
 
-def switch_on(problem: Problem) -> Problem:
-    problem = problem.plus(Trimming())
-    return problem.plus(EarlySettling()) if problem.answers("shrink_projection") else problem
+STRATEGY = Strategy(
+    lambda problem: problem.plus(Trimming()), beside={"sru": lambda problem: problem.plus(EarlySettling())}
+)

@@ -3,11 +3,14 @@
 Under `within` a match that starts later can go on further, though it may earn less. An itemset then has a marker for
 each match that no other beats in both, by rising utility. The markers that an item may still follow form the front: by
 rising `last`, and so by falling utility.
+
+Where occasions are counted, no maximum is taken. A new element follows the nearest marker that the rules allow, which
+is also the one whose match starts last, and an itemset has one marker at most.
 """
 
 from ...native import Array, Struct, kernel
 from ..state import Search, has_room
-from .limits import first_before, has_windows, is_too_far, last_before
+from .limits import first_before, has_windows, is_too_far, last_before, window_end
 
 NONE = -1
 
@@ -15,6 +18,25 @@ NONE = -1
 @kernel
 def set_marker(marker: Struct, utility: int, itemset: int, last: int, link: int, next_entry: int) -> None:
     marker.utility, marker.itemset, marker.last, marker.link, marker.next = utility, itemset, last, link, next_entry
+
+
+@kernel
+def mark_first(search: Search, top: int, utility: int, itemset: int, next_entry: int) -> None:
+    """The marker of a first element."""
+    last = itemset if search.keeps_latest else window_end(search.limits, itemset)
+    set_marker(search.markers[top], utility, itemset, last, NONE, next_entry)
+
+
+@kernel
+def nearest_before(search: Search, first: int, stop: int, cursor: int, itemset: int) -> tuple[int, int]:
+    """Move the cursor past the markers that are early enough. The last of them, if an item here may follow it."""
+    markers, limits = search.markers, search.limits
+    last = last_before(limits, itemset)
+    while cursor < stop and markers[cursor].itemset <= last:
+        cursor += 1
+    if cursor == first or is_too_far(limits, markers[cursor - 1].itemset, itemset):
+        return cursor, NONE
+    return cursor, cursor - 1 if window_end(limits, markers[cursor - 1].last) >= itemset else NONE
 
 
 @kernel
@@ -32,6 +54,8 @@ def _best_from(markers: Array, first: int, stop: int, earliest: int) -> int:
 def best_before(search: Search, first: int, stop: int, cursor: int, best: int, itemset: int) -> tuple[int, int]:
     """Move the cursor past the markers that are early enough, keeping the best that an item here may follow."""
     markers, limits = search.markers, search.limits
+    if search.keeps_latest:
+        return nearest_before(search, first, stop, cursor, itemset)
     if has_windows(limits):
         return _move_front(search, first, stop, cursor, itemset)
     last = last_before(limits, itemset)
@@ -95,7 +119,7 @@ def _join_front(search: Search, size: int, joining: int) -> int:
 @kernel
 def mark_following(search: Search, best: int, top: int, utility: int, itemset: int, next_entry: int) -> int:
     """Push the markers of an element that earns so much here, after `best_before`. Returns the new top."""
-    markers, is_windowed = search.markers, has_windows(search.limits)
+    markers, is_windowed = search.markers, has_windows(search.limits) and search.keeps_latest == 0
     count = search.state[0].front_size if is_windowed else int(best != NONE)
     if not has_room(search, markers, top + count):
         return top
@@ -111,3 +135,12 @@ def best_utility(markers: Array, first: int, stop: int) -> int:
     for index in range(first + 1, stop):
         utility = max(utility, markers[index].utility)
     return utility
+
+
+@kernel
+def best_marker(markers: Array, first: int, stop: int) -> int:
+    """Of equals, the one that ends first."""
+    best = first
+    for index in range(first + 1, stop):
+        best = index if markers[index].utility > markers[best].utility else best
+    return best

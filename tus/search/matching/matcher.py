@@ -4,21 +4,21 @@ from typing import NamedTuple
 
 from numpy import int32, int64
 
+from ...model.extensions import item_of, opens_itemset
 from ...model.limits import UNLIMITED
-from ...model.steps import item_of, opens_itemset
 from ...native import Array, Struct, kernel, struct
 from ..state import Search, has_room, is_out_of_room
 from ..structures.buffers import fixed, per_position
 from ..structures.indexed_database import LOOK_AHEAD, IndexedDatabase, prefetch_entries, sequence_entries
-from .limits import has_windows, limits_gaps, window_end
-from .markers import NONE, best_before, mark_following, set_marker
+from .limits import has_windows, limits_gaps
+from .markers import NONE, best_before, best_marker, mark_first, mark_following
 
 _LONGEST_SIEVE = 32  # times the occurrences sifted
 
 # One itemset of the pattern.
 ELEMENT = struct(
-    first=int32,  # its first step
-    stop=int32,  # the step after its last
+    first=int32,  # its first extension
+    stop=int32,  # the extension after its last
     earliest=int32,  # the first itemset of the present sequence where a match can have it
     latest=int32,  # and the last
     cursor=int32,  # in the occurrences of its first item; NONE where reading a short sequence through is quicker
@@ -38,7 +38,7 @@ class Matcher(NamedTuple):
 
 @kernel
 def _split_elements(path: Array, length: int, elements: Array) -> int:
-    """Note the steps of each itemset of the pattern, and return how many there are."""
+    """Note the extensions of each itemset of the pattern, and return how many there are."""
     count = 0
     for index in range(length):
         if opens_itemset(path[index]):
@@ -86,12 +86,12 @@ def _passes_sieve(occurrences: Array, state: Struct, sequence: int) -> bool:
 @kernel
 def find_element(data: IndexedDatabase, path: Array, element: Struct, itemset: int) -> tuple[int, int]:
     """The entry after the element's last item in this itemset (NONE if it is not held), and its utility."""
-    step, utility = int(element.first), 0
+    extension, utility = int(element.first), 0
     for index in range(data.itemset_start[itemset], data.itemset_start[itemset + 1]):
-        if data.entries[index].item == item_of(path[step]):
+        if data.entries[index].item == item_of(path[extension]):
             utility += data.entries[index].utility
-            step += 1
-            if step == element.stop:
+            extension += 1
+            if extension == element.stop:
                 return index + 1, utility
     return NONE, 0
 
@@ -182,7 +182,7 @@ def mark_matches(matcher: Matcher, search: Search, top: int) -> tuple[int, int]:
                 cursor, best = best_before(search, first, stop, cursor, best, itemset)
                 top = mark_following(search, best, top, utility, itemset, after)
             else:
-                set_marker(search.markers[top], utility, itemset, window_end(search.limits, itemset), NONE, after)
+                mark_first(search, top, utility, itemset, after)
                 top += 1
         search.state[0].records += highest - lowest + 1
         first, stop = stop, top
@@ -194,12 +194,9 @@ def mark_matches(matcher: Matcher, search: Search, top: int) -> tuple[int, int]:
 
 @kernel
 def best_match(matcher: Matcher, search: Search) -> int:
-    """The marker of the placed sequence's best match, or NONE. Of equals, the one that ends first. Uses the stack."""
+    """The marker of the placed sequence's best match, or NONE. Uses the marker stack."""
     first, stop = mark_matches(matcher, search, 0)
-    best = first if first < stop and not is_out_of_room(search) else NONE
-    for index in range(first + 1, stop if best != NONE else 0):
-        best = index if search.markers[index].utility > search.markers[best].utility else best
-    return best
+    return best_marker(search.markers, first, stop) if first < stop and not is_out_of_room(search) else NONE
 
 
 @kernel
@@ -228,3 +225,22 @@ def count_holders(matcher: Matcher, search: Search, length: int, most: int) -> i
             if support > most or is_out_of_room(search):
                 break
     return support
+
+
+@kernel
+def next_occasion(markers: Array, marker: int, stop: int) -> int:
+    """Under `Search.keeps_latest`: the first of the markers up to `stop` whose match starts after this one's."""
+    end = markers[marker].itemset
+    while marker < stop and markers[marker].last <= end:
+        marker += 1
+    return marker
+
+
+@kernel
+def count_occasions(matcher: Matcher, search: Search) -> tuple[int, int]:
+    """Those of the placed sequence, and their total, under `Search.keeps_latest`. Uses the marker stack."""
+    (marker, stop), occasions, total = mark_matches(matcher, search, 0), 0, 0
+    while marker < stop and not is_out_of_room(search):
+        occasions, total = occasions + 1, total + search.markers[marker].utility
+        marker = next_occasion(search.markers, marker, stop)
+    return occasions, total

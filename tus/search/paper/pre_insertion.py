@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from ...model.extensions import I_CONCATENATION, S_CONCATENATION, item_of, make_extension
 from ...model.limits import UNLIMITED
-from ...model.steps import I_CONCATENATION, S_CONCATENATION, item_of, make_step
 from ...native import entry_point, kernel
 from ..core.offer import evaluate_and_offer, offer_children
-from ..core.problem import Problem
 from ..core.run import Planner, Run
+from ..core.strategy import Strategy
 from ..matching.matcher import Matcher
 from ..state import Search
 from ..structures.heap import largest
@@ -26,7 +26,7 @@ class PreInsertion(NamedTuple):
         for index in range(root.next_child, root.child_stop):
             child = search.children[index]
             if not child.scored:
-                child.utility = _utility_alone(search.data, item_of(child.step))
+                child.score = _utility_alone(search.data, item_of(child.extension))
         offer_children(search, root)
 
     @entry_point
@@ -39,7 +39,7 @@ class PreInserter(Planner):
     def before_search(self, run: Run) -> None:
         run.coordinator.call(PreInsertion.offer_1_sequences)
         utilities, long_shots = run.problem.data.sequence_utility, run.coordinator.feature(PreInsertion).long_shots
-        if long_shots and _FAR_BELOW * int(utilities.max(initial=0)) < run.top.listed["utility"].max(initial=0):
+        if long_shots and _FAR_BELOW * int(utilities.max(initial=0)) < run.top.listed["score"].max(initial=0):
             utilities = utilities[:0]
         # Twice the list's size leaves room for sequences that spell the same pattern.
         for place, sequence in enumerate(largest(utilities, max(2 * run.problem.goal.rank, long_shots)).tolist()):
@@ -57,7 +57,7 @@ def spell_sequence(search: Search, sequence: int) -> int:
         opens = S_CONCATENATION
         for index in range(data.itemset_start[itemset], data.itemset_start[itemset + 1]):
             if data.entries[index].utility > 0:
-                search.path[length] = make_step(data.entries[index].item, opens)
+                search.path[length] = make_extension(data.entries[index].item, opens)
                 length, opens = length + 1, I_CONCATENATION
     return length
 
@@ -74,5 +74,7 @@ def _utility_alone(data: IndexedDatabase, item: int) -> int:
     return total + best
 
 
-def switch_on(problem: Problem) -> Problem:
-    return problem.plus(PreInsertion()).planned_by(PreInserter) if problem.goal.rank else problem
+STRATEGY = Strategy(
+    lambda problem: problem.plus(PreInsertion()).planned_by(PreInserter),
+    why_idle=lambda problem: None if problem.goal.rank else "the threshold is fixed",
+)

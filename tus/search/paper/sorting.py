@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...native import kernel
-from ..core.problem import Problem
+from ..core.strategy import Strategy
 from ..state import Search
 
 
@@ -13,5 +13,4 @@ class Sorting(NamedTuple):
         return spu
 
 
-def switch_on(problem: Problem) -> Problem:
-    return problem.plus(Sorting())
+STRATEGY = Strategy(lambda problem: problem.plus(Sorting()))

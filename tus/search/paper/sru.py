@@ -10,9 +10,9 @@ from numpy import int32, int64, uint8
 from ...native import HUGE, Array, Struct, kernel, struct
 from ..core import hooks
 from ..core.bounds import Remaining, find_remaining, peu
-from ..core.problem import Problem
-from ..core.pruning import prune
-from ..state import Search, after_pivot, entries_of, has_room, marker_end, threshold_of
+from ..core.pruning import delete_items, prune
+from ..core.strategy import Strategy
+from ..state import Search, after_pivot, entries_of, marker_end, threshold_of
 from ..structures.buffers import per_item
 from ..structures.indexed_database import LOOK_AHEAD, prefetch_entries
 
@@ -41,7 +41,7 @@ class Blacklist(NamedTuple):
                 frame.row_stop = frame.first_row
                 return
             settled = staying == size or hooks.is_settled(search, size - staying, size) != 0
-            if not settled and not delete_items(self, search, frame, size, staying, False):
+            if not settled and not delete_items(self.allowed, search, frame, size, staying, False):
                 return
             prune(search, frame, total - threshold_of(search))
             if not hooks.drops_rows(search, frame, size, settled) and settled:
@@ -102,32 +102,4 @@ def judge_items(blacklist: Blacklist, search: Search, frame: Struct, items: int)
     return staying
 
 
-@kernel
-def delete_items(blacklist: Blacklist, search: Search, frame: Struct, size: int, staying: int, spare: bool) -> bool:
-    """Copy the allowed entries into the frame's own part of the stack. False if out of room.
-
-    To `spare` keeps all of the pivot's itemset, as the printed definition does.
-    """
-    if not has_room(search, search.entries, frame.first_entry + staying + 1):
-        return False
-    search.state[0].records += size
-    source, target, allowed, top = entries_of(search, frame), search.entries, blacklist.allowed, frame.first_entry
-    for row_index in range(frame.first_row, frame.row_stop):
-        row = search.rows[row_index]
-        coming = search.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
-        prefetch_entries(source, after_pivot(search, coming), coming.end)
-        pivots_itemset = search.markers[row.first].itemset
-        for marker_index in range(row.first, row.stop):
-            marker = search.markers[marker_index]
-            begin, marker.next = marker.next, top
-            for index in range(begin, marker_end(search, row, marker_index)):
-                stays = allowed[source[index].item] | (spare & (source[index].itemset == pivots_itemset))
-                target[top] = source[index]  # always copied, since a branch here cannot be predicted
-                top += stays
-        row.end = top
-    frame.entry_stop, frame.in_database = top, False
-    return True
-
-
-def switch_on(problem: Problem) -> Problem:
-    return problem.plus(Blacklist())
+STRATEGY = Strategy(lambda problem: problem.plus(Blacklist()))

@@ -76,7 +76,3 @@ def _sum_sequences(data: IndexedDatabase, remaining: Array) -> None:
 def baseline(problem: Problem) -> USpan:
     bind(_sum_sequences, problem.data, remaining := np.empty(len(problem.data.entries), np.int64))()
     return USpan(remaining, needs_spu=problem.answers("priority"))
-
-
-def switch_on(problem: Problem) -> Problem:
-    return problem.plus(baseline(problem))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64
 
-from ...model.steps import step_count
+from ...model.extensions import extension_count
 from ...native import Array, Features, kernel
 
 FIRST_SIZE = 1 << 16  # pages that are never touched cost nothing, while growing means binding again
@@ -31,8 +31,8 @@ def per_item(element: Any) -> Any:
     return _Buffer(element, "item")
 
 
-def per_step(element: Any) -> Any:
-    return _Buffer(element, "step")
+def per_extension(element: Any) -> Any:
+    return _Buffer(element, "extension")
 
 
 def per_position(element: Any) -> Any:
@@ -49,7 +49,7 @@ def allocate(value: Any, sizes: Sizes) -> Any:
     """A copy of a named tuple, with an array for each buffer that it and its members declare."""
     lengths = {
         "item": sizes.items + 1,
-        "step": step_count(sizes.items) + 1,
+        "extension": extension_count(sizes.items) + 1,
         "position": sizes.longest + 3,
     }
 

@@ -4,32 +4,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.steps import PatternArray
+from ...model.extensions import PatternArray
 from ...native import Array
 
 
 class KthPattern(NamedTuple):
     """They compare as their patterns are listed, so the lesser is the stricter."""
 
-    minus_utility: int
+    minus_score: int
     length: int
     spelling: bytes
 
 
-def array_of(patterns: Array, steps: Array) -> PatternArray:
-    return PatternArray(steps, patterns["first"], patterns["length"])
+def array_of(patterns: Array, extensions: Array) -> PatternArray:
+    return PatternArray(extensions, patterns["first"], patterns["length"])
 
 
-def keep_first(patterns: Array, steps: Array, count: int) -> tuple[Array, KthPattern]:
+def keep_first(patterns: Array, extensions: Array, count: int) -> tuple[Array, KthPattern]:
     """The first `count` of these patterns, in the order given, and the last of them."""
     kept, undecided, bounds = np.zeros(len(patterns), bool), np.arange(len(patterns)), []
-    for column in (-patterns["utility"], patterns["length"]):  # spelling is dear, so settle what can be without it
+    for column in (-patterns["score"], patterns["length"]):  # spelling is dear, so settle what can be without it
         values = column[undecided]
         bounds.append(last := int(np.partition(values, count - 1)[count - 1]))
         kept[undecided[values < last]] = True
         count -= int(np.count_nonzero(values < last))
         undecided = undecided[values == last]
-    spellings = array_of(patterns.take(undecided), steps).spellings()
+    spellings = array_of(patterns.take(undecided), extensions).spellings()
     first = sorted(range(len(spellings)), key=spellings.__getitem__)[:count]
     kept[undecided[first]] = True
     return patterns.compress(kept), KthPattern(bounds[0], bounds[1], spellings[first[-1]])

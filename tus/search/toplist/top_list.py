@@ -1,14 +1,12 @@
-"""The list of best patterns: what it wants, what it ranks by, and its buffers."""
+"""The list of best patterns: what it wants, and its buffers."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ...model.columns import UTILITY, Column, Exact
 from ...model.errors import InputError
+from ...model.extensions import SPELLED_EXTENSION
 from ...model.limits import MAX_PATTERN_ITEMS, MAX_PATTERNS
-from ...model.steps import SPELLED_STEP
 from ...native import Array, bind
 from ..structures.heap import PAIR
 from .entry import LIST_STATE, PATTERN, ListBuffers, merge_lists
@@ -21,7 +19,7 @@ class Goal(NamedTuple):
     """Which patterns are wanted."""
 
     threshold: int = 1  # to start with
-    rank: int = 0  # how many of the best utilities raise the threshold; 0 keeps it fixed
+    rank: int = 0  # how many of the best scores raise the threshold; 0 keeps it fixed
     margin: int = 0  # 1 where a tie with the last of those loses
     breaks_ties: bool = False  # only the first `rank` patterns are wanted
 
@@ -30,7 +28,7 @@ class Found(NamedTuple):
     """What a list hands to another."""
 
     patterns: Array  # of PATTERN
-    steps: Array
+    extensions: Array
     threshold: int
     kth_pattern: KthPattern | None = None
 
@@ -41,20 +39,22 @@ class TopList:
         self.state = self._state[0]
         self.state["threshold"], self.state["rank"], self.state["margin"], self.state["breaks_ties"] = goal
         self.kth_pattern: KthPattern | None = None
-        self.buffers = self._allocate(FIRST_CAPACITY, 16 * FIRST_CAPACITY)
+        # A move sheds patterns and renews the k-th. At a fixed threshold it gains nothing, so there it is rarer.
+        self._least_room, self._growth = (FIRST_CAPACITY, 2) if goal.rank else (FIRST_CAPACITY**2 // 32 + 1, 8)
+        self.buffers = self._allocate(self._least_room, 16 * self._least_room)
 
-    def _allocate(self, patterns: int, steps: int) -> ListBuffers:
+    def _allocate(self, patterns: int, extensions: int) -> ListBuffers:
         return ListBuffers(
             state=self._state,
             patterns=np.empty(patterns, PATTERN),
-            steps=np.empty(steps, np.int32),
+            extensions=np.empty(extensions, np.int32),
             table=np.zeros(1 << (2 * patterns).bit_length(), np.int32),
             best=np.empty(min(int(self.state["rank"]), patterns + int(self.state["ranked"])), PAIR),
-            kth_pattern=self._kth_steps(),
+            kth_pattern=self._kth_extensions(),
         )
 
-    def _kth_steps(self) -> Array:
-        return np.frombuffer(self.kth_pattern.spelling if self.kth_pattern else b"", SPELLED_STEP).astype(np.int32)
+    def _kth_extensions(self) -> Array:
+        return np.frombuffer(self.kth_pattern.spelling if self.kth_pattern else b"", SPELLED_EXTENSION).astype(np.int32)
 
     @property
     def threshold(self) -> int:
@@ -66,8 +66,8 @@ class TopList:
         return self.threshold if self.state["breaks_ties"] else self.threshold - 1
 
     @property
-    def best_utilities(self) -> Array:
-        """The heap of the best utilities."""
+    def best_scores(self) -> Array:
+        """The heap of the best scores."""
         return self.buffers.best[: self.state["ranked"]]
 
     @property
@@ -82,63 +82,67 @@ class TopList:
         """Take this k-th pattern, unless the threshold has passed it or the present one is stricter."""
         if (
             kth_pattern is not None
-            and -kth_pattern.minus_utility >= self.threshold
+            and -kth_pattern.minus_score >= self.threshold
             and (self.kth_pattern is None or kth_pattern < self.kth_pattern)
         ):
             self.kth_pattern = kth_pattern
-            self.state["threshold"] = self.state["kth_utility"] = -kth_pattern.minus_utility
-            self.buffers = self.buffers._replace(kth_pattern=self._kth_steps())
+            self.state["threshold"] = self.state["kth_score"] = -kth_pattern.minus_score
+            self.buffers = self.buffers._replace(kth_pattern=self._kth_extensions())
 
     def found(self) -> Found:
         """The patterns that reach the threshold, or the first k of them where ties are broken.
 
-        The steps are a view, good until the list is drained.
+        They may be views, good until the list is drained.
         """
-        reaching, kth_pattern = self.listed.compress(self.listed["utility"] >= self.threshold), self.kth_pattern
-        steps = self.buffers.steps[: self.state["used"]]
+        reaching, kth_pattern = self.listed, self.kth_pattern
+        if not (is_reaching := reaching["score"] >= self.threshold).all():
+            reaching = reaching.compress(is_reaching)
+        extensions = self.buffers.extensions[: self.state["used"]]
         if self.state["breaks_ties"] and len(reaching) > self.state["rank"]:
-            reaching, own_kth = keep_first(reaching, steps, int(self.state["rank"]))
+            reaching, own_kth = keep_first(reaching, extensions, int(self.state["rank"]))
             kth_pattern = min(own_kth, kth_pattern or own_kth)
-        return Found(reaching, steps, self.threshold, kth_pattern)
+        return Found(reaching, extensions, self.threshold, kth_pattern)
 
-    def make_room(self, patterns: int, steps: int) -> None:
+    def make_room(self, patterns: int, extensions: int) -> None:
         """Move to buffers with that much to spare. Sheds what fell below the threshold, and renews the k-th pattern."""
-        self.take_over(self.found(), self.best_utilities, patterns, steps)
+        self.take_over(self.found(), self.best_scores, patterns, extensions)
 
-    def take_over(self, kept: Found, best_utilities: Array, patterns: int = 0, steps: int = 0) -> None:
+    def take_over(self, kept: Found, best_scores: Array, patterns: int = 0, extensions: int = 0) -> None:
         """Hold these patterns and no others."""
-        self.state["ranked"] = len(best_utilities)
+        self.state["ranked"] = len(best_scores)
         self.raise_threshold(kept.threshold)
         self.tighten_kth_pattern(kept.kth_pattern)
         count, used = len(kept.patterns), int(kept.patterns["length"].sum())
         if count > MAX_PATTERNS or used > MAX_PATTERN_ITEMS:
             raise InputError(
                 f"the answer has more than {MAX_PATTERNS:,} patterns or {MAX_PATTERN_ITEMS:,} items: "
-                "lower k, raise min_utility, avoid ties=keep or add a constraint"
+                "lower k, raise min_utility or min_support, avoid ties=keep or add a constraint"
             )
         self.buffers = self._allocate(
-            max(FIRST_CAPACITY, min(2 * count, MAX_PATTERNS + MAX_PATTERNS // 4) + patterns),
-            max(16 * FIRST_CAPACITY, min(2 * used, MAX_PATTERN_ITEMS + MAX_PATTERN_ITEMS // 4) + steps),
+            max(self._least_room, min(self._growth * count, MAX_PATTERNS + MAX_PATTERNS // 4) + patterns),
+            max(
+                16 * self._least_room, min(self._growth * used, MAX_PATTERN_ITEMS + MAX_PATTERN_ITEMS // 4) + extensions
+            ),
         )
-        self.best_utilities[:] = best_utilities
+        self.best_scores[:] = best_scores
         self._empty()
-        bind(merge_lists, self.buffers, kept.patterns, kept.steps, True)()
+        bind(merge_lists, self.buffers, kept.patterns, kept.extensions, True)()
 
     def _empty(self) -> None:
         self.state["count"] = self.state["used"] = 0
         self.state["moves"] += 1
 
     def absorb(self, found: Found) -> None:
-        patterns, steps = len(found.patterns), len(found.steps)
+        patterns, extensions = len(found.patterns), len(found.extensions)
         self.raise_threshold(found.threshold)  # the patterns that raised it may have fallen below it themselves
         self.tighten_kth_pattern(found.kth_pattern)
         if patterns == 0:
             return
-        if self.state["count"] + patterns > len(self.buffers.patterns) or self.state["used"] + steps > len(
-            self.buffers.steps
+        if self.state["count"] + patterns > len(self.buffers.patterns) or self.state["used"] + extensions > len(
+            self.buffers.extensions
         ):
-            self.make_room(patterns, steps)
-        bind(merge_lists, self.buffers, found.patterns, found.steps, False)()
+            self.make_room(patterns, extensions)
+        bind(merge_lists, self.buffers, found.patterns, found.extensions, False)()
 
     def drain_into(self, other: "TopList") -> None:
         """Hand over what was found, and take the other list's threshold and k-th pattern."""
@@ -149,17 +153,3 @@ class TopList:
             self.buffers.table[:] = 0
         self.raise_threshold(other.threshold)
         self.tighten_kth_pattern(other.kth_pattern)
-
-
-class Measure(NamedTuple):
-    """What a search ranks by."""
-
-    name: str  # of the column that ranks
-    format: Exact  # of that column, and so of the threshold
-    columns: Callable[[Array], list[Column]]  # from the list's PATTERNs: the utility, and then any extras
-    has_too_few_sequences: bool = False  # for any pattern to be beyond chance
-
-
-def by_utility(decimals: int) -> Measure:
-    format = Exact(decimals)
-    return Measure(UTILITY.name, format, lambda found: [UTILITY.holding(found["utility"], format)])

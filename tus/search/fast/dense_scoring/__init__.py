@@ -14,6 +14,7 @@ from ....native import Array
 from ...baseline.excess import Against
 from ...core.problem import Problem
 from ...core.run import Planner, Run
+from ...core.strategy import Strategy
 from ...core.worker import Worker
 from ...matching.markers import NONE
 from .neighbours import fits_lanes
@@ -92,12 +93,14 @@ def _costs(problem: Problem, level: int) -> Array:
     return np.append(0, np.cumsum(costs))
 
 
-def switch_on(problem: Problem) -> Problem:
+def _why_idle(problem: Problem) -> str | None:
     """Its tables take a negative number for no match, and know no windows."""
     against = problem.find(Against)
-    if against is None or problem.rules.max_length < 2:
-        return problem
+    assert against is not None
     searches = against.ours.search, against.theirs.search
     if any(has_losses(each.data.entries) or each.limits.has_windows or not fits_lanes(each.data) for each in searches):
-        return problem
-    return problem.planned_by(DenseScoring)
+        return "it takes no losses, windows or huge utilities"
+    return "max_length is 1" if problem.rules.max_length < 2 else None
+
+
+STRATEGY = Strategy(lambda problem: problem.planned_by(DenseScoring), why_idle=_why_idle)

@@ -20,8 +20,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy import int32, int64
 
+from ....model.extensions import S_CONCATENATION, make_extension, spell_insertion
 from ....model.limits import UNLIMITED
-from ....model.steps import S_CONCATENATION, make_step, spell_insertion
 from ....native import Array, Struct, entry_point, kernel, struct
 from ....native.lanes import WIDE_LANES, add_lanes, add_squares, larger, load_wide_lanes, smaller
 from ...baseline.excess import Against
@@ -116,7 +116,7 @@ class DenseScores(NamedTuple):
         if new_rank != NONE:
             progress.rank, progress.stage, progress.first_row = new_rank, _PAIRS, 0
             progress.is_summing = progress.is_summed = False
-            search.path[0] = make_step(self.items[new_rank], S_CONCATENATION)
+            search.path[0] = make_extension(self.items[new_rank], S_CONCATENATION)
             evaluate_and_offer(self.matcher, search, 1, UNLIMITED)
         while _has_offers(self, search) and search.state[0].records < until and not is_out_of_room(search):
             _offer_best(self, search)
@@ -323,7 +323,7 @@ def _pick_sums(scores: DenseScores, search: Search) -> bool:
 
 @kernel
 def _join(path: Array, length: int, place: int, item: int, first: int, stop: int) -> None:
-    """Put the item in this place to the element with the steps `first` to `stop`."""
+    """Put the item in this place to the element with the extensions `first` to `stop`."""
     edge = first if place == BEFORE else stop
     spell_insertion(path, path, length, item, first if place == BESIDE else edge, edge)
 
@@ -333,7 +333,7 @@ def _offer_best(scores: DenseScores, search: Search) -> None:
     progress, columns, path = scores.progress[0], scores.columns, search.path
     block = scores.blocks[scores.heap[0].value % _BLOCKS]
     at, width = scores.heap[0].value // _BLOCKS - block.at, columns.widths[block.far]
-    path[0], length = make_step(scores.items[progress.rank], S_CONCATENATION), 1
+    path[0], length = make_extension(scores.items[progress.rank], S_CONCATENATION), 1
     if block.near != NONE:
         _join(path, length, block.near, columns.items[block.near * columns.stride + block.first + at // width], 0, 1)
         length += 1

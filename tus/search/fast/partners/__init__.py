@@ -6,10 +6,10 @@ its marker's utility plus the (n - 1)-th largest A(s, t).
 
 import numpy as np
 
-from ...core.problem import Problem
 from ...core.run import Planner, Run
+from ...core.strategy import Strategy
 from ...structures.heap import largest
-from .. import recovery
+from ..dominance import recovery
 from .bound import PartnerBound, build
 from .tables import plan_tables
 
@@ -71,5 +71,7 @@ def _offer_alignments(run: Run, rich: np.ndarray) -> None:
     recovery.advance_while_it_pays(run)
 
 
-def switch_on(problem: Problem) -> Problem:
-    return problem if problem.rules.max_length <= _SHORT else problem.planned_by(Partners)
+STRATEGY = Strategy(
+    lambda problem: problem.planned_by(Partners),
+    why_idle=lambda problem: f"max_length is at most {_SHORT}" if problem.rules.max_length <= _SHORT else None,
+)

@@ -1,6 +1,6 @@
 """The pattern that is worth most in two sequences together."""
 
-from ....model.steps import I_CONCATENATION, S_CONCATENATION, make_step
+from ....model.extensions import I_CONCATENATION, S_CONCATENATION, make_extension
 from ....native import Array, kernel
 from ...state import Search, has_room
 from .tables import add_gains, align_row, column_of
@@ -41,6 +41,6 @@ def _spell_common(search: Search, length: int, itemset: int, other: int) -> int:
         while at < starts[other + 1] - 1 and entries[at].item < entries[index].item:
             at += 1
         if entries[at].item == entries[index].item and entries[at].utility + entries[index].utility > 0:
-            search.path[length] = make_step(entries[index].item, opens)
+            search.path[length] = make_extension(entries[index].item, opens)
             length, opens = length + 1, I_CONCATENATION
     return length

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....model.steps import runs_from
+from ....model.extensions import runs_from
 from ....native import Array, bind, kernel
 from ...core.problem import Problem
 from ...matching.markers import NONE

@@ -1,0 +1,56 @@
+"""How many sequences hold a pattern. That can only fall as a pattern grows at its end, so it is its own bound."""
+
+from typing import NamedTuple
+
+from ...model.columns import SUPPORT
+from ...model.findings import Wording
+from ...native import Struct, kernel
+from ..core.counting import Counts, clear_count, count_children
+from ..core.problem import Question, Scoring
+from ..core.pruning import keep_markers
+from ..core.scored_children import Ranks, add_child, rank_children
+from ..state import Search, entries_of
+from ._declaration import Measure
+
+
+class Support(NamedTuple):
+    counts: Counts = Counts()
+    ranks: Ranks = Ranks()
+
+    @kernel
+    def find_children(self, search: Search, frame: Struct) -> None:
+        for index in range(count_children(self.counts, search, frame)):
+            count = self.counts.of_extension[self.counts.seen[index]]
+            add_child(search, frame, self.counts.seen[index], count.support, count.support, count.support)
+            clear_count(count)
+        rank_children(self.ranks, search, frame)
+
+
+class FirstMatches(NamedTuple):
+    """Without rules for matches, a marker after the pivot matters only if an item can join it."""
+
+    @kernel
+    def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
+        entries, markers = entries_of(search, frame), search.markers
+        for row_index in range(frame.first_row, frame.row_stop):
+            row = search.rows[row_index]
+            kept = min(row.first + 1, row.stop)
+            for index in range(row.first + 1, row.stop):
+                marker = markers[kept] = markers[index]
+                kept += marker.next < row.end and entries[marker.next].itemset == marker.itemset
+            keep_markers(frame, row, kept)
+
+
+def _scoring(question: Question) -> Scoring:
+    features = (Support(),) if question.limits.has_any else (Support(), FirstMatches())
+    return Scoring(features=features, keeps_latest=True, highest=len(question.db))
+
+
+MEASURE = Measure(
+    scoring=_scoring,
+    column=SUPPORT,
+    beside=(),
+    words=Wording("occur in the most {sequences}", "occur in at least {number} {sequences}"),
+    sound=("rare_items", "bitmaps", "rounds"),
+    whole=lambda db: (len(db), 0),
+)
