@@ -71,7 +71,7 @@ def occasions(sequence: Sequence, **rules: Any) -> dict[Itemsets, list[Match]]:
 
 def all_occasions(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, list[Any]]:
     """What each occasion of each pattern earns."""
-    earned = defaultdict(list)
+    earned: dict[Itemsets, list[Any]] = defaultdict(list)
     for place, sequence in enumerate(sequences):
         for pattern, taken in occasions(sequence, times=times and times[place], **rules).items():
             earned[pattern] += [utility for utility, _ in taken]

@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+import numpy as np
+
 from ..model.columns import SCORE
 from ..model.findings import Profile, Report, Worth
 from ..model.origin import Terms
@@ -38,7 +40,8 @@ def report_of(ranking: Ranking) -> Report:
 
 
 def _profile(ranking: Ranking, progression: Progression, pattern: Array, found: Matches, worth: Worth) -> Profile:
-    sequences, shares = (column[:_MAIN_SEQUENCES] for column in found.by_sequence())
-    main = list(zip(progression.db.names_of(sequences).tolist(), shares.tolist(), strict=True))
+    sequences, shares = found.by_sequence()
+    places = np.argsort(-shares, kind="stable")[:_MAIN_SEQUENCES]
+    main = list(zip(progression.db.names_of(sequences[places]).tolist(), shares[places].tolist(), strict=True))
     steps = list(islice(progression.steps(pattern, found), _STEPS))
     return Profile(worth, main, steps, is_concentrated(ranking, found))

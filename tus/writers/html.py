@@ -2,13 +2,14 @@
 
 import base64
 import hashlib
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
 
-from ..model.amounts import to_text
 from ..model.durations import wait_words
 from ..model.errors import counted
 from ..model.extensions import item_of, make_extension, opens_itemset
@@ -23,26 +24,30 @@ _LABEL_WIDTH = 150
 _NOTATION = TEXT._replace(between_itemsets=" \u2192 ")
 
 
-def report_text(report: Report) -> str:
-    ranking, words, folder = report.ranking, Words(report), Path(__file__).parent
-    style, script = ((folder / f"report.{ending}").read_text("utf-8") for ending in ("css", "js"))
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(folder),
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    marks = {ends: Token(None, "", *ends).marks(_NOTATION) for ends in product((False, True), repeat=2)}
     environment.filters |= {
         "printable": lambda name: printable(str(name)),
         "counted": counted,
-        "amount": words.amount,
-        "units": lambda units: words.amount(to_text(units, ranking.db.decimals)),
-        "wait": lambda wait: wait_words(wait, words.terms.times),
-        "marks": lambda token: Token.marks(token, _NOTATION),
+        "wait": wait_words,
+        "marks": lambda token: marks[token.opens, token.closes],
     }
+    return environment.get_template("report.html")
+
+
+def report_text(report: Report) -> str:
+    ranking, words, folder = report.ranking, Words(report), Path(__file__).parent
+    style, script = ((folder / f"report.{ending}").read_text("utf-8") for ending in ("css", "js"))
     used = ranking.patterns.used_items()
-    return environment.get_template("report.html").render(
+    return _template().render(
         ranking=ranking,
         report=report,
         words=words,

@@ -46,6 +46,9 @@ class Words:
         with own_decimal_context():
             return f"{Decimal(str(number)):,.{self._decimals}f}"
 
+    def units(self, units: int) -> str:
+        return self.amount(to_text(units, self._ranking.db.decimals))
+
     def cells(self, column: Column) -> list[str]:
         texts = column.texts(for_people=True)
         if column.is_amount:

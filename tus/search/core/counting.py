@@ -11,6 +11,7 @@ from ..matching.markers import NONE, nearest_before
 from ..state import Search, after_pivot, entries_of, marker_end
 from ..structures.buffers import per_extension
 from .children import row_at, row_count
+from .scored_children import Ranks, add_child, rank_children
 
 # For one child.
 COUNT = struct(
@@ -92,3 +93,20 @@ def count_children(counts: Counts, search: Search, frame: Struct) -> int:
 @kernel
 def clear_count(count: Struct) -> None:
     count.total = count.occasions = count.support = count.end = 0
+
+
+class Counting(NamedTuple):
+    """Scores children by their occasions, or else by their support. Either is its own bound."""
+
+    by_support: int = False
+    counts: Counts = Counts()
+    ranks: Ranks = Ranks()
+
+    @kernel
+    def find_children(self, search: Search, frame: Struct) -> None:
+        for index in range(count_children(self.counts, search, frame)):
+            count = self.counts.of_extension[self.counts.seen[index]]
+            score = count.support if self.by_support else count.occasions
+            add_child(search, frame, self.counts.seen[index], count.support, score, score)
+            clear_count(count)
+        rank_children(self.ranks, search, frame)

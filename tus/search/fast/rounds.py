@@ -21,13 +21,17 @@ class Rounds(Planner):
     def trial_rounds(self, run: Run) -> Iterator[Round]:
         # Constraints may keep the best nodes off the list, and then the items show where those lie.
         nodes, least, items = FIRST_NODES, HUGE, np.concatenate([task.children["score"] for task in run.tasks])
-        while nodes < min(run.problem.goal.rank, len(scores := max(run.top.listed["score"], items, key=len))):
-            least = min(int(np.partition(scores, -nodes)[-nodes]), least - 1)
+        while nodes < run.problem.goal.rank and len(scores := max(run.top.listed["score"], items, key=len)):
+            place = -min(nodes, len(scores))
+            least = min(int(np.partition(scores, place)[place]), least - 1)
+            if least <= run.top.threshold:
+                return
             yield Round(least)
             for task in run.tasks:  # all that reaches the round's bound has been offered
                 for figure in ("score", "bound"):
                     task.children[figure] = task.children[figure].clip(max=least - 1)
-            nodes = GROWTH * max(nodes, *(np.count_nonzero(each >= least) for each in (run.top.listed["score"], items)))
+            entered = max(int(np.count_nonzero(each >= least)) for each in (run.top.listed["score"], items))
+            nodes = GROWTH * max(nodes, entered)
 
 
 STRATEGY = Strategy(

@@ -46,11 +46,11 @@ class Matches(NamedTuple):
         return Matches(*(column[order] for column in self))
 
     def by_sequence(self) -> tuple[Array, Array]:
-        """The sequences that have any, and what each gives, the largest first."""
-        sequences, owners = np.unique(self.sequences, return_inverse=True)
-        np.add.at(shares := np.zeros(len(sequences), np.int64), owners, self.shares)
-        order = np.argsort(-shares, kind="stable")
-        return sequences[order], shares[order]
+        """The sequences that have any, and what each gives."""
+        if (is_last := self.sequences[1:] != self.sequences[:-1]).all():
+            return self.sequences, self.shares
+        firsts = np.flatnonzero(np.append(True, is_last))
+        return self.sequences[firsts], np.add.reduceat(self.shares, firsts)
 
 
 class Sums(NamedTuple):

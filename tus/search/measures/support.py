@@ -5,25 +5,11 @@ from typing import NamedTuple
 from ...model.columns import SUPPORT
 from ...model.findings import Wording
 from ...native import Struct, kernel
-from ..core.counting import Counts, clear_count, count_children
+from ..core.counting import Counting
 from ..core.problem import Question, Scoring
 from ..core.pruning import keep_markers
-from ..core.scored_children import Ranks, add_child, rank_children
 from ..state import Search, entries_of
 from ._declaration import Measure
-
-
-class Support(NamedTuple):
-    counts: Counts = Counts()
-    ranks: Ranks = Ranks()
-
-    @kernel
-    def find_children(self, search: Search, frame: Struct) -> None:
-        for index in range(count_children(self.counts, search, frame)):
-            count = self.counts.of_extension[self.counts.seen[index]]
-            add_child(search, frame, self.counts.seen[index], count.support, count.support, count.support)
-            clear_count(count)
-        rank_children(self.ranks, search, frame)
 
 
 class FirstMatches(NamedTuple):
@@ -42,7 +28,7 @@ class FirstMatches(NamedTuple):
 
 
 def _scoring(question: Question) -> Scoring:
-    features = (Support(),) if question.limits.has_any else (Support(), FirstMatches())
+    features = (Counting(by_support=True), *([] if question.limits.has_any else [FirstMatches()]))
     return Scoring(features=features, keeps_latest=True, highest=len(question.db))
 
 
