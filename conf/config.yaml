@@ -15,8 +15,9 @@ min_utility: null   # in place of k, in the data's own units or as a share of th
 rank_by: null       # utility by default; support, occasions, average, or the .py file of a measure
 ties: drop
 against: null       # baskets, order, items, rest, or a file that is read as dataset=file is
-seed: null          # for that shuffle
-alpha: null         # these three go with against, and have the defaults of tus.mine
+outcome: null       # an item, or a file with a yes or no for each sequence
+seed: null          # for the shuffle of order
+alpha: null         # these three go with those, and have the defaults of tus.mine
 productive: null
 paired: null
 diverse: null

@@ -17,7 +17,7 @@ Record = dict[str, Any]  # what is kept of one run, or a part of that
 Settings = dict[str, Any]  # a Hydra config, or a part of one
 Patterns = list[tuple[Any, str]]  # each score, with amounts in the data's units, and with numbered items as in "1 4|2"
 
-_TAGS = {"support": "SUP", "occasions": "OCCASIONS", "average": "AVERAGE"}
+_TAGS = {"support": "SUP", "occasions": "OCCASIONS", "average": "AVERAGE", "excess": "EXCESS"}
 _SCORE_DIGITS = 6  # to which a score that is no whole number is compared
 CANDIDATES = r"(?im)^[^\d\n]*\bcandidates?\b[^\d\n]*(\d[\d,]*)\s*$"  # a line such as "Candidates: 1,234"
 PATTERNS_FILE = "patterns.json"

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import fields
 from decimal import Decimal
 from os import PathLike
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from .model.database import QDatabase
 from .model.errors import InputError
 from .model.limits import path_of
-from .model.shuffling import Shuffle, shuffled
+from .model.shuffling import shuffled
 from .model.signatures import chosen_options, meanings_in, with_args
 from .model.subsets import selected
 from .readers.files import read_file, read_query
@@ -218,12 +218,11 @@ class Database(QDatabase):
         """
         return selected(self, names)
 
-    def shuffled(self, what: Shuffle, seed: int = 0) -> "Database":
-        """A baseline made by chance, as `against` makes it. The times, the sizes and each item's count stay.
+    def shuffled(self, what: Literal["order"], seed: int = 0) -> "Database":
+        """The baseline of `against="order"`. The times and each itemset's events stay.
 
         Args:
-            what: "order" shuffles each sequence's itemsets. "baskets" swaps each sequence's events, with their
-                utilities, among its own itemsets, and "items" swaps them among all. No itemset gets an item twice.
+            what: "order", which shuffles each sequence's itemsets.
             seed: The same seed gives the same draw.
 
         Example:

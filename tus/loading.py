@@ -11,11 +11,25 @@ import numpy as np
 
 from .database import as_public
 from .model.amounts import own_decimal_context
-from .model.columns import COLUMNS, GAIN, SUPPORT, UTILITY, Averages, Column, Exact
+from .model.columns import (
+    BASELINE,
+    COLUMNS,
+    EXCESS,
+    EXPECTED_CASES,
+    EXTRA_CASES,
+    GAIN,
+    LIFT,
+    SUPPORT,
+    UTILITY,
+    Averages,
+    Column,
+    Exact,
+)
 from .model.database import QDatabase, assemble, check_database, empty_entries
 from .model.errors import InputError
 from .model.extensions import NO_ITEM, PatternArray, extensions_of
 from .model.limits import MAX_DECIMALS, path_of
+from .model.outcomes import outcomes_of_item
 from .model.ranking import Stats, columns_of
 from .readers.source import Source, blaming
 from .result import Result
@@ -86,6 +100,12 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
         raise InputError("it is damaged: only a partial result has a bound")
     items = list(dict.fromkeys(item for pattern in (*patterns, *above) for itemset in pattern for item in itemset))
     data = as_public(assemble(empty_entries(0), np.zeros(1), facts["decimals"], items)) if db is None else db
+    settings: dict[str, Any] = {
+        name: list(value) if isinstance(value, tuple) else value for name, value in plain(stored["settings"]).items()
+    }
+    if db is not None and not isinstance(settings.get("outcome", {}), dict):
+        data = as_public(outcomes_of_item(db.with_items([settings["outcome"]]), settings["outcome"]).before)
+    data = data.with_items(items) if "mined_from" in settings else data
     codes = dict(zip(items, data.codes_of(items).tolist(), strict=True))
     if unknown := [item for item in items if codes[item] == NO_ITEM]:
         raise InputError(data.no_such_item(unknown[0]))
@@ -105,13 +125,15 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
 
     names = [SUPPORT.name, *stored["extras"], *([UTILITY.name] if stored.get("has_utility", True) else [])]
     tie, bound = (None if stored[mark] is None else scores.read(stored[mark]) for mark in ("tie", "bound"))
-    settings = {
-        name: list(value) if isinstance(value, tuple) else value for name, value in plain(stored["settings"]).items()
-    }
+    kinds = {kind.name: kind for kind in (*COLUMNS, *((EXPECTED_CASES, EXTRA_CASES) if "outcome" in settings else ()))}
+    columns = {name: column(kinds[name]) for name in names}
+    if LIFT.name in columns:  # null stands for an infinite lift too
+        is_infinite = (columns[BASELINE.name].values == 0) & (columns[EXCESS.name].values > 0)
+        columns[LIFT.name].values[is_infinite] = np.inf
     result = Result(
         data,
         listed,
-        columns_of(listed, *(column(kind) for kind in COLUMNS if kind.name in names)),
+        columns_of(listed, *columns.values()),
         stored["ranked_by"],
         Stats(**{"threshold_rise": (), "candidates": 0} | plain(stored["stats"])),
         settings,
@@ -119,6 +141,8 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
         bound,
         stored["exact_up_to"],
         has_too_few_sequences=stored.get("too_few_sequences", False),
+        source=db,
+        whole_lift=plain(stored.get("whole_lift")),
         stored_facts=facts if db is None else None,
         part=_range_of(stored["ranks"]) if "ranks" in stored else None,
         whole_list=spelled(above) if above and stored["ranked_by"] == GAIN.name else None,

@@ -12,14 +12,13 @@ from .model.database import QDatabase, check_database
 from .model.durations import Duration
 from .model.errors import InputError
 from .model.limits import seconds_of, switch_of
-from .model.shuffling import Shuffle
 from .model.signatures import with_args
+from .native import clock
 from .result import Result, as_result
 from .run.answer import Running, answer
 from .run.cores import threads_of
 from .run.solve import SearchTasks
 from .run.threads import search_on_threads
-from .search.baseline import Comparison, compared
 from .search.constraints import MEANINGS, Constraints
 from .search.measures import Measure, declared, measure_of
 from .search.request import goal_of, problem_of
@@ -34,7 +33,8 @@ def mine(
     rank_by: str = "utility",
     algorithm: str | Collection[str] = "fast",
     ties: Literal["first", "drop", "keep"] = "first",
-    against: QDatabase | Literal[Shuffle, "rest"] | None = None,
+    against: QDatabase | Literal["baskets", "items", "order", "rest"] | None = None,
+    outcome: Any = None,
     seed: int | None = None,
     alpha: float | None = None,
     productive: bool | None = None,
@@ -75,16 +75,17 @@ def mine(
             names of the strategies to switch on, and the .py files of your own.
         ties: What to do with a group of equal scores that would take the count past k. "first" lists as many
             of them as make k, in the order of the result. "drop" lists none, as in the paper, and "keep" all.
-        against: Rank by the excess over a baseline, and list only what is beyond chance. Give another `Database`,
-            "rest" for the rows that `where` left out, or a shuffle of this one: "baskets" asks what is bought
-            together, "order" what order adds, and "items" what the same sequences hold.
-        seed: For that shuffle; by default 0.
-        alpha: With `against`, the largest p-value listed; by default 0.05, and 1 lists all. A p-value allows for
-            every pattern that could have been tried.
-        productive: With `against`, leave out a pattern if deleting one item keeps its lift; on by default.
+        against: Rank by the excess over a baseline, and list only what is beyond chance. "baskets" asks what is bought
+            together, "items" the same with all sequences pooled, and "order" what order adds. Another `Database`, or
+            "rest" for the rows that `where` left out, asks what is higher here.
+        outcome: Rank by the extra cases of an outcome, from earlier events alone, and list only what is beyond chance.
+            It is an item, or a yes or no for each sequence by name: a dict, a Series or a file of two columns.
+        seed: For the shuffle of "order"; by default 0.
+        alpha: The largest p-value listed; by default 0.05, and 1 lists all. A p-value allows for every pattern that
+            could have been tried.
+        productive: Leave out a finding that a shorter pattern explains; on by default.
         paired: Whether `against` holds the same customers in another period. Then sequences are matched by name, an
-            absent one counts as 0, and nothing is scaled. It must be given if most names are shared. A shuffle is
-            paired by default.
+            absent one counts as 0, and nothing is scaled. It must be given if most names are shared.
         diverse: List next the pattern that earns most from the events that earlier patterns have not used.
         threads: By default all cores for fast, within a container's CPU quota, and one for the others.
         client: A `dask.distributed.Client` to search on.
@@ -116,23 +117,31 @@ def mine(
         include=include,
         exclude=exclude,
     )
-    question, diverse = constraints.question_of(db), bool(switch_of("diverse", diverse))
-    measure = _measure_of(rank_by, against, diverse)
+    asked = {"against": against, "outcome": outcome, "seed": seed, "alpha": alpha, "productive": productive}
+    asked = {name: value for name, value in (asked | {"paired": paired}).items() if value is not None}
+    diverse = bool(switch_of("diverse", diverse))
+    measure = _measure_of(rank_by, asked, diverse)
     workers = threads_of(threads, use_all_cores=algorithm == "fast")
     running = Running(seconds_of(time_limit), workers, _searcher(client), switch_of("progress", progress))
     settings = {name: value for name, value in {"k": k, "min_utility": min_utility}.items() if value is not None}
     settings |= {"ties": ties} | ({} if rank_by == UTILITY.name else {"rank_by": PurePath(rank_by).name})
-    least = _least_score(measure, db, min_utility)
-    if k is None and least is None and measure.column is SUPPORT and min_support is not None:
-        least = question.rules.min_support
     if k is None and ties == "drop":
         raise InputError("ties=drop goes with k: a threshold lists every pattern that reaches it")
     if diverse:
-        _check_diverse(against, closed, ties, algorithm)
-    comparison, too_few = Comparison.of(db, against, seed, alpha, productive, paired), False
-    if comparison is not None:
-        question, too_few = compared(db, question, comparison, constraints)
-        settings |= comparison.settings
+        _check_diverse(closed, ties, algorithm)
+    known: dict[str, Any] = {"db": db}
+    started = clock()
+    if asked:
+        from .findings import finding_for, known_of
+
+        finding = finding_for(db, asked)
+        question, measure = finding.question_of(constraints), finding.measure
+        known, settings = known_of(finding, db, asked), settings | finding.settings
+    else:
+        question = constraints.question_of(db)
+    least = _least_score(measure, db, min_utility)
+    if k is None and least is None and measure.column is SUPPORT and min_support is not None:
+        least = question.rules.min_support
     question = measure.applied(question)
     goal = goal_of(k, least, ties, question.scoring.format)
     if diverse:
@@ -140,8 +149,8 @@ def mine(
 
         ranking, settings["diverse"] = diverse_list(question, goal, algorithm, running), True
     else:
-        ranking = answer(question, partial(problem_of, question, goal, algorithm), running)
-    result = as_result(ranking, db=db, settings=settings | constraints.settings, has_too_few_sequences=too_few)
+        ranking = answer(question, partial(problem_of, question, goal, algorithm), running, started)
+    result = as_result(ranking, settings=settings | constraints.settings, **known)
     result.add_columns(measure.columns_beside(question, result.patterns, workers))
     if "min_confidence" in constraints.values:
         from .analysis.rules import confidence_column
@@ -150,14 +159,17 @@ def mine(
     return result
 
 
-def _measure_of(rank_by: Any, against: Any, diverse: bool) -> Measure:
-    measure = measure_of(rank_by)
-    for keyword, is_given, column in (("diverse", diverse, GAIN), ("against", against is not None, EXCESS)):
-        if is_given and rank_by != UTILITY.name:
-            raise InputError(f"{keyword} ranks by the {column.name}, and cannot go with rank_by={rank_by}")
-        if is_given:
-            return declared(column.name)
-    return measure
+def _measure_of(rank_by: Any, asked: dict[str, Any], diverse: bool) -> Measure:
+    """Findings bring their own, once their keywords are checked."""
+    measure, finders = measure_of(rank_by), [name for name in asked if name in ("against", "outcome")]
+    if asked and not finders:
+        raise InputError(f"{next(iter(asked))} goes with against or outcome")
+    if diverse and finders:
+        raise InputError(f"diverse cannot go with {finders[0]}: a baseline has no events that patterns have used")
+    if (diverse or finders) and rank_by != UTILITY.name:
+        keyword, column = ("diverse", GAIN) if diverse else (finders[0], EXCESS)
+        raise InputError(f"{keyword} ranks by the {column.name}, and cannot go with rank_by={rank_by}")
+    return declared(GAIN.name) if diverse else measure
 
 
 def _least_score(measure: Measure, db: QDatabase, threshold: Any) -> Any:
@@ -168,9 +180,8 @@ def _least_score(measure: Measure, db: QDatabase, threshold: Any) -> Any:
     return as_amount(threshold, *measure.whole(db))
 
 
-def _check_diverse(against: Any, closed: bool, ties: str, algorithm: Any) -> None:
+def _check_diverse(closed: bool, ties: str, algorithm: Any) -> None:
     causes = {
-        "against": (against is not None, "the baseline has no events that patterns have used"),
         "closed": (closed, "taking events away changes which patterns are closed"),
         f"ties={ties}": (ties != "first", "each choice among equals changes the gains after it"),
         "uspan": (algorithm == "uspan", "that runs at a fixed threshold"),

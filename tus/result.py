@@ -7,7 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from .analysis.utility_finder import UtilityFinder
-from .model.columns import UTILITY
+from .model.columns import CONFIDENCE, UTILITY
 from .model.database import QDatabase, check_database
 from .model.errors import InputError
 from .model.findings import Summary
@@ -75,10 +75,39 @@ class Result(Ranking):
         self._need_data("summary")
         return summarise(self, count_of("top", top))
 
+    def on(self, db: QDatabase, *, against: Any = None, outcome: Any = None) -> "Result":
+        """The same patterns, in the same order, with their figures on other data under the same settings.
+
+        That is a hold-out test: there a p-value allows only for the patterns of this list.
+
+        Args:
+            db: Any database. Items go by their names.
+            against: Its baseline, if that is not the database that this list was mined against.
+            outcome: Its sequences' outcomes, if the yes or no that this list was mined with does not cover them.
+
+        Example:
+            >>> import tus
+            >>> db = tus.datasets.load("paper")
+            >>> result = tus.mine(db.select([1, 2]), k=2, max_length=1)
+            >>> [(str(each), each.utility) for each in (*result, *result.on(db.select([3])))]
+            [('c', 36), ('b', 30), ('c', 16), ('b', 10)]
+        """
+        from .findings import carried_over
+
+        check_database("on", db)
+        given = {name: value for name, value in {"against": against, "outcome": outcome}.items() if value is not None}
+        result = as_result(carried_over(self, db, given))
+        if CONFIDENCE.name in self.columns:
+            from .analysis.rules import confidence_column
+
+            result.add_columns([confidence_column(result)])
+        return result
+
     def transform(self, db: QDatabase, *, sparse: bool = False) -> "pd.DataFrame":
         """A row for each sequence and a column for each pattern, with its utility there, or 0.
 
-        Matches follow this result's rules for matches, such as `max_gap`.
+        Matches follow this result's rules for matches, such as `max_gap`. In a list of findings a cell holds
+        the total, and only the events before an outcome count.
 
         Args:
             db: Any database. Items go by their names.
@@ -171,6 +200,9 @@ class Result(Ranking):
         """A row for each cut of a listed pattern between two elements, if it reaches any `min_confidence`.
 
         The figures are the pattern's. `confidence` is that support over the support of `before`.
+
+        Against "baskets" or "items", a row is a basket rule: `after` is one item, `before` the others, and
+        `confidence` the share of the baskets with those that have it too.
 
         Example:
             >>> import tus

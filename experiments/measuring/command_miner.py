@@ -16,7 +16,7 @@ from ..answers import Patterns, Settings, parse, parse_count, spmf_form
 from ..fingerprint import fingerprint
 from .data import Data
 from .isolation import Outcome, run_isolated
-from .questions import demands, whole_of
+from .questions import demands, score_name, whole_of
 
 _ANSWER_FILE = "answer"
 
@@ -91,7 +91,7 @@ def runs_items_together(algorithm: Settings) -> bool:
 
 def read_answer(algorithm: Settings, question: Settings, data: Data, outcome: Outcome, folder: Path) -> Patterns | int:
     """The patterns, or their count if the miner prints only that."""
-    how, answer = spmf_form(question.get("rank_by")) | algorithm.get("answer", {}), folder / _ANSWER_FILE
+    how, answer = spmf_form(score_name(question)) | algorithm.get("answer", {}), folder / _ANSWER_FILE
     if "count" in how:
         count, of_one_item = parse_count(outcome.output, how["count"]), question.copy()
         of_one_item["max_length"] = 1

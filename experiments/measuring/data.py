@@ -18,11 +18,13 @@ from hydra.utils import get_object, instantiate
 
 from tus import Database, read
 from tus.database import as_public
+from tus.findings import outcomes_of
+from tus.model.amounts import check_total
 from tus.model.errors import DatasetUnavailableError, InputError, nearest
 from tus.model.extensions import NO_ITEM
 from tus.model.limits import switch_of
-from tus.model.subsets import REST, refuse_other_case, rest_of
-from tus.search.baseline.alignment import are_paired, in_order_of, scaled
+from tus.model.subsets import REST, rest_of
+from tus.search.findings.comparison import aligned
 from tus.storage import atomic_path, write_text
 from tus.writers.spmf_database import database_text
 
@@ -115,7 +117,7 @@ def write(db: Database, runs: Path) -> Data:
 def write_baseline(dataset: Settings, file: str, paired: bool | None, runs: Path) -> tuple[Data, bool]:
     """In the data's item numbers and units. Paired sequences are put in its order, since the files name none."""
     if dataset.get("fraction") is not None:
-        raise InputError("dataset.fraction would sample the data and not its baseline: give a shuffle as against")
+        raise InputError("dataset.fraction would sample the data and not its baseline: give baskets, items or order")
     db = build(dataset)
     if file == REST:
         other = rest_of(db)
@@ -125,15 +127,25 @@ def write_baseline(dataset: Settings, file: str, paired: bool | None, runs: Path
         )
     else:
         other = read(file)
-    refuse_other_case(db.items, db, other, "the baseline")
-    if is_paired := are_paired(db, other, switch_of("paired", paired)):
-        other = in_order_of(db, other)
+    other, is_paired = aligned(db, other, switch_of("paired", paired))
     if other.decimals > db.decimals:
         raise InputError(f"against: {file} has finer decimals than the data set, in whose units miners count")
     unused = count(max(db.spmf_ids, default=0) + 1)
     numbers = [next(unused) if code == NO_ITEM else db.spmf_ids[code] for code in db.codes_of(other.items)]
-    other = replace(scaled(other, 10 ** (db.decimals - other.decimals)), items=numbers, item_ids=None)
-    return write(as_public(other), runs), is_paired
+    entries, factor = other.entries.copy(), 10 ** (db.decimals - other.decimals)
+    check_total(entries["utility"] * float(factor), db.decimals)
+    entries["utility"] *= factor
+    return write(as_public(replace(other, entries=entries, items=numbers, item_ids=None)), runs), is_paired
+
+
+def write_outcome(dataset: Settings, outcome: Any, data: Data, runs: Path) -> tuple[Any, Any]:
+    """As miners get it: an item's number, or a file that goes by the sequences' numbers. And as a record keeps it."""
+    outcomes = outcomes_of(build(dataset), outcome)
+    if not isinstance(outcomes.stored, dict):
+        return data.number_of(outcomes.stored), str(outcomes.stored)
+    rows = (f"{number},{int(answer)}\n" for number, answer in enumerate(outcomes.has_outcome.tolist(), 1))
+    write_text(file := runs / "data" / f"{outcomes.stored['sha256'][:16]}.csv", "".join(["sequence,outcome\n", *rows]))
+    return str(file), outcomes.stored
 
 
 def reopen(facts: dict[str, Any], runs: Path) -> Data:

@@ -83,9 +83,11 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Setti
         return []
     decimals, rank_by = score_decimals(question, data.facts), question.get("rank_by")
     figure = rank_by if rank_by in RANK_BY else "utility"
+    is_excess = any(question.get(name) is not None for name in ("against", "outcome"))
+    figure = "excess" if is_excess else figure
     misvalued = {text for _, text in absent} & {text for _, text in surplus}
-    known = {text for _, text in expected}
-    well_valued = known - misvalued
+    known = {text: score for score, text in expected}
+    well_valued = known.keys() - misvalued
     kinds = {
         "missing": [row for row in absent if row[1] not in misvalued],
         "extra": [row for row in surplus if row[1] not in known],
@@ -100,7 +102,10 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Setti
             true = _true_score(db, itemsets, question) if itemsets else 0
             claim = "" if kind == "missing" else f"given {_amount(utility, decimals)}, "
             doubt = " if each number is one item" if run_together and text not in known else ""
-            lines.append(f"{kind}: {named} ({claim}true {figure} {_amount(true, decimals)}{doubt})")
+            truth = f"true {figure} {_amount(true, decimals)}"
+            if is_excess:  # that is known only of the patterns that pass
+                truth = f"true excess {_amount(known[text], decimals)}" if text in known else "no finding"
+            lines.append(f"{kind}: {named} ({claim}{truth}{doubt})")
         if len(rows) > _SHOWN:
             lines.append(f"{kind}: {len(rows) - _SHOWN:,} more")
     return lines

@@ -5,15 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import tus
-from tus.model.shuffling import Shuffle
+from tus.model.shuffling import ORDER
 from tus.search.constraints import CONSTRAINTS, DURATIONS, Constraints
+from tus.search.findings.together import TOGETHER
 
 from ..answers import Settings
 
-BASELINE_KEYWORDS = ("against", "seed", "alpha", "productive", "paired")
+BASELINE_KEYWORDS = ("against", "outcome", "seed", "alpha", "productive", "paired")
 
 
 def constraints_of(config: Settings) -> Settings:
@@ -25,7 +26,7 @@ def constraints_of(config: Settings) -> Settings:
 
 def baseline_file(question: Settings) -> str | None:
     against = question.get("against")
-    return None if against is None or against in get_args(Shuffle) else str(against)
+    return None if against is None or against in (*TOGETHER, ORDER) else str(against)
 
 
 def with_goal(config: Settings) -> Settings:
@@ -37,8 +38,16 @@ def with_goal(config: Settings) -> Settings:
     return config | {"min_support": None, "min_utility": f"{Decimal(str(least)):%}" if least < 1 else least}
 
 
+def score_name(question: Settings) -> Any:
+    return "excess" if question.keys() & {"against", "outcome"} else question.get("rank_by")
+
+
 def score_decimals(question: Settings, facts: Settings) -> int:
-    return 0 if question.get("rank_by") in ("support", "occasions") else int(facts["decimals"])
+    return (
+        0
+        if question.get("rank_by") in ("support", "occasions") or question.get("outcome") is not None
+        else int(facts["decimals"])
+    )
 
 
 def whole_of(question: Settings, facts: Settings) -> int:

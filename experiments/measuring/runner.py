@@ -16,7 +16,7 @@ from ..answers import Record, Settings, kept
 from ..fingerprint import fingerprint
 from ..provenance import code_version, detect_concurrent_jobs, machine
 from . import command_miner, settings
-from .data import materialise, write_baseline
+from .data import materialise, write_baseline, write_outcome
 from .measure import compile_for, measure
 from .miner_code import code_fingerprint
 from .python_miner import locate
@@ -27,6 +27,7 @@ from .questions import (
     describe,
     question_of,
     score_decimals,
+    score_name,
     whole_of,
     with_goal,
     with_items,
@@ -52,6 +53,8 @@ def obtain(config: Settings, in_parallel: bool = False) -> Record:
     if file := baseline_file(question):
         baseline, question["paired"] = write_baseline(config["dataset"], file, config["paired"], runs)
         question["against"], record["baseline"] = str(baseline.file), baseline.facts
+    if "outcome" in question:
+        question["outcome"], record["baseline"] = write_outcome(config["dataset"], question["outcome"], data, runs)
     if "min_utility" in question:
         question["min_utility"] = _in_units(question, data.facts)
     if "command" in algorithm:
@@ -84,13 +87,13 @@ def obtain(config: Settings, in_parallel: bool = False) -> Record:
 
 
 def _in_units(question: Settings, facts: Settings) -> Any:
-    """The threshold. An average may lie between two units."""
+    """The threshold. An average or an excess may lie between two units."""
     decimals = score_decimals(question, facts)
-    if is_share(question["min_utility"]) and question.get("rank_by") == "occasions":
-        raise InputError("min_utility cannot be a share in a list by occasions: give a number")
+    if is_share(question["min_utility"]) and (question.get("rank_by") == "occasions" or "outcome" in question):
+        raise InputError("min_utility cannot be a share of occasions or of an outcome: give a number")
     least = as_amount(question["min_utility"], whole_of(question, facts), decimals)
     whole_units = units_reaching(least, decimals)  # which also checks it
-    return f"{Decimal(str(least)).scaleb(decimals):f}" if question.get("rank_by") == "average" else whole_units
+    return f"{Decimal(str(least)).scaleb(decimals):f}" if score_name(question) in ("average", "excess") else whole_units
 
 
 def _true_answer(config: Settings) -> Record:
@@ -119,8 +122,9 @@ def _stored_form(config: Settings) -> Settings:
             path.name if path.is_absolute() else path.as_posix() for path in map(Path, each_item(algorithm["plus"]))
         ]
         algorithm["plus"] = names if len(names) > 1 else names[0]
-    if "rank_by" in stored:
-        stored["rank_by"] = Path(stored["rank_by"]).name
+    for name in ("rank_by", "outcome"):
+        if name in stored and Path(str(stored[name])).expanduser().is_file():
+            stored[name] = Path(stored[name]).name
     if file := baseline_file(stored):
         stored["against"] = Path(file).name
     if isinstance(price := (dataset := stored["dataset"]).get("price"), str) and Path(price).is_absolute():

@@ -74,7 +74,7 @@ def check(config: Settings) -> None:
     if "seed" in question and "against" not in question:
         raise InputError("seed goes with against; a generated data set has dataset.seed")
     measure_of(rank_by := question.get("rank_by", "utility"))
-    others: list[str] = [name for name in ("against", "diverse") if name in question]
+    others: list[str] = [name for name in ("against", "outcome", "diverse") if name in question]
     if config["check"] and (others or rank_by not in RANK_BY):
         raise InputError(f"check=true has no enumeration for {others[0] if others else rank_by}")
     others += [] if rank_by in ("utility", "support", "occasions") else [f"rank_by={rank_by}"]

@@ -69,7 +69,7 @@ def warm_up(algorithm: Settings = FAST, question: Settings | None = None) -> flo
     question = question or {"k": 1}
     # Only which constraints are given matters here, so they get items and durations that this database has.
     question = with_items(question, lambda _: 1) | {name: 1 for name in DURATIONS if name in question}
-    question |= {"against": db} if baseline_file(question) else {}
+    question |= {"against": db} if baseline_file(question) else {"outcome": 4} if "outcome" in question else {}
     mine_with(db, algorithm, question | {"exclude": None}, 2, None)
     return time.perf_counter() - started
 

@@ -4,7 +4,8 @@ import random
 
 import pytest
 from cases import TIES, random_constraints, random_database, rows, with_many_ties
-from oracle import CASES, check, check_against, mine, scored, seeded
+from findings_oracle import KINDS, check_finding
+from oracle import CASES, check, mine, scored, seeded
 
 import tus
 from tus.experiments import enumeration
@@ -54,7 +55,7 @@ def test_everything_mixed_at_random(force, monkeypatch, batch):
         monkeypatch.setattr("tus.search.structures.indexed_database.LONG_SEQUENCE", rng.choice([0, 99]))
         strategies, threads = [name for name in STRATEGIES if rng.random() < 0.7], rng.choice([1, 1, 1, 2])
         if rng.random() < 0.15:
-            check_against(rng, threads, [strategies])
+            check_finding(rng, rng.choice(KINDS), strategies, threads)
             continue
         sequences = random_database(rng)
         sequences = with_many_ties(rng, sequences) if rng.random() < 0.2 else sequences

@@ -24,7 +24,7 @@ SUITED = {
     "pairing": lambda: workloads.long_rows(200),
     "insertion": workloads.groceries,
     "partners": lambda: workloads.wholesalers(10),
-    "halves": workloads.groceries,
+    **dict.fromkeys(("halves", "lengths", "outcome_bitmaps"), workloads.groceries),
     **dict.fromkeys(("dense_scoring", "rare_items", "bitmaps", "average_insertion"), workloads.groceries),
 }
 LIMITS = {
@@ -34,6 +34,8 @@ LIMITS = {
     "dense_scoring": {"against": "order", "max_length": 3},
     **{name: {"rank_by": "support", "k": 300} for name in ("rare_items", "bitmaps")},
     "rounds": {"rank_by": "support", "k": 1000},
+    "lengths": {"against": "items", "alpha": 1, "max_length": 5},
+    "outcome_bitmaps": {"outcome": {number: number % 2 for number in range(151)}, "alpha": 1, "max_length": 3},
     "average_insertion": {"rank_by": "average", "max_length": 3},
 }
 

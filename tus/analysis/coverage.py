@@ -71,7 +71,23 @@ def summarise(ranking: Ranking, top: int, matches: Iterable[Matches] | None = No
         by_sequence = np.bincount(db.first_itemsets()[used["itemset"]], used["utility"].clip(0), minlength=2)
         text += _ranks_in_words(concentrated, amount) if sequences > 1 else ""
         text += _concentration(by_sequence, sequences)
-    return Summary(to_number(utility, db.decimals), utility_share, sequences, sequence_share, text)
+    text += "".join(f"\n{caution}" for caution in cautions_of(ranking))
+    return Summary(to_number(utility, db.decimals), utility_share, sequences, sequence_share, text, ranking.whole_lift)
+
+
+def cautions_of(ranking: Ranking) -> list[str]:
+    """What else a finding may be."""
+    said = []
+    if ranking.whole_lift is not None:
+        said.append(
+            f"The whole data has a lift of {ranking.whole_lift:.2f}, so a lift near that says nothing of a pattern."
+        )
+    if ranking.settings.get("against") == "order" and "first" in ranking.data_facts:
+        said.append(
+            "A finding can be the calendar: what is in season early comes before what is in season late, "
+            "without leading to it."
+        )
+    return said
 
 
 def _ranks_in_words(concentrated: list[int], amount: str) -> str:

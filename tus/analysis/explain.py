@@ -91,8 +91,10 @@ def steps(
 
     `sequences` hold the pattern up to the element, and `utility` is its part of the pattern's. `occasions` are the
     itemsets at which a match of the earlier elements ends. `followed` is the share of those after which it comes, and
-    `usual` that share for the other itemsets of those sequences. `next_value` is its mean utility the first time that
-    it comes, and `wait_25`, `wait_50` and `wait_75` are the quartiles of the time until then.
+    `usual` the mean, over the occasions, of that share for their own sequence's other itemsets. `held_with` is the
+    share of the sequences with the earlier elements that hold it anywhere, and `held_without` that of the others.
+    `next_value` is its mean utility the first time that it comes, and
+    `wait_25`, `wait_50` and `wait_75` are the quartiles of the time until then.
 
     Args:
         db: The database. Without dates or numbers as times, a wait counts itemsets.

@@ -36,7 +36,8 @@ class Progression:
         self.db, self.finder = db, MatchFinder(db, limits)
         self._first_before, self._last_before = gap_reach(limits, db.sequence_start)
         itemsets = np.arange(len(self._first_before))
-        self._sequence_of = np.repeat(np.arange(len(db)), np.diff(db.sequence_start))
+        self._sizes = np.diff(db.sequence_start)
+        self._filled, self._sequence_of = int(np.count_nonzero(self._sizes)), np.repeat(np.arange(len(db)), self._sizes)
         self._window_end = limits.window_end if limits.has_windows else np.full(len(itemsets), len(itemsets))
         # A window counts from the itemset that is followed.
         self._first_followed = np.maximum(self._first_before, np.searchsorted(self._window_end, itemsets))
@@ -86,18 +87,25 @@ class Progression:
         comes = np.append(first, len(self._ticks))[coming] <= occasions
         coming, followed = coming[comes], int(np.count_nonzero(comes))
 
-        is_counted = np.zeros(len(self.db), bool)
-        is_counted[self._sequence_of[occasions]] = True
+        owners, holders, count = self._sequence_of[occasions], self._sequence_of[held], len(self.db)
+        own, own_followed = np.bincount(owners, minlength=count), np.bincount(owners[comes], minlength=count)
         newly_followed = (last - np.maximum(first - 1, np.append(-1, last[:-1]))).clip(0)
-        others = int(np.diff(self.db.sequence_start)[is_counted].sum()) - len(occasions)
-        others_followed = int(newly_followed[is_counted[self._sequence_of[held]]].sum()) - followed
-
+        counted = np.flatnonzero(own)
+        own, own_followed = own[counted], own_followed[counted]
+        others = self._sizes[counted] - own
+        others_followed = np.bincount(holders, newly_followed, count)[counted] - own_followed
+        usual = np.where(others > 0, own * others_followed / others.clip(1), own_followed).sum()
+        is_holder = np.zeros(count, bool)
+        is_holder[holders] = True
+        with_earlier = int(np.count_nonzero(is_holder[counted]))
         waits = (self._ticks[held[coming]] - self._ticks[occasions[comes]]) / self._per_unit
         return Step(
             0,
             occasions=len(occasions),
             followed=_ratio(followed, len(occasions)),
-            usual=_ratio(others_followed, others),
+            usual=_ratio(float(usual), len(occasions)),
+            held_with=_ratio(with_earlier, len(counted)),
+            held_without=_ratio(int(np.count_nonzero(is_holder)) - with_earlier, self._filled - len(counted)),
             next_value=_ratio(float(utilities[coming].sum(dtype=float)), followed * 10**self.db.decimals),
             waits=tuple(np.quantile(waits, [0.25, 0.5, 0.75]).tolist()) if followed else (math.nan,) * 3,
         )
@@ -110,7 +118,8 @@ def _ratio(part: float, whole: int) -> float:
 def steps_sheet(db: QDatabase, elements: list[str], steps: list[Step]) -> Sheet:
     share, wait = Rounded(".1%"), Wait(kind_of_times(db))
     formats: dict[str, Format] = {"sequences": Exact(), "utility": Exact(db.decimals), "occasions": Rounded(".0f")}
-    formats |= {"followed": share, "usual": share, "next_value": Rounded(f".{max(db.decimals, 2)}f")}
+    formats |= dict.fromkeys(("followed", "usual", "held_with", "held_without"), share)
+    formats["next_value"] = Rounded(f".{max(db.decimals, 2)}f")
     figures = [
         Column(name, "", each).holding([getattr(step, name) for step in steps]) for name, each in formats.items()
     ]

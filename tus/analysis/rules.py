@@ -1,9 +1,14 @@
-"""Patterns as rules: of the sequences that hold one up to a cut, the share that hold all of it."""
+"""Patterns as rules: of the sequences that hold one up to a cut, the share that hold all of it.
+
+What is bought together gives basket rules: of the baskets with all items but one, the share that have that one too.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ..model.columns import AVERAGE, CONFIDENCE, OCCASIONS, SUPPORT, TOTAL, UTILITY, Column
-from ..model.extensions import PatternArray, opens_itemset, runs_from
+from ..model.extensions import S_CONCATENATION, PatternArray, item_of, make_extension, opens_itemset, runs_from
 from ..model.limits import UNLIMITED
 from ..model.ranking import Ranking
 from ..model.sheet import Sheet
@@ -11,38 +16,78 @@ from ..native import Array
 from ..search.constraints import Constraints
 from ..search.constraints.min_confidence import Confidence, most_holders
 from ..search.matching.best_matches import MatchFinder
+from ..search.state import MatchLimits
 from ..writers.rows import spelled_patterns
+
+_BASKET_CONFIDENCE = replace(
+    CONFIDENCE, meaning="the share of the steps with all of its items but one that have that one too, at its highest."
+)
+
+
+def has_basket_rules(ranking: Ranking) -> bool:
+    return ranking.settings.get("against") in ("baskets", "items") and not ranking.has_retired_test
 
 
 def confidence_column(ranking: Ranking) -> Column:
+    if has_basket_rules(ranking):
+        owners, _, _, others = _basket_parts(ranking)
+        np.minimum.at(fewest := np.full(len(ranking), UNLIMITED), owners, others)
+        return _BASKET_CONFIDENCE.holding(_share(ranking.columns[OCCASIONS.name].values, fewest))
     owners, lengths = _cuts(ranking.patterns)
     is_last = np.diff(owners, append=-1) != 0
     holders = _holders(ranking, owners[is_last], lengths[is_last], UNLIMITED)
-    return CONFIDENCE.holding(ranking.columns[SUPPORT.name].values / holders)
+    return CONFIDENCE.holding(_share(ranking.columns[SUPPORT.name].values, holders))
+
+
+def _share(parts: Array, wholes: Array) -> Array:
+    """NaN where data has none of the whole, as other data than was mined may."""
+    return parts / np.where(wholes > 0, wholes, np.nan)
 
 
 def rules_of(ranking: Ranking) -> Sheet:
-    owners, lengths = _cuts(ranking.patterns)
-    supports = ranking.columns[SUPPORT.name].values[owners].astype(np.int64)
-    most = most_holders(Confidence.of(ranking.settings.get("min_confidence", 0)), supports)
-    holders = _holders(ranking, owners, lengths, most)
-    owners, lengths, supports, holders = (each[holders <= most] for each in (owners, lengths, supports, holders))
-    whole, kinds = ranking.patterns.take(owners), (UTILITY, OCCASIONS, TOTAL, AVERAGE)
+    is_by_baskets = has_basket_rules(ranking)
+    counts = ranking.columns[OCCASIONS.name if is_by_baskets else SUPPORT.name].values.astype(np.int64)
+    # A list keeps its rules on other data, to show how they fare there.
+    least = Confidence.of(0 if ranking.is_carried_over else ranking.settings.get("min_confidence", 0))
+    if is_by_baskets:
+        owners, before, after, holders = _basket_parts(ranking)
+    else:
+        owners, lengths = _cuts(ranking.patterns)
+        whole, holders = (
+            ranking.patterns.take(owners),
+            _holders(ranking, owners, lengths, most_holders(least, counts[owners])),
+        )
+        before = replace(whole, lengths=lengths)
+        after = replace(whole, firsts=whole.firsts + lengths, lengths=whole.lengths - lengths)
+    kept = np.flatnonzero(holders <= most_holders(least, counts[owners]))
+    kinds, owners = (UTILITY, OCCASIONS, TOTAL, AVERAGE, SUPPORT), owners[kept]
     shown = [ranking.columns[kind.name] for kind in kinds if kind.name in ranking.columns]
-    parts = {
-        "before": PatternArray(whole.extensions, whole.firsts, lengths),
-        "after": PatternArray(whole.extensions, whole.firsts + lengths, whole.lengths - lengths),
-    }
+    confidences = CONFIDENCE.holding(_share(counts[owners], holders[kept]))
     return Sheet(
         "rules",
-        {name: spelled_patterns(part, ranking.db.items) for name, part in parts.items()},
-        [
-            *(each.holding(each.values[owners]) for each in shown),
-            SUPPORT.holding(supports),
-            CONFIDENCE.holding(supports / holders),
-        ],
+        {
+            name: spelled_patterns(part.take(kept), ranking.db.items)
+            for name, part in (("before", before), ("after", after))
+        },
+        [*(each.holding(each.values[owners]) for each in shown), confidences],
         ranking.partial_marks,
     )
+
+
+def _basket_parts(ranking: Ranking) -> tuple[Array, PatternArray, PatternArray, Array]:
+    """For each item of each element: its pattern, the other items, that item, and the baskets with the others."""
+    packed = ranking.patterns.packed()
+    owners, places = np.repeat(np.arange(len(packed)), packed.lengths), np.arange(len(packed.extensions))
+    members = runs_from(packed.firsts[owners], packed.lengths[owners])
+    others, lengths = (
+        packed.extensions[members[members != np.repeat(places, packed.lengths[owners])]],
+        packed.lengths[owners] - 1,
+    )
+    before = PatternArray(others, np.cumsum(lengths) - lengths, lengths)
+    others[before.firsts] = make_extension(item_of(others[before.firsts]), S_CONCATENATION)
+    after = PatternArray(make_extension(item_of(packed.extensions), S_CONCATENATION), places, np.ones_like(places))
+    finder = MatchFinder(ranking.db, MatchLimits()).of_occasions()
+    return owners, before, after, finder.sums(before, ranking.stats.threads).matches
 
 
 def _cuts(patterns: PatternArray) -> tuple[Array, Array]:

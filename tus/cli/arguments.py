@@ -23,13 +23,13 @@ def mine(parser: ArgumentParser) -> None:
     _add_files(parser)
     goal = parser.add_mutually_exclusive_group()
     constraints, running = parser.add_argument_group("constraints"), parser.add_argument_group("running")
-    baseline = parser.add_argument_group("baselines")
+    baseline = parser.add_argument_group("findings")
     MINING_FLAGS.add_to(
         constraints,
         elsewhere={
             **dict.fromkeys(("k", "min_utility"), goal),
             **dict.fromkeys(("rank_by", "ties", "diverse"), parser),
-            **dict.fromkeys(("against", "seed", "alpha", "productive", "paired"), baseline),
+            **dict.fromkeys(("against", "outcome", "seed", "alpha", "productive", "paired"), baseline),
             **dict.fromkeys(("algorithm", "threads", "time_limit"), running),
         },
     )

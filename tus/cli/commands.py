@@ -61,6 +61,11 @@ def mine(arguments: Namespace) -> bool:
     is_watched = sys.stderr.isatty()
     if len(result) and (is_watched or format == "table"):
         print(result.summary(_SUMMARISED_ON_TERMINAL if is_watched else _SUMMARISED), file=sys.stderr)
+    elif len(result) and arguments.against:
+        from ..analysis.coverage import cautions_of
+
+        for caution in cautions_of(result):
+            print(caution, file=sys.stderr)
     return result.complete
 
 

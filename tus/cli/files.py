@@ -9,14 +9,12 @@ from argparse import Namespace
 from collections.abc import Iterable
 from glob import glob
 from pathlib import Path
-from typing import get_args
 
 from .. import datasets
 from ..database import Database, read
 from ..model.database import QDatabase
 from ..model.errors import InputError
 from ..model.pattern import printable
-from ..model.shuffling import Shuffle
 from ..model.subsets import REST
 from ..readers.source import STDIN
 from ..storage import check_writable, write_bytes
@@ -37,7 +35,7 @@ def load(arguments: Namespace) -> Database:
 
 def baseline_file(arguments: Namespace) -> str | None:
     against = getattr(arguments, "against", None)
-    if against is None or against in (*get_args(Shuffle), REST):
+    if against is None or against in ("baskets", "items", "order", REST):
         return None
     if against == arguments.file == STDIN:
         raise InputError("standard input can be read only once: give --against a file")
@@ -77,7 +75,13 @@ def _identity(file: str | int) -> tuple[int, int] | None:
 
 def _check_outputs(arguments: Namespace) -> None:
     """Fail before a long run, and never write over the input."""
-    named = (arguments.file, arguments.price, baseline_file(arguments), *_files_in(arguments.sql or ""))
+    named = (
+        arguments.file,
+        arguments.price,
+        baseline_file(arguments),
+        getattr(arguments, "outcome", None),
+        *_files_in(arguments.sql or ""),
+    )
     inputs = {_identity(0 if name == STDIN else name) for name in named if name} - {None}
     outputs = list(filter(None, (arguments.output, getattr(arguments, "plot", None))))
     if len({Path(output).resolve() for output in outputs}) < len(outputs):

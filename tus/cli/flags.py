@@ -24,6 +24,7 @@ _METAVARS = {
     "separator": "TEXT",
     "sql": "QUERY",
     "against": "baskets|order|items|rest|FILE",
+    "outcome": "ITEM|FILE",
     "alpha": "P",
     **{name: constraint.value.metavar for name, constraint in CONSTRAINTS.items()},
 }

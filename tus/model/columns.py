@@ -52,7 +52,10 @@ class Exact(NamedTuple):
         return to_text((2 * int(value) * 10**more + self.denominator) // (2 * self.denominator), self.decimals + more)
 
     def shown(self, value: int) -> str:
-        return self.text(value)
+        if self.denominator == 1:
+            return self.text(value)
+        more = max(2 - self.decimals, 0)
+        return to_text(round(Fraction(int(value) * 10**more, self.denominator)), self.decimals + more)
 
     def read(self, number: Any) -> int:
         """The value again, from its text as a Decimal or an integer."""
@@ -111,7 +114,7 @@ class Rounded(NamedTuple):
         return "-" if math.isnan(value) else format(value, self.spec)
 
     def read(self, number: Any) -> float:
-        return math.inf if number is None else float(number)
+        return math.nan if number is None else float(number)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +158,9 @@ TOTAL = Column("total", "the {amount} of all its occasions.", is_amount=True)
 AVERAGE = Column("average", "its {amount} over the number of its items.", is_scaled=True)
 SCORE = Column("score", "the figure by which the list is ranked.", is_scaled=True)
 _SCALED_AMOUNT: dict[str, Any] = {"is_amount": True, "is_scaled": True}
-BASELINE = Column("baseline", "the {amount} that the same pattern accounts for in the comparison.", **_SCALED_AMOUNT)
+BASELINE = Column(
+    "baseline", "the {amount} that the same pattern would account for by the comparison.", **_SCALED_AMOUNT
+)
 EXCESS = Column("excess", "how much more it accounts for here than in the comparison.", **_SCALED_AMOUNT)
 GAIN = Column(
     "gain",
@@ -169,9 +174,16 @@ P_VALUE = Column(
     "0.01 is one in a hundred, and 1e-06 one in a million.",
     Rounded(".2g"),
 )
+RATE = Column("rate", "the share of those {sequences} that have the outcome.", Rounded(".1%"))
+EXPECTED_RATE = Column("expected_rate", "that share among all {sequences} with as many steps.", Rounded(".1%"))
+# Of an outcome, the baseline and the excess count sequences.
+EXPECTED_CASES = Column("baseline", "how many of them would have it at the expected rate.", is_scaled=True)
+EXTRA_CASES = Column(
+    "excess", "how many more of them have the outcome than would at the expected rate.", is_scaled=True
+)
 CONFIDENCE = Column(
     "confidence", "the share of {sequences} that take its last step, of those that take all before it.", Rounded(".3f")
 )
 # Those that only some lists have, in the order in which they are shown. Each is also a field of `Pattern`.
-EXTRAS = (OCCASIONS, TOTAL, AVERAGE, SCORE, BASELINE, EXCESS, LIFT, P_VALUE, GAIN, CONFIDENCE)
+EXTRAS = (OCCASIONS, TOTAL, AVERAGE, SCORE, RATE, EXPECTED_RATE, BASELINE, EXCESS, LIFT, P_VALUE, GAIN, CONFIDENCE)
 COLUMNS = (UTILITY, *EXTRAS, SUPPORT, LENGTH)

@@ -1,7 +1,7 @@
 """The data model: sequences of itemsets, in which each item has a utility."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -151,23 +151,33 @@ class QDatabase:
 
     def taking(self, sequences: Array) -> Self:
         """These sequences, in this order. -1 gives an empty one, which has the last one's name."""
-        itemsets = members_of(self.sequence_start, sequences[sequences >= 0])
-        entries, sizes = (
-            self.entries.take(members_of(self.itemset_start, itemsets)),
-            np.diff(self.itemset_start)[itemsets],
-        )
-        entries["itemset"] = np.repeat(np.arange(len(itemsets)), sizes)
         lengths = np.append(np.diff(self.sequence_start), 0)[sequences]
+        itemsets = members_of(self.sequence_start, sequences[sequences >= 0])
+        return replace(
+            self.with_itemsets(itemsets, np.append(0, np.cumsum(lengths))),
+            sequence_ids=None if self.sequence_ids is None else self.sequence_ids[sequences],
+            origin=self.origin._replace(first=None, last=None),
+        )
+
+    def with_itemsets(self, itemsets: Array, sequence_start: Array) -> Self:
+        """These itemsets, in this order, as sequences that start at these of them."""
+        entries = self.entries.view(np.complex128)[members_of(self.itemset_start, itemsets)].view(ENTRY)
+        sizes = np.diff(self.itemset_start)[itemsets]
+        entries["itemset"] = np.repeat(np.arange(len(itemsets), dtype=np.int32), sizes)
         return replace(
             self,
             entries=entries,
             itemset_start=np.append(0, np.cumsum(sizes)).astype(np.int32),
-            sequence_start=np.append(0, np.cumsum(lengths)).astype(np.int32),
-            sequence_ids=None if self.sequence_ids is None else self.sequence_ids[sequences],
+            sequence_start=sequence_start.astype(np.int32),
             times=None if self.times is None else self.times[itemsets],
-            origin=self.origin._replace(first=None, last=None),
             read_rest=None,
         )
+
+    def with_items(self, items: Iterable[Hashable]) -> Self:
+        """With codes too for those of these that it lacks."""
+        items = list(items)
+        lacking = [item for item, code in zip(items, self.codes_of(items), strict=True) if code == NO_ITEM]
+        return replace(self, items=[*self.items, *lacking], item_ids=None) if lacking else self
 
     def no_such_item(self, item: Hashable) -> str:
         return f"the database has no item {item!r}{nearest(item, self.items)}"

@@ -17,6 +17,7 @@ class Summary:
         utility_share: That, as a share of all positive utility in the database.
         sequences: The sequences that hold a listed pattern.
         sequence_share: Those, as a share of all.
+        lift: With other data as the baseline, the lift of the whole data. Otherwise None.
 
     Example:
         >>> import tus
@@ -29,6 +30,7 @@ class Summary:
     sequences: int
     sequence_share: float
     _text: str
+    lift: float | None = None
 
     def __str__(self) -> str:
         return self._text
@@ -44,7 +46,9 @@ class Step(NamedTuple):
     utility: int = 0  # of this element in the whole pattern's best matches, in units
     occasions: float = math.nan  # the itemsets at which a match of the earlier elements ends
     followed: float = math.nan  # the share of those after which this element comes, within the limits
-    usual: float = math.nan  # the same share for the other itemsets of those sequences
+    usual: float = math.nan  # the mean, over those, of the same share for their own sequence's other itemsets
+    held_with: float = math.nan  # the share of the sequences with the earlier elements that hold this one anywhere
+    held_without: float = math.nan  # the same share of all other sequences
     next_value: float = math.nan  # its mean utility the first time that it comes
     waits: tuple[float, ...] = (math.nan,) * 3  # the quartiles of the time until then
 
@@ -80,5 +84,6 @@ class Report(NamedTuple):
     ranking: Ranking
     wording: Wording
     conditions: list[str]  # what every listed pattern meets
+    cautions: list[str]  # what else a finding may be
     summary: Summary | None  # None without the data, or without patterns
     profiles: list[Profile]  # of the first patterns; none without the data

@@ -24,15 +24,17 @@ class Pattern:
         utility: The sum, over the sequences that hold it, of its best match in each. In a list that has no such
             column it is worked out when first asked for, and is None without the data.
         support: How many sequences hold it.
-        baseline: With `against`, its utility in the baseline. Another group's is scaled to as many sequences.
-        excess: With `against`, its utility less that.
+        baseline: With `against`, the total that the baseline gives it. With `outcome`, the cases to be expected.
+        excess: Its own total, or its own cases, less that.
         gain: With `diverse`, what it earns from the events that earlier patterns have not used.
-        lift: With `against`, its utility over its baseline; infinite where that is 0.
-        p_value: With `against`, a bound on the probability that chance gives any pattern an excess so clear.
+        lift: Its own figure over the baseline: infinite where that is 0, and NaN where either is a loss.
+        p_value: A bound on the probability that chance gives any pattern an excess so clear.
         confidence: With `min_confidence`, its support over that of the pattern without its last element.
         occasions: How many times it happens: the most matches, in all sequences, that do not interleave.
         total: What those occasions earn.
         average: Its utility over its length.
+        rate: With `outcome`, the share of its holders that have it.
+        expected_rate: That share among sequences of their sizes.
         score: With a measure of your own, what it is ranked by.
 
     Example:
@@ -54,6 +56,8 @@ class Pattern:
     total: int | float | None = None
     average: float | None = None
     score: int | float | None = None
+    rate: float | None = None
+    expected_rate: float | None = None
 
     def _defer_utility(self, find: Callable[[], Any]) -> None:
         del vars(self)["utility"]

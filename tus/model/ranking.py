@@ -9,12 +9,14 @@ from typing import Any, Self, overload
 import numpy as np
 
 from ..native import Array
-from .columns import COLUMNS, LENGTH, SUPPORT, UTILITY, Column
+from .columns import BASELINE, COLUMNS, EXCESS, LENGTH, LIFT, OCCASIONS, SUPPORT, UTILITY, Column
 from .database import QDatabase
 from .durations import kind_of_times
 from .errors import counted
 from .extensions import PatternArray, item_of, opens_itemset
 from .pattern import Itemsets, Pattern
+
+RETIRED_TEST = "These findings are from an earlier release, whose test could list false ones: mine them again."
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ class Ranking(Sequence[Pattern]):
     has_overtaken_walk: bool = False  # a second search proved the list before the walk could
     has_too_few_sequences: bool = False  # for any pattern to be beyond chance
     stored_facts: dict[str, Any] | None = None  # if the list comes from a file, and `db` has the items alone
+    source: QDatabase | None = None  # the data as it was given, where `db` is cut before an outcome or has more items
+    whole_lift: float | None = None  # with other data as the baseline: the total of all events, here over there
+    asked: Any = None  # the keywords that asked for findings, with the baseline or the outcomes themselves
     part: range | None = None  # the ranks of a slice that is not the top of its list
     sliced_from: Any = None  # that list, unless the slice comes from a file
     whole_list: PatternArray | None = None  # where each pattern has only the events that those above it have left
@@ -95,7 +100,25 @@ class Ranking(Sequence[Pattern]):
 
     @cached_property
     def data_facts(self) -> dict[str, Any]:
-        return facts_of(self.db) if self.stored_facts is None else self.stored_facts
+        return facts_of(self.source or self.db) if self.stored_facts is None else self.stored_facts
+
+    @property
+    def is_carried_over(self) -> bool:
+        """Whether the patterns were mined from other data than their figures come from."""
+        return "mined_from" in self.settings
+
+    @property
+    def has_retired_test(self) -> bool:
+        """Whether it is a list of findings by best matches, as releases up to 0.3.0 made them."""
+        return self.ranked_by == EXCESS.name and UTILITY.name in self.columns
+
+    @property
+    def shown(self) -> dict[str, Column]:
+        """The columns of a table for people. Findings have more than fit, and some follow from the others."""
+        if self.ranked_by != EXCESS.name or self.has_retired_test:
+            return self.columns
+        spared = (BASELINE.name, LENGTH.name, SUPPORT.name if OCCASIONS.name in self.columns else LIFT.name)
+        return {name: column for name, column in self.columns.items() if name not in spared}
 
     def __len__(self) -> int:
         return len(self.patterns)
@@ -182,6 +205,11 @@ class Ranking(Sequence[Pattern]):
         return None if units is None else self.scores.format.text(units)
 
     @property
+    def is_short(self) -> bool:
+        """Whether fewer patterns passed than were asked for."""
+        return self.complete and not self.is_carried_over and len(self) < self.settings.get("k", 1)
+
+    @property
     def partial_marks(self) -> dict[str, Any]:
         """The further columns of a partial list, with its bound as text."""
         return {} if self.complete else {"partial": True, "bound": self.exact("bound"), "exact_up_to": self.exact_up_to}
@@ -201,6 +229,10 @@ class Ranking(Sequence[Pattern]):
                 f"PARTIAL: stopped early; a missing pattern can be worth up to {self.exact('bound')}. "
                 + _proved_lengths(self.exact_up_to)
             )
+        if self.has_retired_test:
+            notes.append(RETIRED_TEST)
+        if self.is_carried_over:
+            notes.append("These patterns were mined from other data, and keep its order. The figures are this data's.")
         if self.part is not None:
             notes.append("This is only a part of the list.")
         elif self.tie is not None:
@@ -208,9 +240,18 @@ class Ranking(Sequence[Pattern]):
                 f"Fewer than k patterns: a tie at {self.ranked_by} {self.exact('tie')} was dropped. "
                 'Use --ties keep (ties="keep") to list it.'
             )
-        elif self.complete and "alpha" in self.settings and len(self) < self.settings.get("k", 1):
+        elif self.is_short and "alpha" in self.settings:
             notes.append(_why_short(self))
+            notes += [] if len(self) else [no_proof(self.settings)]
         return notes
+
+
+def no_proof(settings: dict[str, Any]) -> str:
+    """What an empty list of findings does not show."""
+    said = "That is no proof that there is no difference: the data may be too little to show one."
+    if isinstance(settings.get("against"), dict) and not settings.get("paired"):
+        said += " For a small group, mine all sequences with that group as the outcome, whose test is stronger."
+    return said
 
 
 def _why_short(ranking: Ranking) -> str:
@@ -240,12 +281,19 @@ def _why_short(ranking: Ranking) -> str:
 def facts_of(db: QDatabase) -> dict[str, Any]:
     """What a stored result says of its data."""
     facts = {"sha256": db.checksum, "sequences": len(db), "events": len(db.entries), "items": len(db.items)}
-    facts |= {"decimals": db.decimals, "times": kind_of_times(db)}
-    if db.times is not None and db.times.dtype.kind == "M" and len(db.times):
-        facts["first"] = db.origin.first or str(db.times.min().date())
-        facts["last"] = db.origin.last or str(db.times.max().date())
+    facts |= {"decimals": db.decimals, "times": kind_of_times(db), **date_facts(db)}
     origin = db.origin._replace(first=None, last=None).stored()
     return facts | ({"origin": origin} if origin else {})
+
+
+def date_facts(db: QDatabase) -> dict[str, str]:
+    """The days of the first and the last event, if it has dates."""
+    if db.times is None or db.times.dtype.kind != "M" or not len(db.times):
+        return {}
+    return {
+        "first": db.origin.first or str(db.times.min().date()),
+        "last": db.origin.last or str(db.times.max().date()),
+    }
 
 
 def _proved_lengths(exact_up_to: int | None) -> str:

@@ -1,4 +1,4 @@
-"""Several integers at a time. They also add with `+` and subtract with `-`, each other or an integer.
+"""Several integers at a time. They also take `+`, `-` and `&`, with each other or an integer.
 
 In compiled code each of these is a vector instruction. These definitions run with the JIT off.
 """
@@ -45,6 +45,11 @@ def larger(lanes: Lanes, other: Lanes | int) -> Lanes:
 
 def smaller(lanes: Lanes, other: Lanes | int) -> Lanes:
     return np.minimum(lanes, other)
+
+
+def is_below(lanes: Lanes, other: Lanes | int) -> Lanes:
+    """A mask: -1 where it is so, and 0 elsewhere."""
+    return -(lanes < other).astype(np.int64)
 
 
 def shift_up(lanes: Lanes, first: int) -> Lanes:

@@ -35,7 +35,16 @@ type_callable(lanes.lanes_of_bits)(lambda _: lambda word: Vector(types.int8, WOR
 type_callable(lanes.lowest_bit)(lambda _: lambda word: types.int64)
 for _function in (lanes.store_lanes, lanes.add_lanes, lanes.add_squares):
     type_callable(_function)(lambda _: lambda span, first, vector: types.none)
-for _other in (operator.add, operator.sub, lanes.larger, lanes.smaller, lanes.shift_up, lanes.shift_down):
+for _other in (
+    operator.add,
+    operator.sub,
+    operator.and_,
+    lanes.is_below,
+    lanes.larger,
+    lanes.smaller,
+    lanes.shift_up,
+    lanes.shift_down,
+):
     type_callable(_other)(lambda _: _like_first)
 
 
@@ -114,6 +123,8 @@ def _binary(function: Any, emit: Callable[[Any, Any, Any], Any]) -> None:
 
 _binary(operator.add, lambda builder, a, b: builder.add(a, b))
 _binary(operator.sub, lambda builder, a, b: builder.sub(a, b))
+_binary(operator.and_, lambda builder, a, b: builder.and_(a, b))
+_binary(lanes.is_below, lambda builder, a, b: builder.sext(builder.icmp_signed("<", a, b), a.type))
 _binary(lanes.larger, lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b))
 _binary(lanes.smaller, lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
 _binary(lanes.shift_up, lambda builder, a, b: _shuffle(builder, a, b, [LANES, *range(LANES - 1)]))

@@ -81,7 +81,7 @@ def _no_such_column(name: Hashable, header: list[Hashable], log: Any) -> str:
 
 
 def columns_to_load(header: list[Hashable], log: Any) -> list[int]:
-    if log.is_price_table:
+    if log.is_lookup_table:
         return list(range(len(header)))
     names = numbered(len(header)) if log.no_header else header
     if log.is_part and (found := {at for name in log.columns if (at := find_column(names, name)) is not None}):

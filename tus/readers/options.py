@@ -38,7 +38,7 @@ class LogFormat(SimpleNamespace):
 
     from_text = False  # a reader sets it where cells have no types, so that plain integers become integers
     is_part = False  # of a folder, whose names or other parts may have the columns that it lacks
-    is_price_table = False  # then all of its columns are read
+    is_lookup_table = False  # then all of its columns are read
     ids_are_rows = False  # a reader sets it where each row is a sequence, and has no name
 
     @classmethod
@@ -80,10 +80,15 @@ class LogFormat(SimpleNamespace):
     def but(self, **changes: Any) -> Self:
         return type(self)(**vars(self) | changes)
 
+    @classmethod
+    def of_lookup_table(cls, options: Iterable[str]) -> Self:
+        """Of prices or outcomes, with none of these options set."""
+        blank: dict[str, Any] = dict.fromkeys(options) | {name: [] for name in (*_LISTS, "given")}
+        return cls(**blank).but(is_lookup_table=True, where={})
+
     def for_price_table(self) -> Self:
         """Of the log's options, only the decimal mark applies to the cells of its price table."""
-        blank: dict[str, Any] = dict.fromkeys(vars(self)) | {name: [] for name in (*_LISTS, "given")}
-        return type(self)(**blank).but(decimal=self.decimal, is_price_table=True, where={})
+        return self.of_lookup_table(vars(self)).but(decimal=self.decimal)
 
     @property
     def price_is_table(self) -> bool:

@@ -30,12 +30,12 @@ def reader_for(source: Source, log: LogFormat) -> Reader:
         raise InputError(f"{error}. tus reads {KNOWN_FORMATS}") from error
     line = _FIRST_DATA_LINE.search(text)
     if line is None:
-        return READERS["csv" if log.columns or log.is_price_table else "spmf"]
+        return READERS["csv" if log.columns or log.is_lookup_table else "spmf"]
     if _JSON_OBJECT.match(line[1]):
         return READERS["jsonl"]
     if _JSON_ARRAY.match(text):
         return READERS["json"]
-    if log.is_price_table or log.separator or log.path is not None:
+    if log.is_lookup_table or log.separator or log.path is not None:
         return READERS["csv"]
     if by_ending or not (_MARKUP.match(line[1]) or _MARKUP.match(text)):
         if not log.columns and _SPMF_LINE.match(line[1]):

@@ -23,10 +23,12 @@ class Running(NamedTuple):
     progress: bool | None = None
 
 
-def answer(question: Question, make_problem: Callable[[], Problem], running: Running) -> Ranking:
-    """The list has the scores, the supports and the lengths."""
+def answer(
+    question: Question, make_problem: Callable[[], Problem], running: Running, started: float | None = None
+) -> Ranking:
+    """The list has the scores, the supports and the lengths. Its seconds count from `started`."""
     format, scores = question.scoring.format, next(each for each in COLUMNS if each.name == question.ranked_by)
-    started = clock()
+    started = clock() if started is None else started
     problem = make_problem()
     goal, indexing = problem.goal, clock() - started
     run = Run(problem, running.threads, running.seconds)
@@ -39,7 +41,8 @@ def answer(question: Question, make_problem: Callable[[], Problem], running: Run
     order = array_of(found, extensions).order_by(found["score"])
     patterns = array_of(found, extensions).take(order)
     columns = [SUPPORT.holding(found["support"][order]), scores.holding(found["score"][order], format)]
-    columns += question.scoring.more(found.take(order)) if question.scoring.more else []
+    if question.scoring.columns:
+        columns += question.scoring.columns(run.coordinator, patterns)
     is_tied = goal.margin and threshold > goal.threshold and len(found) < goal.rank - 1
     rises = tuple((moment, format.number(risen - goal.margin)) for moment, risen in run.rises)
     return Ranking(

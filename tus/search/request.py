@@ -26,7 +26,7 @@ _FOLDERS = {
     **dict.fromkeys(("one_pass", "seeding", "trimming", "rare_items", "dominance", "bitmaps"), "fast"),
     **dict.fromkeys(("rounds", "pairing", "partners"), "fast"),
     **dict.fromkeys(("insertion", "halves", "average_insertion"), "fast.growth"),
-    "dense_scoring": "fast",
+    **dict.fromkeys(("lengths", "dense_scoring", "outcome_bitmaps"), "fast"),
 }
 STRATEGIES = tuple(_FOLDERS)
 ALGORITHMS: dict[str, tuple[str, ...]] = {
@@ -138,8 +138,6 @@ def problem_of(question: Question, goal: Goal, algorithm: str | Collection[str])
     running, idle = _chosen(names, question, bare)
     problem = _switched_on(bare, running)
     answered = {hook for feature in problem.strategies for hook in hooks_of(feature)}
-    if "baseline_of" in answered:
-        raise InputError("a strategy cannot change what a pattern is worth: declare a MEASURE, and give it as rank_by")
     if answered.intersection(hooks.REJECTING):  # a strategy of the user's own is a constraint too
         running, idle = _chosen(names, question, bare := bare._replace(twins=Twins.NOWHERE))
         problem = _switched_on(bare, running)

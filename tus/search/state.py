@@ -70,6 +70,8 @@ STATE = struct(
     full_buffer=int64,  # the address of a buffer that was too small, or 0
     needed=int64,  # the length that it needs
     least_entered=int64,  # in a trial round, no child with a lower bound is entered
+    longest=int64,  # in a trial round, no longer pattern is looked for
+    offered_up_to=int64,  # trial rounds have offered every pattern of up to so many items
     front_size=int64,  # see `matching.markers`
     largest_gain=int64,  # the largest utility of an entry, or 0 until it is needed, or UNBOUNDED
 )

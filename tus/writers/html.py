@@ -15,6 +15,7 @@ from ..model.errors import counted
 from ..model.extensions import item_of, make_extension, opens_itemset
 from ..model.findings import Report
 from ..model.pattern import TEXT, printable
+from ..model.ranking import RETIRED_TEST
 from ..native import Array
 from .labels import Token, labels_of
 from .report_words import Words
@@ -55,6 +56,7 @@ def report_text(report: Report) -> str:
         rows=_rows(report, words, used),
         items={code: ranking.db.items[code] for code in used.tolist()},
         bars=_BARS,
+        retired_test=RETIRED_TEST,
         style=style,
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -78,7 +80,7 @@ def _rows(report: Report, words: Words, used: Array) -> list[dict[str, Any]]:
                 ).tolist(),
                 "elements": ranking.itemsets_at(place),
                 "cells": {name: column[place] for name, column in cells.items()},
-                "share": int(ranking.scores.values[place]) / best,
+                "share": max(int(ranking.scores.values[place]), 0) / best,
                 "profile": profile,
             }
         )

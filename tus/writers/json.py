@@ -60,6 +60,7 @@ def ranking_text(ranking: Ranking) -> str:
         **{mark: (digits := ranking.exact(mark)) and _figure(digits) for mark in ("threshold", "tie", "bound")},
         exact_up_to=ranking.exact_up_to,
         **({"too_few_sequences": True} if ranking.has_too_few_sequences else {}),
+        **({} if ranking.whole_lift is None else {"whole_lift": ranking.whole_lift}),
         stats=_line(
             {name: getattr(ranking.stats, name) for name in ("seconds", "nodes", "candidates", "records", "threads")}
         ),

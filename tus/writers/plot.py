@@ -12,7 +12,6 @@ from ..model.ranking import Ranking
 from ..storage import atomic_path
 from .display import distinct_labels
 from .labels import label_text, labels_of
-from .rows import rows_of
 
 _LABEL_WIDTH = 56
 _TITLE_WIDTH = 110
@@ -44,27 +43,23 @@ def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
 
 
 def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure:
-    header, *cells = rows_of(ranking, min(count_of("top", top), _MOST_BARS))
-    rows = [dict(zip(header, row, strict=True)) for row in cells]
-    short = labels_of(ranking.patterns.take(slice(len(rows))), ranking.db.items, _LABEL_WIDTH)
+    count = min(count_of("top", top), _MOST_BARS, len(ranking))
+    short = labels_of(ranking.patterns.take(slice(count)), ranking.db.items, _LABEL_WIDTH)
     labels = [
         textwrap.fill(label, _LABEL_WIDTH) for label in distinct_labels([*map(label_text, short)], 3 * _LABEL_WIDTH)
     ]
     name, by_support = ranking.ranked_by, ranking.ranked_by == "support"
-    figure = NotebookFigure(figsize=(10, 1.4 + 0.36 * max(len(rows), 1)), layout="constrained")
+    figure = NotebookFigure(figsize=(10, 1.4 + 0.36 * max(count, 1)), layout="constrained")
     axes = figure.subplots()
-    bars = axes.barh(range(len(rows)), [float(row[name]) for row in rows], color="#0072B2")
-    axes.bar_label(
-        bars, [row[name] if by_support else f"{row[name]} ({row['support']})" for row in rows], padding=3, fontsize=8
-    )
-    axes.set_yticks(range(len(rows)), labels, fontsize=8, parse_math=False, usetex=False)
-    axes.set(xlabel=name if by_support else f"{name} (supporting sequences)", ylim=(max(len(rows), 1) - 0.4, -0.6))
+    scores, supports = (ranking.columns[each].texts(count, for_people=True) for each in (name, "support"))
+    bars = axes.barh(range(count), list(map(float, scores)), color="#0072B2")
+    axes.bar_label(bars, scores if by_support else list(map("{} ({})".format, scores, supports)), padding=3, fontsize=8)
+    axes.set_yticks(range(count), labels, fontsize=8, parse_math=False, usetex=False)
+    axes.set(xlabel=name if by_support else f"{name} (supporting sequences)", ylim=(max(count, 1) - 0.4, -0.6))
     axes.margins(x=0.2)
     axes.spines[["top", "right"]].set_visible(False)
     notes = (textwrap.fill(note, _TITLE_WIDTH) for note in ranking.notes)
-    figure.suptitle(
-        "\n".join([f"{'Top ' * (ranking.part is None)}{len(rows)} patterns by {name}", *notes]), fontsize=11
-    )
+    figure.suptitle("\n".join([f"{'Top ' * (ranking.part is None)}{count} patterns by {name}", *notes]), fontsize=11)
     if path is not None:
         save_figure(figure, path)
     return figure

@@ -9,16 +9,21 @@ from ..model.columns import UTILITY, Column, Exact
 from ..model.errors import counted
 from ..model.findings import Report, Worth
 from ..model.origin import Terms, isolated, origin_in
+from ..model.ranking import no_proof
 from .labels import Token
 
 _CENTS = 2  # decimals
-_SHUFFLES = {
-    "order": "the same data, with each {sequence}'s steps put in a random order. So it is the order that stands out.",
+_BASELINES = {
+    "order": "The same data, with each {sequence}'s steps put in a random order. So it is the order that stands out.",
     "baskets": (
-        "the same data, with each {sequence}'s items swapped at random among its own steps. "
+        "How often the items would meet by chance in each {sequence}'s own steps of like size. "
         "So what stands out belongs together, and does not just appeal to the same {sequences}."
     ),
-    "items": "the same data, with the items swapped at random among all steps of all {sequences}.",
+    "items": "How often the items would meet by chance in the steps of like size of all {sequences}.",
+}
+_RETIRED_BASELINES = {
+    "baskets": "The same data, with each {sequence}'s items swapped at random among its own steps.",
+    "items": "The same data, with the items swapped at random among all steps of all {sequences}.",
 }
 _PERIODS = {
     "hour": "in the same hour",
@@ -39,7 +44,7 @@ class Words:
             _CENTS if scores.is_amount and getattr(scores.format, "denominator", 1) > 1 else 0
         )
         self._decimals = (
-            min(exact, _CENTS) if min(scores.numbers(), default=1) >= 1 else max(exact, _CENTS * bool(exact))
+            min(exact, _CENTS) if min(map(abs, scores.numbers()), default=1) >= 1 else max(exact, _CENTS * bool(exact))
         )
 
     def amount(self, number: Any) -> str:
@@ -50,9 +55,9 @@ class Words:
         return self.amount(to_text(units, self._ranking.db.decimals))
 
     def cells(self, column: Column) -> list[str]:
-        texts = column.texts(for_people=True)
         if column.is_amount:
-            return list(map(self.amount, texts))
+            return list(map(self.amount, column.texts()))
+        texts = column.texts(for_people=True)
         return [f"{int(text):,}" for text in texts] if column.format == Exact() else texts
 
     def _worth(self, number: Any) -> str:
@@ -60,6 +65,8 @@ class Words:
 
     def question(self) -> str:
         settings = self._ranking.settings
+        if self._ranking.is_carried_over:
+            return f"How do {counted(len(self._ranking), 'pattern')} that were mined from other data fare here?"
         subject = f"Which {settings['k']:,} patterns" if settings.get("k", 1) > 1 else "Which patterns"
         least = settings.get("min_utility", None if "k" in settings else settings.get("min_support"))
         if least is None:
@@ -74,7 +81,9 @@ class Words:
 
     def _filled(self, template: str, **figures: str) -> str:
         elsewhere = "by chance" if isinstance(self._against, str) else "in the other data"
-        return self.terms.fill(template, comparison=self._comparison(), elsewhere=elsewhere, **figures)
+        return self.terms.fill(
+            template, comparison=self._comparison(), elsewhere=elsewhere, outcome=self._outcome(), **figures
+        )
 
     def _comparison(self) -> str:
         if isinstance(self._against, str):
@@ -96,13 +105,19 @@ class Words:
             f"is {pattern.removeprefix(', then ')}: it occurs in "
             f"{counted(int(first['support'].values[0]), self.terms.sequence)}"
         )
-        return f"{said} and {self._filled(self._wording.first, **figures)}." if self._wording.first else f"{said}."
+        return (
+            f"{said}{', and' if 'outcome' in self._ranking.settings else ' and'} {self._filled(self._wording.first, **figures)}."
+            if self._wording.first
+            else f"{said}."
+        )
 
     def occasions(self, worth: Worth) -> str:
         """Of one pattern, and how they differ from its utility if the page shows that."""
         utility, total = (
             self._worth(to_text(units, self._ranking.db.decimals)) for units in (worth.utility, worth.total)
         )
+        if "outcome" in self._ranking.settings:
+            return f"It happens on {counted(worth.occasions, 'occasion')} before the outcome or the end."
         said = f"It happens on {counted(worth.occasions, 'occasion')}, with a total of {total}."
         if UTILITY.name not in self._ranking.columns:
             return said
@@ -135,9 +150,11 @@ class Words:
         if ranking.tie is not None:
             return "The list is shorter than was asked, since the patterns that tie for its last place were left out."
         if ranking.has_too_few_sequences:
-            return f"There are too few {self.terms.sequences} to tell any pattern from chance."
-        if ranking.complete and len(ranking) < ranking.settings.get("k", 1):
-            return f"No {'other ' * bool(len(ranking))}pattern meets the conditions below."
+            return f"There are too few {self.terms.sequences} to tell any pattern from chance. {no_proof(ranking.settings)}"
+        if ranking.is_short and len(ranking):
+            return "No other pattern meets the conditions below."
+        if ranking.is_short:
+            return f"No pattern meets the conditions below. {no_proof(ranking.settings) if 'alpha' in ranking.settings else ''}"
         return None
 
     def data(self) -> dict[str, str]:
@@ -169,10 +186,17 @@ class Words:
         sizes = f"{counted(facts['sequences'], self.terms.sequence)} with {counted(events, 'event')}"
         return f"{sizes} and {counted(facts['items'], 'different item')}{span}"
 
+    def _outcome(self) -> str:
+        outcome = self._ranking.settings.get("outcome", {})
+        return isolated((outcome.get("name") or "the outcome") if isinstance(outcome, Mapping) else outcome)
+
     def _baseline(self) -> str:
+        if "outcome" in (settings := self._ranking.settings):
+            cut = "" if isinstance(settings["outcome"], Mapping) else " Only the steps before its first time count."
+            return self._filled("How often {sequences} with as many steps have {outcome}.") + cut
         if not isinstance(self._against, Mapping):
-            shuffle = self.terms.fill(_SHUFFLES.get(self._against or "", ""))
-            return shuffle[:1].upper() + shuffle[1:]
+            baselines = _BASELINES | (_RETIRED_BASELINES if self._ranking.has_retired_test else {})
+            return self.terms.fill(baselines.get(self._against or "", ""))
         other = origin_in(self._against)
         name = isolated(other.name or "Other data") + (f" ({isolated(other.rows)})" if other.rows else "")
         how = (

@@ -51,9 +51,9 @@ def spelled_lines(
 
 def rows_of(ranking: Ranking, limit: int | None = None) -> list[Sequence[str]]:
     """For people: a header, and the cells of each pattern."""
-    figures = (each.texts(limit, for_people=True) for each in ranking.columns.values())
+    figures = (each.texts(limit, for_people=True) for each in ranking.shown.values())
     cells = zip(map(str, ranking.ranks[:limit]), *figures, spelled(ranking, limit), strict=True)
-    return [("rank", *ranking.columns, "pattern"), *cells]
+    return [("rank", *ranking.shown, "pattern"), *cells]
 
 
 def footnotes(ranking: Ranking, limit: int | None) -> list[str]:

@@ -177,8 +177,14 @@ def find_candidates(tallies: Tallies, search: Search, frame: Struct, with_spu: b
 
 
 @kernel
+def room_below(search: Search, frame: Struct) -> int:
+    """How many more items a child of this node can take."""
+    return min(search.rules.max_length, search.state[0].longest) - frame.length - 1
+
+
+@kernel
 def has_only_leaves(search: Search, frame: Struct) -> bool:
-    return frame.length + 1 == search.rules.max_length
+    return room_below(search, frame) == 0
 
 
 @kernel

@@ -91,14 +91,9 @@ def rejects_support(search: Search, length: int, support: int) -> bool:
     """Whether the pattern in `Search.path` is barred by its items and this support."""
 
 
-@hook(int, answers=Answers.ONE)
-def baseline_of(search: Search, length: int) -> int:
-    """What to take off the utility of the pattern in `Search.path` before it is ranked: from 0 to HUGE."""
-
-
 @hook(int, int)
 def rejects(search: Search, length: int, support: int) -> bool:
-    """Whether the pattern in `Search.path`, whose figures are in `Search.offered`, is barred by how it is held."""
+    """Whether the pattern in `Search.path`, which has this support, is barred by how it is held."""
 
 
 # Only the blacklist asks these, from within `shrink_projection`.

@@ -27,13 +27,10 @@ def offer(search: Search, length: int, score: int, support: int) -> None:
         return
     if hooks.rejects_support(search, length, support) or is_out_of_room(search):
         return
-    offered = search.offered[0]
-    offered.baseline = hooks.baseline_of(search, length)
-    offered.score, offered.length, offered.support = score - offered.baseline, length, support
-    if is_out_of_room(search) or not can_enter(search.top, search.path, 0, length, offered.score):
-        return
     if hooks.rejects(search, length, support) or is_out_of_room(search):
         return
+    offered = search.offered[0]
+    offered.score, offered.length, offered.support = score, length, support
     if not insert(search.top, offered, search.path):
         ask_for_room(search, search.top.extensions, length)
 

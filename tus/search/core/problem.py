@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...model.columns import Exact, Scale
+from ...model.columns import Column, Exact, Scale
 from ...model.database import QDatabase, has_losses
 from ...model.errors import InputError
+from ...model.extensions import PatternArray
 from ...model.limits import UNLIMITED
 from ...native import HUGE, Array, KernelError, hooks_of
 from ..state import MatchLimits, Rules
@@ -42,7 +43,8 @@ class Scoring(NamedTuple):
     features: tuple[Any, ...] = ()  # one of them answers `find_children` with scores and bounds; by utility, none
     keeps_latest: bool = False  # as in `Search`
     highest: int = HUGE  # no score is higher; by utility the data shows that
-    more: Any = None
+    # The figures of the listed patterns that only the measure's own features can work out, from a `Worker`.
+    columns: Callable[[Any, PatternArray], list[Column]] | None = None
 
 
 class Question(NamedTuple):
@@ -59,6 +61,7 @@ class Question(NamedTuple):
     excluded: frozenset[int] = frozenset()
     whole: QDatabase | None = None  # before constraints cut `db` down
     bars_twinned: bool = False  # a pattern that has a twin is not listed, whatever either is worth
+    indexed_db: tuple[IndexedDatabase, Sizes] | None = None  # of `db`, if the measure has made it already
     ranked_by: str = "utility"  # the measure's name
     scoring: Scoring = Scoring()
     sound: frozenset[str] = frozenset()  # the strategies that lose nothing under that measure
@@ -163,7 +166,7 @@ class Problem(NamedTuple):
 
 
 def prepare(question: Question, goal: Goal) -> Problem:
-    (data, sizes), rules = indexed(question.db), question.rules
+    (data, sizes), rules = question.indexed_db or indexed(question.db), question.rules
     if rules.max_length >= sizes.longest:  # the search is quicker with no limit
         rules = rules._replace(max_length=UNLIMITED)
     return Problem(
@@ -177,6 +180,6 @@ def prepare(question: Question, goal: Goal) -> Problem:
         question.barred_entries,
         question.bars_twinned,
         bool(question.required),
-        question.scoring._replace(more=None),
+        question.scoring._replace(columns=None),  # which a cluster does not need
         Built(),
     )

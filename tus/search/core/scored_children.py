@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...native import Array, Struct, kernel
+from ...native import HUGE, Array, Struct, kernel
 from ..state import CHILD, Search, has_room, is_out_of_room, threshold_of
 from ..structures.buffers import per_extension
 from ..structures.heap import PAIR, pop, push
@@ -34,7 +34,8 @@ def rank_children(ranks: Ranks, search: Search, frame: Struct) -> None:
     count = 0 if is_out_of_room(search) else frame.child_stop - frame.next_child
     for index in range(count if count > 1 else 0):
         child = ranks.children[index] = search.children[frame.next_child + index]
-        push(ranks.heap, index, -child.score, child.extension << 32 | index)
+        priority = child.score if child.score > 0 else child.bound - HUGE
+        push(ranks.heap, index, -priority, child.extension << 32 | index)
     for index in range(count if count > 1 else 0):
         search.children[frame.next_child + index] = ranks.children[pop(ranks.heap, count - index) & 0xFFFFFFFF]
     if frame.length == 0 or not search.offers_late:

@@ -33,7 +33,9 @@ class Walk(NamedTuple):
         frame = start_frame(search, search.frames[0], argument)
         if argument > 0:
             project_path(self.matcher, search, frame)
-        if command != PROJECT:
+        if command == PROJECT:  # the root's children come with its task
+            frame.is_taken_over = hooks.takes_over(search, frame)
+        else:
             _expand(self, search, frame, command == INDEX_CHILDREN)
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.limits import UNLIMITED
 from ...native import Array, Features, address_of, check_features
 from ..state import UNBOUNDED, Search
 from ..structures.buffers import allocate
@@ -20,6 +21,8 @@ class Round(NamedTuple):
     """How far a trial round goes. It walks the top of the tree, to raise the threshold before the whole walk."""
 
     least: int = 0  # the bound that a child needs to be entered
+    longest: int = UNLIMITED  # of the patterns looked for
+    offered_up_to: int = 0  # the length up to which earlier rounds have offered every pattern
 
 
 class Task(NamedTuple):
@@ -55,7 +58,7 @@ class Work(NamedTuple):
 
 class Worker(Workspace):
     def __init__(self, problem: Problem, top: TopList) -> None:
-        self.problem, self.top, self._round = problem, top, Round()
+        self.problem, self.top = problem, top
         self._admitted: dict[Builder, Any] = {}
         features, keeps_latest = Features(problem.features), problem.scoring.keeps_latest
         offers_late = problem.bars_twinned and bool(problem.scoring.features)
@@ -63,6 +66,11 @@ class Worker(Workspace):
         super().__init__(walk.Walk(), search, problem.sizes)
         if problem.scoring.features:
             self.state["largest_gain"] = UNBOUNDED
+        self._begin(Round())
+
+    def _begin(self, round: Round) -> None:
+        self._round = round
+        self.state["least_entered"], self.state["longest"], self.state["offered_up_to"] = round
 
     def admit(self, builder: Builder) -> Any:
         """Take on a feature in the middle of a search. Returns it as it was built."""
@@ -122,7 +130,7 @@ class Worker(Workspace):
     def start(self, task: Task) -> None:
         if task.bound < self.top.threshold:
             return
-        self._round, self.state["least_entered"] = task.round, task.round.least
+        self._begin(task.round)
         if len(task.path):  # the parent's projection is not shared, so build it again
             children = self.open(task.path)
             children = children[np.isin(children["extension"], task.children["extension"])]

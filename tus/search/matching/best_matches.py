@@ -124,8 +124,10 @@ def _add_matches(matching: _Matching, search: Search, given: Struct, wanted: int
 
 @kernel
 def _add_share(matching: _Matching, search: Search, given: Struct, sequence: int, marker: int, entries: int) -> None:
-    count = given.share_stop + 1
-    if has_room(search, matching.shares, count) and has_room(search, matching.entries, count * entries):
+    count, first = given.share_stop + 1, matching.given[matching.done[0] - 1].share_stop if matching.done[0] > 0 else 0
+    if entries == 0 and given.share_stop > first and matching.shares[count - 2].sequence == sequence:
+        matching.shares[count - 2].utility += search.markers[marker].utility  # a further occasion
+    elif has_room(search, matching.shares, count) and has_room(search, matching.entries, count * entries):
         share = matching.shares[given.share_stop]
         share.sequence, share.utility = sequence, search.markers[marker].utility
         if entries:
@@ -169,7 +171,7 @@ class MatchFinder:
         return Sums(*(given[name].copy() for name in ("support", "matches", "utility")))
 
     def shares(self, patterns: PatternArray) -> Shares:
-        """Scores many patterns, match by match."""
+        """Scores many patterns, sequence by sequence."""
         return self._shares(patterns, _SHARES)
 
     def matches(self, extensions: Array) -> Matches:

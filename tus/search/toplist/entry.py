@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from numpy import float64, int32, int64, uint64
+from numpy import int32, int64, uint64
 
 from ...native import Array, Struct, kernel, struct
 from ..structures.heap import push, replace_least
@@ -11,8 +11,6 @@ _GOLDEN_RATIO = uint64(0x9E3779B97F4A7C15)
 
 PATTERN = struct(
     score=int64,  # what it is ranked by
-    baseline=int64,  # its utility in a baseline, or 0
-    statistic=float64,  # of the test of its excess over that
     hash=int64,  # of its extensions
     first=int64,  # its first extension
     serial=int64,  # rises along the list, and tells the pattern again after a move to new buffers

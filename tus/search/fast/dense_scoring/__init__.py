@@ -1,7 +1,7 @@
 """Dense scoring, for `against`: the excess of every pattern of up to three items, many to an instruction.
 
-Bounds on the utility prune little where the excess is far below it, and where few patterns are beyond chance the
-threshold never rises. So nothing is pruned but by support. Each side task takes some middle items.
+An excess lies far below any bound on it, and where few patterns are beyond chance the threshold never rises.
+So nothing is pruned but by support. Each side task takes some middle items.
 """
 
 import threading
@@ -9,15 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....model.database import has_losses
 from ....native import Array
-from ...baseline.excess import Against
 from ...core.problem import Problem
 from ...core.run import Planner, Run
 from ...core.strategy import Strategy
 from ...core.worker import Worker
 from ...matching.markers import NONE
-from .neighbours import fits_lanes
 from .scoring import DenseScores, build, frequent_items
 
 LONGEST = 3
@@ -89,18 +86,11 @@ def _costs(problem: Problem, level: int) -> Array:
     costs = supports * (length + len(items) / 4) + problem.sizes.items
     if level == LONGEST:
         columns = np.minimum(supports * length / problem.rules.min_support, len(items))
-        costs += supports * np.minimum(length, columns) * columns / 64 + columns**2
+        costs += supports * np.minimum(length, columns) * columns / 16 + columns**2
     return np.append(0, np.cumsum(costs))
 
 
-def _why_idle(problem: Problem) -> str | None:
-    """Its tables take a negative number for no match, and know no windows."""
-    against = problem.find(Against)
-    assert against is not None
-    searches = against.ours.search, against.theirs.search
-    if any(has_losses(each.data.entries) or each.limits.has_windows or not fits_lanes(each.data) for each in searches):
-        return "it takes no losses, windows or huge utilities"
-    return "max_length is 1" if problem.rules.max_length < 2 else None
-
-
-STRATEGY = Strategy(lambda problem: problem.planned_by(DenseScoring), why_idle=_why_idle)
+STRATEGY = Strategy(
+    lambda problem: problem.planned_by(DenseScoring),
+    why_idle=lambda problem: "max_length is 1" if problem.rules.max_length < 2 else None,
+)

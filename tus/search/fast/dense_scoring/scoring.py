@@ -7,14 +7,13 @@ A row of sums is a pattern of the middle item and perhaps a near item, and its c
              beside   (middle, far)
     before   after    near -> middle -> far
     beside   after    (middle, near) -> far
-    beside   before   far -> (middle, near)
+    before   beside   near -> (middle, far)
     beside   beside   (middle, near, far)
 
 Of the items in one element the rarest is the middle one, so that each pattern comes once. The pairs are summed first,
 and their supports choose the columns for the rest. The sums only filter: an offer works out the exact figures.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,26 +22,26 @@ from numpy import int32, int64
 from ....model.extensions import S_CONCATENATION, make_extension, spell_insertion
 from ....model.limits import UNLIMITED
 from ....native import Array, Struct, entry_point, kernel, struct
-from ....native.lanes import WIDE_LANES, add_lanes, add_squares, larger, load_wide_lanes, smaller
-from ...baseline.excess import Against
-from ...baseline.significance import Sides, deviation, variation
-from ...core.offer import evaluate_and_offer
+from ....native.lanes import WIDE_LANES, add_lanes, add_squares, is_below, load_wide_lanes
 from ...core.problem import Problem
+from ...findings.compared import Compared, excess_of, judge_and_offer
+from ...findings.two_samples import evidence_from
 from ...matching.markers import NONE
-from ...matching.matcher import Matcher
 from ...state import Search, has_room, is_out_of_room, threshold_of
 from ...structures.buffers import fixed, growing
 from ...structures.heap import PAIR, pop, push
 from ...structures.indexed_database import IndexedDatabase, first_occurrences
 from .neighbours import (
+    ABSENT,
     AFTER,
     BEFORE,
     BESIDE,
     PLACES,
     Columns,
     Neighbours,
+    count_terms,
     fill_tables,
-    fits_lanes,
+    half_of,
     list_terms,
     neighbours_in,
     next_sequence,
@@ -50,7 +49,7 @@ from .neighbours import (
     start_at,
 )
 
-MOST_SUMS = 1 << 22  # at once; further rows take another pass
+MOST_SUMS = 1 << 21  # at once; further rows take another pass
 RECORDS_AT_ONCE = 5_000_000  # between two returns to Python
 _PAIRS, _TRIPLES, _DONE = range(3)
 
@@ -59,7 +58,7 @@ PROGRESS = struct(
     stage=int64,
     first_row=int64,  # the rows of this pass, counted through all blocks
     row_stop=int64,
-    size=int64,  # the sums of one side in this pass
+    size=int64,  # the sums of one plane in this pass
     is_summing=int64,  # whether the pass has begun
     is_summed=int64,
     waiting=int64,  # the patterns in the heap
@@ -79,20 +78,18 @@ _BLOCKS = 4
 class DenseScores(NamedTuple):
     ours: Neighbours
     theirs: Neighbours
-    sides: Sides
-    least_statistics: Array  # by length, as for the next
-    least_supports: Array
+    compared: Compared
+    least_support: int  # of a pair in a triple that can pass
     items: Array  # by rank, the most frequent first
     columns: Columns
-    totals: Array  # of the differences where paired; otherwise the data's, and then the baseline's
-    squares: Array  # floats, laid out alike
+    totals: Array  # three planes: the data's tested figure, the baseline's, and the data's total if that is another
+    squares: Array  # floats: of the differences where paired; otherwise a plane for each side
     certainty: Array  # one float: the share of a sum of squares that rounding cannot have added
     progress: Array = fixed(PROGRESS)
     blocks: Array = fixed(BLOCK, _BLOCKS)
-    supports: Array = growing(int32)  # by place and column: of the pairs in the data
+    supports: Array = growing(int32)  # by place and column: of the pairs
     present: Array = growing(int32)  # the near columns that the present sequence has
     heap: Array = growing(PAIR)  # of the sums that may pass, the largest excess first
-    matcher: Matcher = Matcher()
 
     @entry_point
     def sum_on(self, search: Search, level: int) -> bool:
@@ -117,7 +114,7 @@ class DenseScores(NamedTuple):
             progress.rank, progress.stage, progress.first_row = new_rank, _PAIRS, 0
             progress.is_summing = progress.is_summed = False
             search.path[0] = make_extension(self.items[new_rank], S_CONCATENATION)
-            evaluate_and_offer(self.matcher, search, 1, UNLIMITED)
+            judge_and_offer(self.compared, search, 1)
         while _has_offers(self, search) and search.state[0].records < until and not is_out_of_room(search):
             _offer_best(self, search)
 
@@ -135,7 +132,7 @@ def _choose_columns(scores: DenseScores, place: int, level: int) -> None:
     base, ranks = place * columns.stride, progress.rank if place == BESIDE else len(scores.items)
     for rank in range(0 if place == BEFORE and level < 3 else ranks):
         columns.items[base + count] = scores.items[rank]
-        count += progress.stage == _PAIRS or scores.supports[base + rank] >= scores.least_supports[3]
+        count += progress.stage == _PAIRS or scores.supports[base + rank] >= scores.least_support
     columns.counts[place], columns.widths[place] = count, (count + WIDE_LANES - 1) // WIDE_LANES * WIDE_LANES
     for item in range(columns.stride):
         columns.of_item[base + item] = columns.widths[place]
@@ -150,10 +147,10 @@ def _lay_out_blocks(scores: DenseScores, most_sums: int) -> None:
     progress.size, progress.row_stop = 0, progress.first_row
     for index in range(_BLOCKS):
         block = scores.blocks[index]
-        block.near, block.far = BEFORE if index == 0 else BESIDE, AFTER if index < 2 else index - 2
+        block.near, block.far = BESIDE if index & 1 else BEFORE, AFTER if index < 2 else BESIDE
         rows = columns.counts[block.near] if columns.counts[block.far] > 0 else 0
         if progress.stage == _PAIRS:
-            block.near, rows = NONE, int(block.far != BEFORE and index > 0 and columns.counts[block.far] > 0)
+            block.near, rows = NONE, int(block.near == BESIDE and columns.counts[block.far] > 0)
         width = columns.widths[block.far]
         block.first_row, block.at = row, progress.size
         block.first = block.stop = min(max(progress.row_stop - row, 0), rows)
@@ -173,11 +170,12 @@ def _begin_pass(scores: DenseScores, search: Search, level: int) -> None:
         return
     for place in range(len(columns.counts)):
         _choose_columns(scores, place, level)
-    _lay_out_blocks(scores, len(scores.totals) >> (0 if scores.sides.is_paired else 1))
-    size = progress.size if scores.sides.is_paired else 2 * progress.size
-    for index in range(size):
-        scores.totals[index], scores.squares[index] = 0, 0.0
-    search.state[0].records += (size >> 4) + columns.stride
+    _lay_out_blocks(scores, len(scores.totals) // 3)
+    for index in range(3 * progress.size):
+        scores.totals[index] = 0
+    for index in range(2 * progress.size):
+        scores.squares[index] = 0.0
+    search.state[0].records += (progress.size >> 2) + columns.stride
     if progress.stage == _PAIRS:
         for index in range(len(columns.items)):
             scores.supports[index] = 0
@@ -210,7 +208,9 @@ def _add_next_sequence(scores: DenseScores, search: Search) -> None:
     if is_out_of_room(search):
         return
     if progress.stage == _PAIRS:
-        _count_holders(scores)
+        _count_holders(scores, ours)
+        if scores.compared.their_losses > 0:
+            _count_holders(scores, theirs)
     for index in range(_BLOCKS):
         block = scores.blocks[index]
         for place in range(_list_present(scores, block)):
@@ -220,12 +220,12 @@ def _add_next_sequence(scores: DenseScores, search: Search) -> None:
 
 
 @kernel
-def _count_holders(scores: DenseScores) -> None:
-    ours, columns = scores.ours, scores.columns
+def _count_holders(scores: DenseScores, side: Neighbours) -> None:
+    columns = scores.columns
     for place in range(len(columns.counts)):
-        largest = row_of(ours, columns, place, ours.cursor[0].count)
+        least = row_of(side, columns, place, side.cursor[0].count)
         for column in range(0, columns.widths[place], WIDE_LANES):
-            is_held = smaller(larger(load_wide_lanes(ours.tables, largest + column) + 1, 0), 1)
+            is_held = is_below(load_wide_lanes(side.tables, least + column), ABSENT) & 1
             add_lanes(scores.supports, place * columns.stride + column, is_held)
 
 
@@ -239,7 +239,7 @@ def _list_present(scores: DenseScores, block: Struct) -> int:
     other = row_of(theirs, scores.columns, block.near, theirs.cursor[0].count)
     for column in range(block.first, block.stop):
         scores.present[count] = column
-        count += (ours.tables[own + column] & theirs.tables[other + column]) >= 0
+        count += min(ours.tables[own + column], theirs.tables[other + column]) < ABSENT
     return count
 
 
@@ -250,59 +250,52 @@ def _far_columns(columns: Columns, block: Struct, near_column: int) -> int:
 
 
 @kernel
-def _best_of_terms(neighbours: Neighbours, terms: int, column: int, best: Array) -> Array:
-    for index in range(terms):
-        term = neighbours.terms[index]
-        best = larger(best, load_wide_lanes(neighbours.tables, term.row + column) + term.utility)
-    return best
-
-
-@kernel
 def _add_row(scores: DenseScores, search: Search, block: Struct, near_column: int) -> None:
-    ours, theirs, columns = scores.ours, scores.theirs, scores.columns
-    column = NONE if block.near == NONE else near_column
+    ours, theirs, columns, sides = scores.ours, scores.theirs, scores.columns, scores.compared.sides
+    column, half = NONE if block.near == NONE else near_column, half_of(columns, block.far)
     own_terms = list_terms(ours, columns, block.near, column, block.far)
     their_terms = list_terms(theirs, columns, block.near, column, block.far)
-    at, size = block.at + (near_column - block.first) * columns.widths[block.far], scores.progress[0].size
-    zero, width = (
-        load_wide_lanes(scores.totals, 0) - load_wide_lanes(scores.totals, 0),
-        _far_columns(columns, block, near_column),
-    )
+    first, size = block.at + (near_column - block.first) * columns.widths[block.far], scores.progress[0].size
+    zero, width = load_wide_lanes(scores.totals, 0) & 0, _far_columns(columns, block, near_column)
     for far in range(0, width, WIDE_LANES):
-        utility, baseline = _best_of_terms(ours, own_terms, far, zero), _best_of_terms(theirs, their_terms, far, zero)
-        if scores.sides.is_paired:
-            utility = utility - baseline
+        occasions, own = count_terms(ours, own_terms, far, half, zero)
+        if sides.tests_occasions:
+            add_lanes(scores.totals, 2 * size + first + far, own)
+            own, other = occasions, count_terms(theirs, their_terms, far, half, zero)[0]
         else:
-            add_lanes(scores.totals, size + at + far, baseline)
-            add_squares(scores.squares, size + at + far, baseline)
-        add_lanes(scores.totals, at + far, utility)
-        add_squares(scores.squares, at + far, utility)
-    search.state[0].records += 4 + width // WIDE_LANES
+            other = count_terms(theirs, their_terms, far, half, zero)[1]
+        add_lanes(scores.totals, first + far, own)
+        add_lanes(scores.totals, size + first + far, other)
+        if sides.is_paired:
+            add_squares(scores.squares, first + far, own - other)
+        else:
+            add_squares(scores.squares, first + far, own)
+            add_squares(scores.squares, size + first + far, other)
+    search.state[0].records += 4 + width * (own_terms + their_terms + 4) // (4 * WIDE_LANES)
 
 
 @kernel
-def _excess_at(scores: DenseScores, at: int) -> int:
-    baseline = 0 if scores.sides.is_paired else scores.totals[scores.progress[0].size + at] * scores.theirs.unit
-    return scores.totals[at] * scores.ours.unit - baseline
-
-
-@kernel
-def _may_be_beyond_chance(scores: DenseScores, at: int, least: float) -> bool:
-    sides, other = scores.sides, scores.progress[0].size + at
-    unit = float(scores.ours.unit) * (1 if sides.is_paired else sides.ours)
-    total, squares = scores.totals[at] * unit, scores.squares[at] * unit * unit
+def _excess_if_clear(scores: DenseScores, at: int, least_evidence: float) -> int:
+    """0 if it is surely not beyond chance."""
+    sides, size = scores.compared.sides, scores.progress[0].size
+    own, other = scores.totals[at] * scores.ours.factor, scores.totals[size + at] * scores.theirs.factor
+    if own <= other:
+        return 0
+    squares, total = float(scores.squares[at]), 0.0
     if not sides.is_paired:
-        unit = float(scores.theirs.unit) * sides.theirs
-        total, squares = total + scores.totals[other] * unit, squares + scores.squares[other] * unit * unit
-    away = deviation(sides, float(_excess_at(scores, at)))
-    return away * away >= least * variation(sides, squares * scores.certainty[0], total)
+        own_unit, their_unit = float(scores.ours.factor) * sides.ours, float(scores.theirs.factor) * sides.theirs
+        squares = squares * own_unit * own_unit + scores.squares[size + at] * their_unit * their_unit
+        total = float(own) * sides.ours + float(other) * sides.theirs
+    if evidence_from(sides, float(own - other), squares * scores.certainty[0], total) < least_evidence:
+        return 0
+    return excess_of(scores.compared, own, other, scores.totals[2 * size + at])
 
 
 @kernel
 def _pick_sums(scores: DenseScores, search: Search) -> bool:
     """Put those that may enter the list on the heap. False if out of room."""
     progress, columns, threshold = scores.progress[0], scores.columns, threshold_of(search)
-    least, progress.waiting = scores.least_statistics[2 if progress.stage == _PAIRS else 3], 0
+    least, progress.waiting = scores.compared.least_evidence[2 if progress.stage == _PAIRS else 3], 0
     for index in range(_BLOCKS):
         block = scores.blocks[index]
         for near_column in range(block.first, block.stop):
@@ -311,12 +304,11 @@ def _pick_sums(scores: DenseScores, search: Search) -> bool:
                 _far_columns(columns, block, near_column),
             )
             for at in range(first, first + count):
-                if (_excess_at(scores, at) >= threshold) & _may_be_beyond_chance(scores, at, least):
+                excess = _excess_if_clear(scores, at, least)
+                if excess >= threshold:
                     if not has_room(search, scores.heap, progress.waiting + 1):
                         return False
-                    progress.waiting = push(
-                        scores.heap, progress.waiting, -_excess_at(scores, at), at * _BLOCKS + index
-                    )
+                    progress.waiting = push(scores.heap, progress.waiting, -excess, at * _BLOCKS + index)
     search.state[0].records += progress.size >> 1
     return True
 
@@ -337,8 +329,9 @@ def _offer_best(scores: DenseScores, search: Search) -> None:
     if block.near != NONE:
         _join(path, length, block.near, columns.items[block.near * columns.stride + block.first + at // width], 0, 1)
         length += 1
-    _join(path, length, block.far, columns.items[block.far * columns.stride + at % width], 0, length)
-    evaluate_and_offer(scores.matcher, search, length + 1, UNLIMITED)
+    middle = int(block.near == BEFORE)  # where its element begins
+    _join(path, length, block.far, columns.items[block.far * columns.stride + at % width], middle, length)
+    judge_and_offer(scores.compared, search, length + 1)
     if not is_out_of_room(search):
         pop(scores.heap, progress.waiting)
         progress.waiting -= 1
@@ -353,36 +346,31 @@ def frequent_items(problem: Problem) -> tuple[Array, Array]:
 
 
 def build(problem: Problem) -> DenseScores:
-    against = problem.find(Against)
-    assert against is not None
-    searches, (items, _) = (against.ours.search, against.theirs.search), frequent_items(problem)
-    units = [max(int(np.gcd.reduce(each.data.entries["utility"])), 1) for each in searches]
-    units = [math.gcd(*units)] * 2 if against.sides.is_paired else units
-    sequences = max(against.sides.ours, against.sides.theirs)
-    is_narrow = sequences < 2**20 and all(map(_fits_32_bits, (each.data for each in searches), units))
-    lane, real = (np.int32, np.float32) if is_narrow else (np.int64, np.float64)
+    compared, (items, _) = problem.scoring.features[0], frequent_items(problem)
+    sides, searches = compared.sides, (compared.ours.search, compared.theirs.search)
+    factors, sequences = (sides.own_factor, sides.their_factor), max(sides.ours, sides.theirs)
+    largest = sum(
+        _largest_total(each.data) * (factor if sides.is_paired else 1)
+        for each, factor in zip(searches, factors, strict=True)
+    )
+    lane, real = (np.int32, np.float32) if sequences < 2**20 and largest < 2**31 - 2 else (np.int64, np.float64)
     stride = (problem.sizes.items // WIDE_LANES + 1) * WIDE_LANES
     by_item, by_place = fixed(np.int32, len(PLACES) * stride), fixed(np.int64, len(PLACES))
     width = (len(items) // WIDE_LANES + 1) * WIDE_LANES
     size = max(min(_BLOCKS * width * width, MOST_SUMS), 4 * width)
     return DenseScores(
-        neighbours_in(searches[0], lane, units[0]),
-        neighbours_in(searches[1], lane, units[1]),
-        against.sides,
-        against.least_statistics,
-        np.maximum(against.least_supports, problem.rules.min_support),
+        neighbours_in(searches[0], lane, factors[0], sides.is_paired),
+        neighbours_in(searches[1], lane, factors[1], sides.is_paired),
+        compared,
+        max(int(compared.least_supports[3]), problem.rules.min_support),
         items,
         Columns(by_item, by_item, by_place, by_place, stride),
-        totals=fixed(lane, size),
-        squares=fixed(real, size),
+        totals=fixed(lane, 3 * size),
+        squares=fixed(real, 2 * size),
         certainty=np.array([1 - 2 * (sequences + 64) * float(np.finfo(real).eps)]),
     )
 
 
-def _fits_32_bits(data: IndexedDatabase, unit: int) -> bool:
-    """Whether the utility of any three items does, in one sequence and over all."""
-    largest = np.maximum.reduceat(
-        data.entries["utility"][data.occurrences["entry"]], np.flatnonzero(first_occurrences(data))
-    )
-    items = data.entries["item"][data.occurrences["entry"][first_occurrences(data)]]
-    return fits_lanes(data, np.int32, unit) and 3 * np.bincount(items, largest).max(initial=0) / unit < 2**31 - 2
+def _largest_total(data: IndexedDatabase) -> float:
+    """Of any three items, in either sign. Occasions share no event."""
+    return 3 * float(np.bincount(data.entries["item"], np.abs(data.entries["utility"])).max(initial=0))

@@ -1,15 +1,21 @@
-"""Puts a baseline into the data's terms: its items, its unit and, where the two are paired, its sequences."""
+"""Puts a baseline into the data's terms: its items and, where the two are paired, its sequences."""
 
 import warnings
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
 from ...model.database import QDatabase, assemble
+from ...model.durations import wait_words
 from ...model.errors import InputError, counted
+from ...model.extensions import NO_ITEM
 from ...model.items import places_among
-from ...model.limits import MAX_TOTAL_UTILITY
+from ...model.ranking import date_facts
 from ...native import Array
+
+_DAY = 86_400  # seconds
+_MOST_SPAN_RATIO = 1.15
 
 
 def are_paired(db: QDatabase, other: QDatabase, paired: bool | None) -> bool:
@@ -32,6 +38,10 @@ def _twins_of(db: QDatabase, other: QDatabase) -> Array:
     return places_among(theirs, own)
 
 
+def shares_a_name(db: QDatabase, other: QDatabase) -> bool:
+    return not len(db) or bool((_twins_of(db, other) >= 0).any())
+
+
 def in_order_of(db: QDatabase, other: QDatabase) -> QDatabase:
     """Each sequence in the place of the data's of the same name, and those that the data lacks after them."""
     twins = _twins_of(db, other)
@@ -41,22 +51,27 @@ def in_order_of(db: QDatabase, other: QDatabase) -> QDatabase:
 
 
 def in_codes_of(db: QDatabase, other: QDatabase) -> QDatabase:
-    """Less the items that no pattern of `db` can hold."""
+    """Less the items that `db` lacks."""
     codes = db.codes_of(other.items)
-    is_held = np.append(np.bincount(db.entries["item"], minlength=len(db.items)) > 0, False)
-    entries = other.entries.compress(is_held[codes][other.entries["item"]])
+    if np.array_equal(codes, np.arange(len(db.items))):
+        return other
+    entries = other.entries.compress((codes != NO_ITEM)[other.entries["item"]])
     entries["item"] = codes[entries["item"]]
     return replace(assemble(entries, other.sequence_start, other.decimals, db.items), times=other.times)
 
 
-def scaled(db: QDatabase, factor: int) -> QDatabase:
-    if factor == 1:
-        return db
-    if (np.abs(db.entries["utility"]).sum(dtype=float) + 1) * factor >= MAX_TOTAL_UTILITY:
+def check_spans(db: QDatabase, other: QDatabase) -> None:
+    """Paired totals are not scaled, so a longer period would seem to have grown in everything."""
+    dated = [each for each in (db, other) if "first" in date_facts(each)]
+    if len(dated) < 2:
+        return
+    spans = [(each.times.max() - each.times.min()).total_seconds() for each in dated]
+    if max(spans) >= _DAY or not min(spans) or any(each.origin.period for each in dated):  # then whole days count
+        dates = [[date.fromisoformat(day) for day in date_facts(each).values()] for each in dated]
+        spans = [((last - first).days + 1) * _DAY for first, last in dates]
+    if max(spans) > _MOST_SPAN_RATIO * min(spans):
+        own, theirs = (wait_words(span, "dates") for span in spans)
         raise InputError(
-            f"against counts in parts of {factor:,} of the finest decimal place, to compare two sizes exactly, "
-            "and these utilities would then overflow: round them, for instance to cents"
+            f"paired compares totals as they are, but the data spans {own} and the baseline {theirs}, so that the "
+            "longer would lead in everything: give two periods whose lengths differ by at most 15%"
         )
-    entries = db.entries.copy()
-    entries["utility"] *= factor
-    return replace(db, entries=entries)

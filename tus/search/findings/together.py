@@ -1,0 +1,62 @@
+"""`against` "baskets" or "items": which items are in one basket more often than chance would put them there."""
+
+import numpy as np
+
+from ...model.columns import Exact
+from ...model.database import QDatabase
+from ...model.errors import InputError
+from ...model.findings import Wording
+from ...model.limits import UNLIMITED
+from ..constraints import Constraints
+from ..constraints.min_confidence import Confidence
+from ..core.problem import Question
+from .basket_cells import cells_of
+from .basket_test import test_of
+from .basket_walk import BasketWalk
+from .finding import Finding, Tests, absolute_total, denominator_for, with_index
+from .significance import ROUNDING, least_evidence, most_evidence
+
+BASKETS, ITEMS = TOGETHER = ("baskets", "items")
+
+
+class Together(Finding):
+    words = Wording(
+        "of items in one step account for the most {amount} beyond what chance would give",
+        "of items in one step account for at least {worth} beyond what chance would give",
+        "accounts for {total_worth} on {occasions} occasions, an excess of {excess} over the {baseline} by chance",
+    )
+    sound = ("lengths",)
+
+    def __init__(self, db: QDatabase, tests: Tests, against: str) -> None:
+        super().__init__(db, tests, {"against": against})
+        self._against = against
+
+    def question_of(self, constraints: Constraints) -> Question:
+        db, values = self.db, constraints.values
+        if values.get("min_itemsets", 1) > 1 or values.get("max_length") == 1:
+            keyword = "max_length=1" if values.get("max_length") == 1 else "min_itemsets"
+            raise InputError(
+                f"against {self._against} lists single elements of two items or more, and cannot go with {keyword}. "
+                "For what follows what, give against order"
+            )
+        # The confidence is that of a basket rule here, which the test works out.
+        question = Constraints(values | {"min_confidence": None}).question_of(db).limited(min_length=2)
+        question, data, sizes = with_index(question, db)
+        cells, denominator = cells_of(data, is_pooled=self._against == ITEMS), denominator_for(absolute_total(db))
+        largest_basket = int(np.diff(db.itemset_start).max(initial=0))
+        evidence = least_evidence(self.items, self.tests.alpha, sizes.longest)
+        most = most_evidence(1 / max(int(cells.cells["size"].max(initial=0)), 2))
+        least_occasions = np.ceil(evidence / most * ROUNDING).clip(1, UNLIMITED).astype(np.int64)
+        least_occasions[largest_basket + 1 :] = UNLIMITED
+        self.has_too_few_sequences = largest_basket > 1 and least_occasions[2] > len(db.itemset_start) - 1
+        confidence = Confidence.of(values.get("min_confidence", 0))
+        is_allowed = np.ones(len(db.items), np.uint8)
+        is_allowed[list(question.excluded)] = False
+        feature = BasketWalk(
+            test_of(cells, denominator, evidence, self.tests.productive, confidence),
+            least_occasions,
+            is_allowed,
+            np.array(sorted(question.required), np.int64),
+        )
+        highest = int(data.sequence_utility.sum()) * denominator
+        return question._replace(scoring=self._scoring(Exact(db.decimals, denominator), (feature,), highest))
