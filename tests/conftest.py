@@ -31,7 +31,7 @@ def _load(name, **options):
         if name in tus.datasets.NAMES:
             return tus.datasets.load(name, **options)
         file = Path(os.environ.get("TUS_DATA_DIR", ""), name)
-        return tus.read(file) if file.is_file() else f"{name} is not in TUS_DATA_DIR"
+        return tus.read(file, **options) if file.is_file() else f"{name} is not in TUS_DATA_DIR"
     except tus.DatasetUnavailableError as error:
         return str(error)
 

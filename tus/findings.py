@@ -49,7 +49,7 @@ def known_of(finding: Finding, source: QDatabase, asked: dict[str, Any]) -> dict
 
 
 def carried_over(ranking: Ranking, other: QDatabase, given: dict[str, Any]) -> Ranking:
-    """The same patterns in the same order, with their figures on other data. `given` may replace a baseline or outcome."""
+    """The same patterns in the same order, with their figures on other data. `given` has a new baseline or outcome."""
     if ranking.ranked_by == SCORE.name:
         raise InputError("on cannot work out a measure of your own: use transform")
     if wrong := [name for name in given if name not in ranking.settings]:

@@ -127,7 +127,7 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     tie, bound = (None if stored[mark] is None else scores.read(stored[mark]) for mark in ("tie", "bound"))
     kinds = {kind.name: kind for kind in (*COLUMNS, *((EXPECTED_CASES, EXTRA_CASES) if "outcome" in settings else ()))}
     columns = {name: column(kinds[name]) for name in names}
-    if LIFT.name in columns:  # null stands for an infinite lift too
+    if LIFT.name in columns and patterns:  # null stands for an infinite lift too
         is_infinite = (columns[BASELINE.name].values == 0) & (columns[EXCESS.name].values > 0)
         columns[LIFT.name].values[is_infinite] = np.inf
     result = Result(

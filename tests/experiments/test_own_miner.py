@@ -174,7 +174,10 @@ def test_a_baseline_and_its_tests_are_settings(bench, monkeypatch):
     assert code == 0, errors
     assert [record["patterns"] for record in made] == [0, 3, 0, 3]
     assert "give --paired" in bench(*log, "against=then.csv")[2]
-    assert [record["patterns"] for record in bench("-m", *log, "against=items", "alpha=0.05", "seed=0,1")[3]] == [0, 0]
+    assert [record["patterns"] for record in bench("-m", *log, "against=order", "alpha=0.05", "seed=0,1")[3]] == [0, 0]
+    Path("left.csv").write_text("s,left\nann,no\nbob,yes\n")
+    made = bench("-m", *log, "algorithm=fast,cli", "outcome=jam,left.csv", "alpha=1", "productive=false")[3]
+    assert len(made) == 4 and all(record["status"] == "ok" for record in made)
 
 
 def test_the_ways_in_are_settings(bench, monkeypatch):

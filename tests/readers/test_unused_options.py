@@ -97,7 +97,7 @@ def test_flags_of_mine(cli, flags, cause):
 
 def test_a_seed_needs_a_shuffle_and_a_shuffle_may_be_unpaired():
     db = tus.Database.from_sequences([[{"a": 1 + n}, {"b": 1}] for n in range(200)])
-    with pytest.raises(tus.InputError, match="seed goes with a shuffle"):
+    with pytest.raises(tus.InputError, match="seed goes with against order"):
         tus.mine(db, 1, against=db, seed=1)
     paired, unpaired = (tus.mine(db, 1, against="order", alpha=1, paired=each)[0] for each in (None, False))
     assert paired.excess == unpaired.excess and paired.p_value != unpaired.p_value

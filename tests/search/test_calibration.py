@@ -165,9 +165,9 @@ def planted(rng, how):
     """One customer in ten also has the last two items, in one visit or in two."""
     log = Log(rng, rng.integers(2, 12, 10 * CUSTOMERS))
     chances = np.tile(POPULARITY / 4, (len(log.owner), 1))
-    is_chosen, is_last = log.owner % 10 == 0, log.day == log.visits[log.owner] - 1
-    chances[is_chosen & (log.day == 0), ITEMS - 2] = 1
-    chances[is_chosen & (log.day == 0 if how == "together" else is_last), ITEMS - 1] = 1
+    days = (rng.integers(log.visits),) * 2 if how == "together" else (0 * log.visits, log.visits - 1)
+    for item, day in enumerate(days, ITEMS - 2):
+        chances[(log.owner % 10 == 0) & (log.day == log.of_each_customer(day)), item] = 1
     return log.drawn(chances)
 
 

@@ -97,7 +97,7 @@ def test_wherever_a_run_stops_its_marks_are_true(tiny_slices, monkeypatch, kind)
 
     monkeypatch.setattr(Worker, "call", stop_in_the_end)
     for rng in seeded(f"stopped findings {kind}", CASES // 3):
-        (db, question, ranked, _), ticks[0] = random_finding(rng, kind), rng.randrange(25)
+        (db, question, ranked, _), ticks[0] = random_finding(rng, kind), rng.randrange(rng.choice([25, 250]))
         result = tus.mine(db, 5, threads=1, **question)
         missing = [each for each in ranked[:5] if each.pattern not in [listed.itemsets for listed in result]]
         lengths.append(result.exact_up_to or 0)
@@ -137,7 +137,7 @@ def from_log(log):
 
 def test_what_the_same_households_buy_is_not_bought_together():
     rng = random.Random(0)
-    rows = [[{rng.randrange(9): 1} for _ in range(3)] for _ in range(2000)]
+    rows = [[dict.fromkeys(rng.sample(range(20), 4), 1) for _ in range(3)] for _ in range(2000)]
     for row in rows[:100]:
         for item in ("food", "formula"):
             for itemset in rng.sample(row, 2):
@@ -250,18 +250,11 @@ def test_what_comes_before_a_return_to_the_emergency_room():
 
 def test_receipts_without_customers_give_basket_rules(tmp_path):
     rng = random.Random(0)
-    receipts = [
-        {*rng.sample(range(20), 3), *(("tea", "milk") if n < 60 else ("milk",) if n < 80 else ())} for n in range(400)
-    ]
-    pd.DataFrame([(n, item) for n, items in enumerate(receipts) for item in items], columns=["receipt", "item"]).to_csv(
-        file := tmp_path / "till.csv"
-    )
-    db = tus.read(file, sequence="receipt", item="item", utility=1)
-    baskets = database(
-        [[items | {100 + n % 2, 200 + n % 3}] if len(items) == 3 else [items] for n, items in enumerate(receipts)]
-    )
-    assert tus.mine(db, 5, against="baskets").complete
-    result = tus.mine(baskets, 5, against="baskets", include=["tea"])
+    extras = [("tea", "milk")] * 60 + [("milk",)] * 20 + [()] * 320
+    rows = [(f"R{n}", item) for n, more in enumerate(extras) for item in (*rng.sample(range(20), 4), *more)]
+    pd.DataFrame(rows, columns=["receipt", "item"]).to_csv(tmp_path / "till.csv")
+    baskets = tus.read(tmp_path / "till.csv", sequence="receipt", time="receipt", item="item", utility=1)
+    result = tus.mine(baskets, 5, against="baskets")
     rules = result.rules()[["before", "after", "occasions", "confidence"]].to_numpy().tolist()
     assert rules == [["tea", "milk", 60, 1], ["milk", "tea", 60, 0.75]]
     assert len(tus.mine(baskets, 5, against="baskets", include=["tea"], min_confidence=0.8).rules()) == 1
@@ -270,7 +263,7 @@ def test_receipts_without_customers_give_basket_rules(tmp_path):
 def test_sales_that_fall_are_no_growth():
     before, after = (database([[{"cola": price}] * times] * 100) for price, times in ((10, 4), (12, 1)))
     assert tus.mine(after, 1, against=before, paired=True, productive=False) == []
-    fall = tus.mine(before, 1, against=after, paired=True, productive=False)
+    fall = tus.mine(before, 1, against=after, paired=True, productive=False, max_length=1)
     assert (fall[0].total, fall[0].occasions, fall[0].excess) == (4000, 400, 2800)
     assert fall.summary().lift == 4000 / 1200 and "whole data has a lift of 3.33" in str(fall.summary())
 

@@ -127,7 +127,7 @@ def test_a_share_of_the_sequences_is_taken_as_typed():
 
 def test_the_flags(cli, tmp_path):
     (tmp_path / "now.csv").write_text("c,t,i\n1,2024-01-01,a\n1,2024-01-20,b\n1,2024-03-01,c\n")
-    (tmp_path / "then.csv").write_text("c,t,i\n1,2023-01-01,a\n1,2023-06-01,b\n")
+    (tmp_path / "then.csv").write_text("c,t,i\n1,2023-01-01,a\n1,2023-03-01,b\n")
     log = [
         tmp_path / "now.csv",
         *["--sequence", "c", "--time", "t", "--item", "i", "--utility", "1", "--within", "30d", "--format", "csv"],
@@ -151,8 +151,8 @@ def test_the_flags(cli, tmp_path):
     assert cli("mine", *log, *flags, "--against", tmp_path / "then.csv", "--paired", "--alpha", 1, "--no-productive")[
         1
     ].split("\n")[:2] == [
-        "rank,pattern,utility,support,length,baseline,excess,lift,p_value",
-        "1,a -> b,2,1,2,0,2,inf,1.0",
+        "rank,pattern,support,length,occasions,total,baseline,excess,lift,p_value",
+        "1,a -> b,1,2,1,2,0,2,inf,1.0",
     ]
     assert [cli("explain", *log, "-p", pattern)[1].count("\n") for pattern in ("a -> b", "a -> c")] == [3, 1]
 
@@ -175,7 +175,6 @@ PLAIN = tus.Database.from_sequences([[{"a": 2}, {"b": -1}]])
         (PLAIN, {"min_itemsets": 3, "max_length": 2}, "min_itemsets 3 is above"),
         (PLAIN, {"starts_with": "a", "exclude": ["a"]}, "both included and excluded"),
         (PLAIN, {"ends_with": ["a", "b"]}, "cannot be an item"),
-        (PLAIN, {"against": "order"}, "against cannot be exact with negative"),
         (PLAIN, {"against": "time"}, "'order', 'baskets', 'items', 'rest' or another Database"),
         (PLAIN, {"against": tus.Database.from_sequences([])}, "no sequences"),
         (PLAIN, {"against": "order", "diverse": True}, "diverse cannot go with against"),

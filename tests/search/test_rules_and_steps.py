@@ -48,7 +48,7 @@ def test_confidence_is_compared_exactly(least, passes):
 
 
 def steps_in_pandas(log, pattern, max_gap=99, min_wait=0, max_wait=99, within=99):
-    """For each later element: sequences, occasions, followed, usual, next_value and the three waits."""
+    """For each later element: the figures of `tus.steps`, but for its utility."""
     itemsets = log[["who", "time"]].drop_duplicates()
 
     def holding(element):
@@ -70,9 +70,14 @@ def steps_in_pandas(log, pattern, max_gap=99, min_wait=0, max_wait=99, within=99
             for each in (occasions, others)
         )
         ends = following(ends, element).query(f"then - start <= {within}").assign(time=lambda each: each["then"])
-        shares = [
-            len(some) / len(every) if len(every) else np.nan for some, every in ((first, occasions), (usual, others))
-        ]
+        own, theirs = (
+            some["who"].value_counts().reindex(every["who"].unique(), fill_value=0) / every["who"].value_counts()
+            for some, every in ((first, occasions), (usual, others))
+        )
+        everyone = log["who"].drop_duplicates()
+        is_holder, has_earlier = (everyone.isin(each["who"]) for each in (holding(element), occasions))
+        shares = [occasions["who"].map(each).astype(float).mean() for each in (own, theirs.combine_first(own))]
+        shares += [is_holder[has_earlier].mean(), is_holder[~has_earlier].mean()]
         yield [
             ends["who"].nunique(),
             len(occasions),
@@ -117,8 +122,11 @@ def element_utilities(matches, elements):
 def test_sauce_does_not_lead_to_beef():
     db = public_data("journey_categories")
     beef = tus.steps(db, "PASTA SAUCE -> BEEF", max_wait="14d").iloc[1]
-    assert beef[["occasions", "followed", "usual"]].tolist() == pytest.approx([6422, 0.405, 0.416], abs=0.0005)
+    assert beef[["occasions", "followed", "usual"]].tolist() == pytest.approx([6422, 0.405, 0.4405], abs=0.0005)
     assert round(beef["next_value"], 2) == 8.52
+    for pattern, shares in {"BEEF -> BEEF": [0.496, 0.526], "BABY FOODS -> INFANT FORMULA": [0.207, 0.152]}.items():
+        step = tus.steps(db, pattern, max_wait="14d").iloc[1]
+        assert [step["followed"], step["usual"]] == pytest.approx(shares, abs=0.0005)
     assert tus.steps(db, "BEEF -> BEEF")["wait_50"][1] == pd.Timedelta(days=13)
 
 

@@ -32,7 +32,7 @@ OTHER = tus.Database.from_frame(
     [
         {"k": 5, "within": timedelta(days=30), "include": iter(["tea"]), "min_support": 0.5},
         {"k": 5, "against": OTHER, "alpha": 1},
-        {"min_utility": 0.5, "against": "items", "seed": 3, "alpha": 1},
+        {"min_utility": 0.5, "against": "order", "seed": 3, "alpha": 1},
         {"k": 3, "diverse": True},
         {"k": 1, "min_length": 9},
     ],
@@ -42,12 +42,13 @@ def test_a_result_comes_back_whole(tmp_path, options):
     result.write(tmp_path / "top.json")
     for db in (None, DB):
         loaded = tus.load(tmp_path / "top.json", db)
-        assert (list(loaded), loaded.threshold, loaded.settings) == (list(result), result.threshold, result.settings)
+        assert (loaded.threshold, loaded.settings) == (result.threshold, result.settings)
+        assert loaded.to_frame().equals(result.to_frame())
         assert loaded.transform(OTHER).equals(result.transform(OTHER)) and repr(loaded) == repr(result)
         loaded.write(tmp_path / "again.json")
         assert (tmp_path / "again.json").read_text("utf-8") == (tmp_path / "top.json").read_text("utf-8")
         loaded.write(tmp_path / "report.html")
-    assert loaded.summary() == result.summary()
+    assert loaded.summary() == result.summary() and list(loaded) == list(result)
     with pytest.raises(tus.InputError, match="checksums differ"):
         tus.load(tmp_path / "top.json", OTHER)
     with pytest.raises(tus.InputError, match="needs the data"):

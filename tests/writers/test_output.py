@@ -176,7 +176,7 @@ def test_a_frame_and_a_feature_table_are_in_the_datas_units(small):
     result = tus.mine(
         small.db, 1, against=database([[{4: 1}], [{1: 1, 4: 1}, {3: 1}], [{9: 1}]]), alpha=1, productive=False
     )
-    assert result.to_frame().loc[0, ["utility", "baseline", "excess"]].tolist() == [13.25, 4 / 3, 143 / 12]
+    assert result.to_frame().loc[0, ["total", "baseline", "excess"]].tolist() == [13.25, 4 / 3, 143 / 12]
     assert result.columns["excess"].texts() == ["11.9167"]
 
 

@@ -53,7 +53,7 @@ def test_a_page_names_its_data_in_the_users_words(tmp_path):
 def test_a_page_names_its_baseline(tmp_path):
     tus.Database.from_sequences([[{"a": 10**6}]] * 4).write_spmf(tmp_path / "last_year.txt")
     db, other = tus.Database.from_sequences([[{"a": 1234567.5}]]), tus.read(tmp_path / "last_year.txt")
-    text = text_of(tus.mine(db, 1, against=other, alpha=1), tmp_path)
+    text = text_of(tus.mine(db, 1, against=other, alpha=1, productive=False), tmp_path)
     assert "last_year.txt: 4 sequences" in text and "1,234,567.5 " in text and "1234567" not in text
 
 

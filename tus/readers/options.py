@@ -122,7 +122,7 @@ class LogFormat(SimpleNamespace):
         """The flags without which a table cannot be read."""
         given = {
             "--sequence COLUMN": self.sequence or self.path is not None,
-            "--time COLUMN (or --in-file-order)": self.time or self.in_file_order,
+            "--time COLUMN (or --in-file-order; for receipts, that of --sequence)": self.time or self.in_file_order,
             "--item COLUMN": self.item,
             "--utility COLUMN (or --quantity and --price, or --utility 1 to count)": (
                 self.utility is not None or self.price is not None

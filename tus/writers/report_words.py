@@ -105,11 +105,10 @@ class Words:
             f"is {pattern.removeprefix(', then ')}: it occurs in "
             f"{counted(int(first['support'].values[0]), self.terms.sequence)}"
         )
-        return (
-            f"{said}{', and' if 'outcome' in self._ranking.settings else ' and'} {self._filled(self._wording.first, **figures)}."
-            if self._wording.first
-            else f"{said}."
-        )
+        if not self._wording.first:
+            return f"{said}."
+        comma = "," if "outcome" in self._ranking.settings else ""
+        return f"{said}{comma} and {self._filled(self._wording.first, **figures)}."
 
     def occasions(self, worth: Worth) -> str:
         """Of one pattern, and how they differ from its utility if the page shows that."""
@@ -149,12 +148,13 @@ class Words:
             return None
         if ranking.tie is not None:
             return "The list is shorter than was asked, since the patterns that tie for its last place were left out."
+        caution = f" {no_proof(ranking.settings)}" if "alpha" in ranking.settings else ""
         if ranking.has_too_few_sequences:
-            return f"There are too few {self.terms.sequences} to tell any pattern from chance. {no_proof(ranking.settings)}"
+            return f"There are too few {self.terms.sequences} to tell any pattern from chance.{caution}"
         if ranking.is_short and len(ranking):
             return "No other pattern meets the conditions below."
         if ranking.is_short:
-            return f"No pattern meets the conditions below. {no_proof(ranking.settings) if 'alpha' in ranking.settings else ''}"
+            return f"No pattern meets the conditions below.{caution}"
         return None
 
     def data(self) -> dict[str, str]:

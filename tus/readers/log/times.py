@@ -55,6 +55,16 @@ class Times(NamedTuple):
 
 def read_times(columns: list[LogColumn], origins: Array, log: LogFormat) -> Times:
     """`origins` gives the place of each row in the file."""
+    try:
+        return _read_times(columns, origins, log)
+    except InputError:
+        if log.time != log.sequence or log.period or log.date_format or log.in_file_order:
+            raise
+        # Receipts: each sequence is one itemset, so its name need not be a time.
+        return Times(np.zeros_like(origins), pd.RangeIndex(1))
+
+
+def _read_times(columns: list[LogColumn], origins: Array, log: LogFormat) -> Times:
     columns = [joined(columns)] if log.date_format else columns
     _refuse_unused(spellings := [_spelling_of(column, log) for column in columns], log)
     if not columns:

@@ -1,6 +1,6 @@
 """Bitmaps, for an outcome: the rows are counted cell by cell, for 64 children at a time.
 
-Most patterns that pass the test merely contain one that does. The counts by cell show that too, with no search for them.
+Most patterns that pass the test merely contain one that does. The counts by cell show that too, with no search.
 """
 
 from typing import NamedTuple

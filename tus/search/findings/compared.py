@@ -136,7 +136,7 @@ def _sum_alone(compared: Compared, search: Search, length: int) -> Struct:
 
 @kernel
 def _sum_path(compared: Compared, search: Search, length: int, sums: Struct) -> None:
-    """Of the pattern in the path of `ours`. Sequences are added in their order here too, so floats come out the same."""
+    """Of the pattern in the path of `ours`. Sequences are added in their order here too, for the same floats."""
     ours, theirs = compared.ours, compared.theirs
     for index in range(length):
         theirs.search.path[index] = ours.search.path[index]

@@ -108,7 +108,7 @@ def denominator_for(largest: int) -> int:
 
 
 def with_index(question: Question, whole: QDatabase) -> tuple[Question, IndexedDatabase, Sizes]:
-    """A test reads the whole data, which constraints may have cut down for the search. If not, one index serves both."""
+    """A test reads the whole data, which constraints may have cut down for the search. If not, they share an index."""
     index = indexed(whole)
     return question._replace(indexed_db=index) if question.db is whole else question, *index
 
