@@ -117,6 +117,8 @@ def _deletion(compared: Compared, search: Search, length: int, deleted: int) -> 
     """The figures of its lift. The empty pattern stands for the whole data."""
     if length == 1:
         return compared.own_whole, compared.their_whole
+    if length == 2 and compared.sides.tests_occasions:  # a shuffle keeps each item's occasions
+        return 1, 1
     key = deletion_key(compared.ours.search, search, length, deleted)
     known = compared.remembered[key % _REMEMBERED]
     if key == 0 or known.key != key:

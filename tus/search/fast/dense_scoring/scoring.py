@@ -114,7 +114,8 @@ class DenseScores(NamedTuple):
             progress.rank, progress.stage, progress.first_row = new_rank, _PAIRS, 0
             progress.is_summing = progress.is_summed = False
             search.path[0] = make_extension(self.items[new_rank], S_CONCATENATION)
-            judge_and_offer(self.compared, search, 1)
+            if not self.compared.sides.tests_occasions:
+                judge_and_offer(self.compared, search, 1)
         while _has_offers(self, search) and search.state[0].records < until and not is_out_of_room(search):
             _offer_best(self, search)
 
@@ -130,7 +131,9 @@ def _choose_columns(scores: DenseScores, place: int, level: int) -> None:
     """For the pairs, every frequent item. For the triples, those whose pair with the middle item is frequent."""
     columns, progress, count = scores.columns, scores.progress[0], 0
     base, ranks = place * columns.stride, progress.rank if place == BESIDE else len(scores.items)
-    for rank in range(0 if place == BEFORE and level < 3 else ranks):
+    # A shuffle of the order leaves single elements as they are.
+    serves_pairs = place == AFTER or (place == BESIDE and not scores.compared.sides.tests_occasions)
+    for rank in range(ranks if serves_pairs or level >= 3 else 0):
         columns.items[base + count] = scores.items[rank]
         count += progress.stage == _PAIRS or scores.supports[base + rank] >= scores.least_support
     columns.counts[place], columns.widths[place] = count, (count + WIDE_LANES - 1) // WIDE_LANES * WIDE_LANES
@@ -244,9 +247,11 @@ def _list_present(scores: DenseScores, block: Struct) -> int:
 
 
 @kernel
-def _far_columns(columns: Columns, block: Struct, near_column: int) -> int:
+def _far_columns(scores: DenseScores, block: Struct, near_column: int) -> int:
     """Three items of one element come once: in the order of their columns."""
-    return near_column if block.near == BESIDE and block.far == BESIDE else columns.counts[block.far]
+    if block.near == BESIDE and block.far == BESIDE:
+        return 0 if scores.compared.sides.tests_occasions else near_column
+    return scores.columns.counts[block.far]
 
 
 @kernel
@@ -256,7 +261,7 @@ def _add_row(scores: DenseScores, search: Search, block: Struct, near_column: in
     own_terms = list_terms(ours, columns, block.near, column, block.far)
     their_terms = list_terms(theirs, columns, block.near, column, block.far)
     first, size = block.at + (near_column - block.first) * columns.widths[block.far], scores.progress[0].size
-    zero, width = load_wide_lanes(scores.totals, 0) & 0, _far_columns(columns, block, near_column)
+    zero, width = load_wide_lanes(scores.totals, 0) & 0, _far_columns(scores, block, near_column)
     for far in range(0, width, WIDE_LANES):
         occasions, own = count_terms(ours, own_terms, far, half, zero)
         if sides.tests_occasions:
@@ -301,7 +306,7 @@ def _pick_sums(scores: DenseScores, search: Search) -> bool:
         for near_column in range(block.first, block.stop):
             first, count = (
                 block.at + (near_column - block.first) * columns.widths[block.far],
-                _far_columns(columns, block, near_column),
+                _far_columns(scores, block, near_column),
             )
             for at in range(first, first + count):
                 excess = _excess_if_clear(scores, at, least)
