@@ -54,6 +54,7 @@ _INTERNAL = {
     "with_items",
     "is_carried_over",
     "shown",
+    "worded",
     "has_retired_test",
     "is_short",
     "keeping",

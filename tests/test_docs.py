@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, public_data
 
 BLOCK = re.compile(r"^```(sh|python|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -24,6 +24,8 @@ def test_examples(page, tmp_path):
         if language == "text":
             assert printed == text
         else:
+            for name in re.findall(r"--dataset (\w+)", text):  # skips the rest if it cannot be had
+                public_data(name)
             command = ["sh", "-ec", variables + text] if language == "sh" else [sys.executable, "-c", text]
             printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
             variables += "".join(re.findall(r'^\w+="[^"]*"\n', text, re.MULTILINE))

@@ -81,10 +81,14 @@ plan:
     - {dataset: [journey_categories], ends_with: [CANDY - PACKAGED], max_length: [5], <<: *asked}
     - {diverse: [true], max_length: [4], <<: *asked}
     - {against: [order], max_length: [2, 3], <<: *asked}
-    - {against: [items], max_length: [3], <<: *asked}
+    - {against: [baskets], max_length: [3], <<: *asked}
     - {max_length: [null, 20], time_limit: [5], <<: *asked}
     - {min_support: [0.01], time_limit: [5], <<: *asked}
     - {max_gap: [1], time_limit: [5], <<: *asked}
+  findings:
+    - {dataset: [journey_categories, journey], against: [baskets], max_length: [2, 3, 4], <<: *asked}
+    - {dataset: [journey_categories], outcome: [BEEF], max_length: [2, 3], <<: *asked}
+    - {dataset: [msnbc], outcome: [14], max_length: [4], <<: *asked}
   dense_ablation:
     - dataset: [journey_categories, journey_types]
       max_length: [4]

@@ -56,10 +56,9 @@ def publish(records: list[Record], out: Path) -> str:
         add("Against the peers", "warm", _warm(runs))
     if (runs := _part(usable, "large_k")) is not None:
         add("Large k", "large_k", pivot(runs, ["dataset"], "k", "k = {:,}"))
-    if (runs := _part(usable, "dense")) is not None:
-        add("Dense retail logs", "dense", _dense(runs))
-    if (runs := _part(usable, "measures")) is not None:
-        add("Other measures", "measures", _dense(runs))
+    for name, section in {"dense": "Dense retail logs", "measures": "Other measures", "findings": "Findings"}.items():
+        if (runs := _part(usable, name)) is not None:
+            add(section, name, _dense(runs))
     if (runs := _part(usable, "questions")) is not None:
         add("The questions that people ask", "questions", pivot(runs, ["Question"], "dataset", remark=_ASKED))
     for name, case in {"ablation": ["dataset", "k"], "dense_ablation": ["dataset", "k", "Constraints"]}.items():

@@ -119,7 +119,8 @@ KINDS += (mixtures_of_customers, regular_shoppers, bursts, trends, promotions, m
 # The manual says that these are findings: of like tastes, and of an order that is not random.
 TRUE_FINDINGS = {
     "items": (heavy_buyers_of_beer_and_crisps, mixtures_of_customers),
-    "order": (regular_shoppers, bursts, trends),
+    "order": (regular_shoppers, trends),
+    "outcome item": (mixtures_of_customers,),
 }
 
 
@@ -133,6 +134,8 @@ def asked(question, kind, seed):
     db = kind(Log(rng))
     if question == "outcome":
         return db, {"outcome": by_length_alone(db, rng)}
+    if question == "outcome item":
+        return db, {"outcome": ITEMS // 2}
     if question in ("groups", "small group"):
         size = len(db) // (2 if question == "groups" else 15)
         return db.taking(np.arange(size)), {"against": db.taking(np.arange(size, len(db)))}
@@ -144,7 +147,7 @@ def asked(question, kind, seed):
     return db, {"against": question}
 
 
-QUESTIONS = ("baskets", "items", "order", "outcome", "groups", "small group", "periods")
+QUESTIONS = ("baskets", "items", "order", "outcome", "outcome item", "groups", "small group", "periods")
 
 
 @pytest.mark.parametrize(

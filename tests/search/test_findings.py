@@ -284,6 +284,7 @@ def test_an_order_on_dated_data_may_be_the_calendar():
     for db, is_said in ((dated(6, random.Random(0)), True), (shop(np.random.default_rng(0), 9), False)):
         result = tus.mine(db, 3, against="order", max_length=2, **ALL)
         assert ("calendar" in str(result.summary())) == ("calendar" in result_content(result, "html")) == is_said
+        assert "rhythm" in str(result.summary()) and "rhythm" in result_content(result, "html")
 
 
 def test_an_empty_list_of_a_small_group_names_the_outcome():

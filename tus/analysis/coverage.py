@@ -82,11 +82,10 @@ def cautions_of(ranking: Ranking) -> list[str]:
         said.append(
             f"The whole data has a lift of {ranking.whole_lift:.2f}, so a lift near that says nothing of a pattern."
         )
-    if ranking.settings.get("against") == "order" and "first" in ranking.data_facts:
-        said.append(
-            "A finding can be the calendar: what is in season early comes before what is in season late, "
-            "without leading to it."
-        )
+    if ranking.settings.get("against") == "order":
+        said.append("A finding can be a trend, or a rhythm: what comes at regular intervals takes turns with the rest.")
+        if "first" in ranking.data_facts:
+            said.append("It can be the calendar too: what is in season early comes before what is in season late.")
     return said
 
 

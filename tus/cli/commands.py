@@ -54,7 +54,7 @@ def mine(arguments: Namespace) -> bool:
         result.plot(arguments.plot)
     stats = result.stats
     print(
-        f"{counted(len(result), 'pattern')}, threshold {result.exact('threshold') or 'none'}, "
+        f"{counted(len(result), 'pattern')}, threshold {result.worded('threshold') or 'none'}, "
         f"{counted(stats.nodes, 'node')}, {counted(stats.records, 'record')}, {stats.seconds:.3f} s",
         file=sys.stderr,
     )

@@ -204,6 +204,11 @@ class Ranking(Sequence[Pattern]):
         units = self._marks[mark]
         return None if units is None else self.scores.format.text(units)
 
+    def worded(self, mark: str) -> str | None:
+        """As `exact`, but an excess is rounded as in a table, since its further digits mean nothing to a reader."""
+        units = self._marks[mark]
+        return self.scores.format.shown(units) if self.ranked_by == EXCESS.name and units else self.exact(mark)
+
     @property
     def is_short(self) -> bool:
         """Whether fewer patterns passed than were asked for."""
@@ -226,7 +231,7 @@ class Ranking(Sequence[Pattern]):
         notes = []
         if not self.complete:
             notes.append(
-                f"PARTIAL: stopped early; a missing pattern can be worth up to {self.exact('bound')}. "
+                f"PARTIAL: stopped early; a missing pattern can be worth up to {self.worded('bound')}. "
                 + _proved_lengths(self.exact_up_to)
             )
         if self.has_retired_test:
