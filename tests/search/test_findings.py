@@ -305,6 +305,7 @@ def test_an_outcome_is_an_item_a_dict_a_series_or_a_file(tmp_path, cli):
     answers = ANSWERS | {41: True, 1: False}
     db, series = database([["a", "b"]] * 40 + [["b", "c"]] * 61), pd.Series(answers, name="churned")
     series.map({True: "Yes", False: "no"}).to_csv(tmp_path / "named.csv", sep=";")
+    (tmp_path / "trailing.csv").write_text(series.to_csv().replace("\n", ",\n"))
     series.astype(int).to_csv(tmp_path / "bare.csv", header=False)
     series.reset_index().iloc[:, ::-1].to_parquet(tmp_path / "turned.parquet")
     results = [tus.mine(db, 3, outcome=each) for each in (answers, series, *tmp_path.iterdir())]

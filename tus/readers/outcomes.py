@@ -48,10 +48,12 @@ def _read_outcomes(db: QDatabase, path: Path, format: LogFormat) -> Outcomes:
 
     with blaming(str(path)):
         table = reader_for(source := Source.of(path, format), format).table(source, format)
-        if len(table.header) != 2:
+        filled = [at for at, name in enumerate(table.header) if name != "" or not table.columns[at].is_blank.all()]
+        if filled != [0, 1]:
             raise InputError(f"it needs two columns: the sequence, and a yes or no. {list_columns(table.header)}")
-        rows = [pd.Series(each.values, dtype=object).reindex(each.codes).tolist() for each in table.columns.values()]
-        is_answer = [all(answer_in(value) is not None for value in each.values) for each in table.columns.values()]
+        columns = table.columns[0], table.columns[1]
+        rows = [pd.Series(each.values, dtype=object).reindex(each.codes).tolist() for each in columns]
+        is_answer = [all(answer_in(value) is not None for value in each.values) for each in columns]
         first = int(find_column(table.header, db.origin.sequence or "") == 1 or is_answer == [True, False])
         is_named, label = ~table.columns[first].is_blank, table.header[1 - first]
         pairs = list(compress(zip(rows[first], rows[1 - first], strict=True), is_named))
