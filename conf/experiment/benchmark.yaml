@@ -104,6 +104,7 @@ plan:
       against: [order]
       max_length: [3]
       algorithm.without: [null, dense_scoring]
+      time_limit: [45]
       <<: *switches
     - {dataset: [journey_categories], rank_by: [support], algorithm.without: [null, rare_items, bitmaps, rounds], <<: *switches}
     - {dataset: [journey_categories], rank_by: [average], algorithm.without: [null, average_insertion], <<: *switches}

@@ -51,7 +51,9 @@ def mine_with(
     # What `plus` names is asked for even if it lacks what it needs, and so is refused.
     strategies: Any = name
     if without or plus:
-        strategies = [*left_without(ALGORITHMS[name], without), *(each for each in plus if each not in without)]
+        strategies = left_without(ALGORITHMS[name], without)
+        strategies += [each for each in plus if each not in without]
+        strategies = strategies if without else list(strategies)  # only an ablation may leave none that runs
     workers = threads_of(threads, use_all_cores=name == "fast")  # by name, so both sides of an ablation get the same
     try:
         with warnings.catch_warnings():

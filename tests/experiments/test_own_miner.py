@@ -287,5 +287,6 @@ def test_min_support_is_a_goal_by_support(bench):
 def test_an_ablation_names_all_that_went_off(bench):
     made = bench("-m", "dataset=paper", "k=3", "algorithm.without=null,sru")[3]
     assert flatten(made)["algorithm.without"].tolist() == [None, "sru, pairing"]
+    assert bench("dataset=paper", "k=3", "rank_by=average", "algorithm.without=average_insertion")[0] == 0
     assert set(made[0]["strategies"]) - set(made[1]["strategies"]) == {"sru", "pairing"}
     assert bench("dataset=paper", "algorithm=naive", "algorithm.plus=pairing")[0] == 2

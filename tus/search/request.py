@@ -67,9 +67,13 @@ def goal_of(k: int | None, min_utility: Any, ties: str, format: Scale) -> Goal:
     return Goal(rank=count_of("k", k) + margin, margin=margin, breaks_ties=ties == "first")
 
 
-def left_without(strategies: Iterable[str], off: Collection[str]) -> list[str]:
-    """For an ablation: those that are not `off`, and do not need one that is."""
-    left: list[str] = []
+class Ablation(list[str]):
+    """What is left of an algorithm's strategies, of which perhaps none is for the question at hand."""
+
+
+def left_without(strategies: Iterable[str], off: Collection[str]) -> Ablation:
+    """Those that are not `off`, and do not need one that is."""
+    left = Ablation()
     for name in _in_order(list(strategies)):
         if name not in off and not _declared(name).lacks(left):
             left.append(name)
@@ -142,7 +146,8 @@ def problem_of(question: Question, goal: Goal, algorithm: str | Collection[str])
         running, idle = _chosen(names, question, bare := bare._replace(twins=Twins.NOWHERE))
         problem = _switched_on(bare, running)
     if idle and not isinstance(algorithm, str):
-        _report_idle(idle, is_refused=not running or any(map(is_file_name, idle)))
+        does_nothing = not running and not isinstance(algorithm, Ablation)
+        _report_idle(idle, is_refused=does_nothing or any(map(is_file_name, idle)))
     return problem
 
 
