@@ -12,6 +12,7 @@ from ..core.strategy import Strategy
 from ..core.worker import Round
 
 LEAST_GROWTH = 1.5  # in the work of a round; with less, few patterns are longer, and the whole walk may follow
+_DENSELY_SCORED = 3  # up to this length, a round of pairs would only add to that work
 _ENDLESS_GROWTH, _ENDLESS_ITEMS = 2, 8  # a run will not end if its rounds grow so fast with so many items to go
 
 
@@ -22,6 +23,8 @@ class Lengths(Planner):
 
     def trial_rounds(self, run: Run) -> Iterator[Round]:
         length, is_growing = max(2, run.problem.rules.min_length), True
+        if "dense_scoring" in run.problem.switched_on and self._last <= _DENSELY_SCORED:
+            return
         while length < self._last and is_growing:
             self._started_at = run.walked
             yield Round(longest=length, offered_up_to=self._proved)

@@ -20,14 +20,13 @@ from .scoring import DenseScores, build, frequent_items
 LONGEST = 3
 HEAD_START = 1 / 32  # of the cost of dense scoring, for the walk, which may end sooner
 _MOST_TABLE_CELLS = 1 << 25  # the itemsets of one sequence, times the items
-_SPARSE = 40  # with so many items for each entry of a sequence, the walk scores pairs sooner than whole rows of them
+_SMALL_COST = 640_000_000  # below it the head start is up to ten times that share, since it costs little
 
 
 class Middles(NamedTuple):
     """A side task: score the patterns round the items of these ranks."""
 
     ranks: range
-    level: int  # the longest of them
 
     def carry_out(self, worker: Worker) -> int:
         """Returns how many it has finished."""
@@ -35,7 +34,7 @@ class Middles(NamedTuple):
         for done, rank in enumerate(self.ranks):
             worker.call(DenseScores.offer, rank)
             worker.count_nodes(1)
-            while not worker.call(DenseScores.sum_on, self.level):
+            while not worker.call(DenseScores.sum_on):
                 worker.call(DenseScores.offer, NONE)
                 if worker.problem.built.stop.is_set():
                     return done
@@ -44,15 +43,17 @@ class Middles(NamedTuple):
 
 class DenseScoring(Planner):
     def __init__(self, run: Run) -> None:
-        self._lock, self._level = threading.Lock(), min(run.problem.rules.max_length, LONGEST)
+        self._lock = threading.Lock()
         self._is_whole = min(run.problem.rules.max_length, run.problem.sizes.longest) <= LONGEST
         self._costs: Array | None = None  # up to each rank
         self._is_due, self._given, self._done = False, 0, 0
 
     def after_slice(self, run: Run) -> None:
         if self._costs is None and run.walked >= HEAD_START * 256 * len(run.problem.data.entries):
-            self._costs = _costs(run.problem, self._level)
-        self._is_due = self._costs is not None and run.walked >= HEAD_START * self._costs[-1]
+            self._costs = _costs(run.problem)
+        if self._costs is not None:
+            cost = self._costs[-1]
+            self._is_due = run.walked >= HEAD_START * max(cost, min(10 * cost, _SMALL_COST))
         if self._is_whole and self._is_due:
             run.seems_endless = False
 
@@ -62,7 +63,7 @@ class DenseScoring(Planner):
                 return None
             first = self._given
             self._given = min(int(self._costs.searchsorted(self._costs[first] + records)), len(self._costs) - 1)
-            return Middles(range(first, self._given), self._level)
+            return Middles(range(first, self._given))
 
     def take_outcome(self, run: Run, outcome: int) -> None:
         with self._lock:
@@ -71,26 +72,23 @@ class DenseScoring(Planner):
             run.declare_proved()
 
     def exact_up_to(self, run: Run) -> int:
-        return self._level if self._costs is not None and self._done == len(self._costs) - 1 > 0 else 0
+        return LONGEST if self._costs is not None and self._done == len(self._costs) - 1 > 0 else 0
 
 
-def _costs(problem: Problem, level: int) -> Array:
+def _costs(problem: Problem) -> Array:
     """About how many records the items before each rank take, and all of them."""
     items, supports = frequent_items(problem)
     if int(np.diff(problem.data.sequence_start).max(initial=0)) * len(items) > _MOST_TABLE_CELLS:
         return np.zeros(1)
     lengths = np.diff(problem.data.itemset_start[problem.data.sequence_start]).astype(float)
     length = (lengths**2).sum() / max(lengths.sum(), 1)  # of the sequence that a typical entry lies in
-    if level < LONGEST and len(items) > _SPARSE * length:
-        return np.zeros(1)
+    columns = np.minimum(supports * length / problem.rules.min_support, len(items))
     costs = supports * (length + len(items) / 4) + problem.sizes.items
-    if level == LONGEST:
-        columns = np.minimum(supports * length / problem.rules.min_support, len(items))
-        costs += supports * np.minimum(length, columns) * columns / 16 + columns**2
+    costs += supports * np.minimum(length, columns) * columns / 16 + columns**2
     return np.append(0, np.cumsum(costs))
 
 
 STRATEGY = Strategy(
     lambda problem: problem.planned_by(DenseScoring),
-    why_idle=lambda problem: "max_length is 1" if problem.rules.max_length < 2 else None,
+    why_idle=lambda problem: "the walk is as quick for pairs" if problem.rules.max_length < LONGEST else None,
 )

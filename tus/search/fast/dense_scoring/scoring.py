@@ -92,18 +92,18 @@ class DenseScores(NamedTuple):
     heap: Array = growing(PAIR)  # of the sums that may pass, the largest excess first
 
     @entry_point
-    def sum_on(self, search: Search, level: int) -> bool:
+    def sum_on(self, search: Search) -> bool:
         """Work for a while, or until there are patterns to offer. True once the middle item is done."""
         progress, until = self.progress[0], search.state[0].records + RECORDS_AT_ONCE
         while progress.stage != _DONE and search.state[0].records < until and not is_out_of_room(search):
             if not progress.is_summing:
-                _begin_pass(self, search, level)
+                _begin_pass(self, search)
             elif not progress.is_summed:
                 _add_next_sequence(self, search)
             elif _has_offers(self, search):
                 break
             else:
-                _end_pass(self, level)
+                _end_pass(self)
         return progress.stage == _DONE
 
     @entry_point
@@ -127,13 +127,11 @@ def _has_offers(scores: DenseScores, search: Search) -> bool:
 
 
 @kernel
-def _choose_columns(scores: DenseScores, place: int, level: int) -> None:
+def _choose_columns(scores: DenseScores, place: int) -> None:
     """For the pairs, every frequent item. For the triples, those whose pair with the middle item is frequent."""
     columns, progress, count = scores.columns, scores.progress[0], 0
     base, ranks = place * columns.stride, progress.rank if place == BESIDE else len(scores.items)
-    # A shuffle of the order leaves single elements as they are.
-    serves_pairs = place == AFTER or (place == BESIDE and not scores.compared.sides.tests_occasions)
-    for rank in range(ranks if serves_pairs or level >= 3 else 0):
+    for rank in range(ranks):
         columns.items[base + count] = scores.items[rank]
         count += progress.stage == _PAIRS or scores.supports[base + rank] >= scores.least_support
     columns.counts[place], columns.widths[place] = count, (count + WIDE_LANES - 1) // WIDE_LANES * WIDE_LANES
@@ -167,12 +165,12 @@ def _lay_out_blocks(scores: DenseScores, most_sums: int) -> None:
 
 
 @kernel
-def _begin_pass(scores: DenseScores, search: Search, level: int) -> None:
+def _begin_pass(scores: DenseScores, search: Search) -> None:
     progress, columns = scores.progress[0], scores.columns
     if not (has_room(search, scores.supports, len(columns.items)) and has_room(search, scores.present, columns.stride)):
         return
     for place in range(len(columns.counts)):
-        _choose_columns(scores, place, level)
+        _choose_columns(scores, place)
     _lay_out_blocks(scores, len(scores.totals) // 3)
     for index in range(3 * progress.size):
         scores.totals[index] = 0
@@ -188,11 +186,11 @@ def _begin_pass(scores: DenseScores, search: Search, level: int) -> None:
 
 
 @kernel
-def _end_pass(scores: DenseScores, level: int) -> None:
+def _end_pass(scores: DenseScores) -> None:
     progress, last = scores.progress[0], scores.blocks[_BLOCKS - 1]
     progress.is_summing = False
     if progress.stage == _PAIRS:
-        progress.stage = _TRIPLES if level >= 3 else _DONE
+        progress.stage = _TRIPLES
     elif progress.row_stop < last.first_row + scores.columns.counts[BESIDE]:
         progress.first_row = progress.row_stop
     else:
@@ -248,7 +246,7 @@ def _list_present(scores: DenseScores, block: Struct) -> int:
 
 @kernel
 def _far_columns(scores: DenseScores, block: Struct, near_column: int) -> int:
-    """Three items of one element come once: in the order of their columns."""
+    """Three items of one element come once, in the order of their columns. A shuffle leaves them as they are."""
     if block.near == BESIDE and block.far == BESIDE:
         return 0 if scores.compared.sides.tests_occasions else near_column
     return scores.columns.counts[block.far]
