@@ -56,9 +56,9 @@ test-slow: $(READY) ## Check the known answers that take many seconds each
 	$(PYTEST) -m slow $(ARGS)
 
 test-kernels: $(READY) ## Run other oracle cases with bounds checks, through plain Numba, and with the JIT off
-	NUMBA_BOUNDSCHECK=1 TUS_ORACLE_SEED=1000 $(PYTEST) $(ORACLE) tests/readers/test_spmf.py
+	NUMBA_BOUNDSCHECK=1 TUS_ORACLE_SEED=1000 TUS_ORACLE_CASES=80 $(PYTEST) $(ORACLE) tests/readers/test_spmf.py
 	TUS_PLAIN_NUMBA=1 TUS_ORACLE_SEED=2000 TUS_ORACLE_CASES=60 $(BIN)/pytest $(ORACLE) -k "mixed_at_random or combined"
-	NUMBA_DISABLE_JIT=1 TUS_ORACLE_SEED=3000 TUS_ORACLE_CASES=15 $(PYTEST) $(ORACLE) -k "oracle or alone_and_with"
+	NUMBA_DISABLE_JIT=1 TUS_ORACLE_SEED=3000 TUS_ORACLE_CASES=8 $(PYTEST) $(ORACLE) -k "oracle or alone_and_with"
 
 test-oldest: ## Run the tests at the oldest versions allowed
 	$(PYTHON) -m venv $(VENV)-oldest

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .analysis.rules import BASKET_CONFIDENCE, has_basket_rules
 from .database import as_public
 from .model.amounts import own_decimal_context
 from .model.columns import (
@@ -147,6 +148,8 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
         part=_range_of(stored["ranks"]) if "ranks" in stored else None,
         whole_list=spelled(above) if above and stored["ranked_by"] == GAIN.name else None,
     )
+    if BASKET_CONFIDENCE.name in columns and has_basket_rules(result):
+        result.add_columns([column(BASKET_CONFIDENCE)])
     if db is not None and "ties" not in settings:
         _check_figures(result)
     return result

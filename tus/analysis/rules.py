@@ -19,7 +19,7 @@ from ..search.matching.best_matches import MatchFinder
 from ..search.state import MatchLimits
 from ..writers.rows import spelled_patterns
 
-_BASKET_CONFIDENCE = replace(
+BASKET_CONFIDENCE = replace(
     CONFIDENCE, meaning="the share of the steps with all of its items but one that have that one too, at its highest."
 )
 
@@ -32,7 +32,7 @@ def confidence_column(ranking: Ranking) -> Column:
     if has_basket_rules(ranking):
         owners, _, _, others = _basket_parts(ranking)
         np.minimum.at(fewest := np.full(len(ranking), UNLIMITED), owners, others)
-        return _BASKET_CONFIDENCE.holding(_share(ranking.columns[OCCASIONS.name].values, fewest))
+        return BASKET_CONFIDENCE.holding(_share(ranking.columns[OCCASIONS.name].values, fewest))
     owners, lengths = _cuts(ranking.patterns)
     is_last = np.diff(owners, append=-1) != 0
     holders = _holders(ranking, owners[is_last], lengths[is_last], UNLIMITED)
