@@ -324,6 +324,7 @@ def test_an_outcome_is_an_item_a_dict_a_series_or_a_file(tmp_path, cli):
     ("question", "cause"),
     [
         ({"outcome": "z"}, "has no item 'z'"),
+        ({"outcome": "left.csv"}, "no such file, and the database has no item"),
         ({"outcome": {1: True}}, "no yes or no for 100 sequences, such as 2"),
         ({"outcome": ANSWERS | {7: math.nan}}, "nan for the sequence 7 is not yes or no"),
         ({"outcome": pd.Series([1, 0], [1, 1])}, "named more than once"),

@@ -37,6 +37,8 @@ def outcomes_in(db: QDatabase, outcome: Any, options: Iterable[str]) -> Outcomes
         return outcomes_by_name(
             db, list(outcome.items()), None if (name := getattr(outcome, "name", None)) is None else str(name)
         )
+    if isinstance(outcome, str) and Path(outcome).suffix and db.code_of(outcome) is None:
+        raise InputError(f"outcome: there is no such file, and {db.no_such_item(outcome)}")
     return outcomes_of_item(db, outcome)
 
 
