@@ -18,7 +18,7 @@ endif
 # Without bytecode, every process that is timed would compile its imports first.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install reproduce sweep figures benchmark cluster-speedup test test-slow test-kernels test-oldest lint reference regress baseline
+.PHONY: help install reproduce sweep figures benchmark cluster-speedup test test-slow test-kernels test-plain-numba test-without-jit test-oldest lint reference regress baseline
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 17
@@ -57,7 +57,12 @@ test-slow: $(READY) ## Check the known answers that take many seconds each
 
 test-kernels: $(READY) ## Run other oracle cases with bounds checks, through plain Numba, and with the JIT off
 	NUMBA_BOUNDSCHECK=1 TUS_ORACLE_SEED=1000 TUS_ORACLE_CASES=80 $(PYTEST) $(ORACLE) tests/readers/test_spmf.py
+	$(MAKE) -j2 test-plain-numba test-without-jit
+
+test-plain-numba: $(READY)
 	TUS_PLAIN_NUMBA=1 TUS_ORACLE_SEED=2000 TUS_ORACLE_CASES=60 $(BIN)/pytest $(ORACLE) -k "mixed_at_random or combined"
+
+test-without-jit: $(READY)
 	NUMBA_DISABLE_JIT=1 TUS_ORACLE_SEED=3000 TUS_ORACLE_CASES=8 $(PYTEST) $(ORACLE) -k "oracle or alone_and_with"
 
 test-oldest: ## Run the tests at the oldest versions allowed
