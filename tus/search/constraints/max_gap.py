@@ -8,7 +8,7 @@ from ._declaration import COUNT, MatchRule
 
 CONSTRAINT = MatchRule(
     value=COUNT,
-    meaning="The largest extension in itemsets between elements; 1 is contiguous.",
+    meaning="The largest step in itemsets between elements; 1 is contiguous.",
     words=lambda count, terms: (
         f"Each step comes at most {counted(count, 'step')} of the {terms.sequence} after the one before."
     ),

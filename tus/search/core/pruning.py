@@ -55,7 +55,7 @@ def _fewest_items(search: Search, length: int, utility: int, support: int) -> in
     """No shorter descendant reaches the threshold."""
     lacking, gain, more = threshold_of(search) - utility, _largest_gain(search), 1
     if lacking > 0 and gain != UNBOUNDED:
-        more += (lacking - 1) // gain // support  # in two extensions, as the product could overflow
+        more += (lacking - 1) // gain // support  # in two steps, as the product could overflow
     return max(length + more, search.rules.min_length)
 
 
