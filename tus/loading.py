@@ -30,7 +30,7 @@ from .model.database import QDatabase, assemble, check_database, empty_entries
 from .model.errors import InputError
 from .model.extensions import NO_ITEM, PatternArray, extensions_of
 from .model.limits import MAX_DECIMALS, path_of
-from .model.outcomes import outcomes_of_item
+from .model.outcomes import before_outcome
 from .model.ranking import Stats, columns_of
 from .readers.source import Source, blaming
 from .result import Result
@@ -104,8 +104,8 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     settings: dict[str, Any] = {
         name: list(value) if isinstance(value, tuple) else value for name, value in plain(stored["settings"]).items()
     }
-    if db is not None and not isinstance(settings.get("outcome", {}), dict):
-        data = as_public(outcomes_of_item(db.with_items([settings["outcome"]]), settings["outcome"]).before)
+    if db is not None and "outcome" in settings:
+        data = as_public(before_outcome(db, settings))
     data = data.with_items(items) if "mined_from" in settings else data
     codes = dict(zip(items, data.codes_of(items).tolist(), strict=True))
     if unknown := [item for item in items if codes[item] == NO_ITEM]:

@@ -112,7 +112,8 @@ def gone(algorithm: Settings) -> str | None:
     if not (off := list(each_item(algorithm.get("without")))):
         return None
     own = ALGORITHMS.get(algorithm["name"], ())
-    return ", ".join(dict.fromkeys([*off, *(name for name in own if name not in left_without(own, off))]))
+    left = left_without(own, off)
+    return ", ".join(dict.fromkeys([*off, *(name for name in own if name not in left)]))
 
 
 def _measures(record: Record, clock: str) -> Record:

@@ -10,7 +10,7 @@ from ..model.columns import EXCESS
 from ..model.database import QDatabase
 from ..model.errors import InputError
 from ..model.extensions import NO_ITEM
-from ..model.outcomes import outcomes_of_item
+from ..model.outcomes import before_outcome
 from ..model.ranking import Ranking
 from ..model.subsets import refuse_other_case
 from ..native import Array
@@ -30,8 +30,7 @@ def feature_table(ranking: Ranking, db: QDatabase, sparse: bool) -> "pd.DataFram
     if ((codes := db.codes_of(ranking.db.items)) == NO_ITEM).any():
         listed = [ranking.db.items[code] for code in ranking.patterns.used_items()]
         refuse_other_case(listed, ranking.db, db, "the new data")
-    if not isinstance(outcome := ranking.settings.get("outcome", {}), dict):
-        db = outcomes_of_item(db.with_items([outcome]), outcome).before
+    db = before_outcome(db, ranking.settings)
     finder = MatchFinder(db, Constraints(ranking.settings).limits_in(db))
     is_by_totals = ranking.ranked_by == EXCESS.name and not ranking.has_retired_test
     shares = (finder.of_occasions() if is_by_totals else finder).shares(ranking.patterns.recoded(codes))

@@ -36,6 +36,12 @@ def outcomes_of_item(db: QDatabase, item: Hashable) -> Outcomes:
     return Outcomes(before, stops < starts[1:], db.items[code])
 
 
+def before_outcome(db: QDatabase, settings: dict[str, Any]) -> QDatabase:
+    """The events that count under a list's settings. Only an item as the outcome cuts any, and `db` may lack it."""
+    outcome = settings.get("outcome", {})
+    return db if isinstance(outcome, dict) else outcomes_of_item(db.with_items([outcome]), outcome).before
+
+
 def outcomes_by_name(db: QDatabase, pairs: list[tuple[Hashable, Any]], label: str | None) -> Outcomes:
     """Names that the database lacks are passed over, so one table serves every part of it."""
     names, known = db.names_of(np.arange(len(db))).tolist(), [name for name, _ in pairs]

@@ -38,8 +38,9 @@ def answer(
         warnings.warn("the search ran out of memory: try a smaller max_length or k, or fewer threads", stacklevel=2)
 
     (found, extensions, threshold, _), work = run.top.found(), run.work
-    order = array_of(found, extensions).order_by(found["score"])
-    patterns = array_of(found, extensions).take(order)
+    unordered = array_of(found, extensions)
+    order = unordered.order_by(found["score"])
+    patterns = unordered.take(order)
     columns = [SUPPORT.holding(found["support"][order]), scores.holding(found["score"][order], format)]
     if question.scoring.columns:
         columns += question.scoring.columns(run.coordinator, patterns)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from numpy import int64
 
-from ...model.extensions import item_of
+from ...model.extensions import NO_ITEM, item_of
 from ...native import Array, Struct, kernel
 from ..constraints.min_confidence import Confidence, most_holders
 from ..state import Search
@@ -14,7 +14,6 @@ from .basket_cells import Cells, moments_in
 from .significance import evidence_of_cells
 
 MARGIN = 1.05  # on what is expected, since sizes still vary within a class
-_NO_ITEM = -1
 
 
 class BasketTest(NamedTuple):
@@ -66,10 +65,10 @@ def _find_in(cells: Cells, basket: int, search: Search, length: int, left_out: i
 def count_element(test: BasketTest, search: Search, length: int, verdict: Struct) -> None:
     """The occasions, the total and the support of the element in `Search.path`."""
     cells = test.cells
-    (first, stop), test.tests[0] = _rarest(cells, search.path, length, _NO_ITEM), test.tests[0] + 1
+    (first, stop), test.tests[0] = _rarest(cells, search.path, length, NO_ITEM), test.tests[0] + 1
     verdict.occasions = verdict.total = verdict.support = 0
     for index in range(first, stop):
-        is_held, utility = _find_in(cells, cells.holders[index].basket, search, length, _NO_ITEM)
+        is_held, utility = _find_in(cells, cells.holders[index].basket, search, length, NO_ITEM)
         if is_held:
             sequence = cells.sequence_of[cells.holders[index].basket]
             verdict.occasions += 1

@@ -15,6 +15,7 @@ from ..constraints import Constraints
 from ..core.problem import Question, Scoring
 from ..core.worker import Worker
 from ..measures import Measure
+from ..measures._declaration import total_utility
 from ..structures.buffers import Sizes
 from ..structures.indexed_database import IndexedDatabase, indexed
 from .significance import log_tries, p_values
@@ -74,7 +75,7 @@ class Finding:
         )
 
     def _whole(self, db: QDatabase) -> tuple[int, int]:
-        return int(db.entries["utility"].sum()), db.decimals
+        return total_utility(db)
 
     def _scoring(self, format: Exact, features: tuple[Any, ...], highest: int) -> Scoring:
         """The first feature judges."""
