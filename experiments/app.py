@@ -17,6 +17,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from tus.model.errors import InputError
 from tus.model.pattern import printable
+from tus.run.interrupts import take_sigterm_for_ctrl_c
 from tus.storage import write_text
 
 from . import records
@@ -32,6 +33,7 @@ def main() -> None:
     if sys.version_info >= (3, 14):  # its argparse rejects the lazy help text of Hydra 1.3
         argparse.ArgumentParser._check_help = lambda *_: None
     logging.getLogger("fontTools").setLevel(logging.WARNING)  # Hydra would print its notes on each PDF
+    take_sigterm_for_ctrl_c()
     os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra would report a bad setting itself, and exit with 1
     try:
         _job()

@@ -1,23 +1,22 @@
 """The public database, and the ways to get one."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from dataclasses import fields
 from decimal import Decimal
 from os import PathLike
 from typing import Any, Literal, cast
 
-import numpy as np
-
 from .model.database import QDatabase
+from .model.durations import Duration
 from .model.errors import InputError
-from .model.limits import path_of
+from .model.limits import path_of, switch_of
 from .model.shuffling import shuffled
 from .model.signatures import chosen_options, meanings_in, with_args
 from .model.subsets import selected
 from .readers.files import read_file, read_query
-from .readers.options import Columns, DateOrder, DecimalMark, InputFormat, LogFormat, Period, Returns, TimeUnit
+from .readers.options import Columns, DateOrder, DecimalMark, InputFormat, LogFormat, Period, Returns, TimeUnit, Where
 from .readers.sequences import from_sequences
-from .writers.spmf_database import write_database
+from .writers.spmf_database import for_spmf, write_database
 
 
 def read(
@@ -32,7 +31,10 @@ def read(
     quantity: Hashable | None = None,
     price: Any = None,
     returns: Returns | None = None,
-    where: Mapping[Hashable, Any] | None = None,
+    weight: Hashable | None = None,
+    where: Where = None,
+    session: Duration | None = None,
+    merge_repeats: bool = False,
     period: Period | None = None,
     in_file_order: bool = False,
     time_unit: TimeUnit | None = None,
@@ -58,17 +60,23 @@ def read(
     Args:
         file: The file, a folder of parts, or "-" for standard input. Text may be compressed.
         sql: A DuckDB query, whose result is read in place of a file.
-        sequence: The column that says whose event it is, such as the customer. Several are joined.
+        sequence: The column that says whose event it is, such as the customer; without one, the log is one sequence.
+            Several are joined.
         time: The column that says when, in numbers or dates; several are joined, as a date and a clock time.
         item: The column that says what, such as the product; several are joined. A cell may hold a list, as a basket.
-        path: The column that holds a whole sequence in each cell, in place of `item`. Each step is an itemset, and is
-            worth the row's utility. With neither `file` nor `sql`, it is the file.
+        path: The column that holds a whole sequence in each cell, in place of `item`. Each step is an itemset, of an
+            item or a list of them, and each item is worth the row's utility. With neither `file` nor `sql`, it is
+            the file.
         utility: The column that says what it is worth, or a number that every row is worth: 1 counts events.
         quantity: The column to multiply by `price`, or by which returns come off the line totals in `utility`.
         price: A column, or a table of items and prices. The table is a file, a DataFrame, a dict or a Series.
         returns: Whether a negative quantity comes off the latest purchases of its item (default), or stays an event.
-        where: Keep only the rows with this value in this column. In Python it is a dict from a column to a value or a
-            list of them. Values for one column are alternatives, and several columns must all hold.
+        weight: The column that says how many sequences each one stands for, in whole numbers.
+        where: Keep only the rows that meet this condition, as in kind=sale or day>=2024-01; also with !=, <, <= and >.
+            In Python it is such a text, a dict from a column to a value or a list of them, or a list of those.
+            Values that one column may equal are alternatives, and all else must hold.
+        session: Start a new sequence after a pause longer than this, such as 30min.
+        merge_repeats: Make one itemset of a run of equal ones, at the first time and with the sum of their utilities.
         period: Group dates into itemsets. They go by the clock as written, and weeks start on Monday.
         in_file_order: Make each row an itemset, in the order of the file. With `time`, that order breaks its ties.
         time_unit: Read numbers as time since 1970, in this unit.
@@ -109,7 +117,7 @@ class Database(QDatabase):
 
     Attributes:
         items: The distinct items.
-        row_counts: The rows that were skipped, filled, netted and filtered in reading it, as `RowCounts`.
+        row_counts: The rows that were skipped, filled, netted, filtered and merged in reading it, as `RowCounts`.
 
     Example:
         >>> import tus
@@ -147,7 +155,10 @@ class Database(QDatabase):
         quantity: Hashable | None = None,
         price: Any = None,
         returns: Returns | None = None,
-        where: Mapping[Hashable, Any] | None = None,
+        weight: Hashable | None = None,
+        where: Where = None,
+        session: Duration | None = None,
+        merge_repeats: bool = False,
         period: Period | None = None,
         in_file_order: bool = False,
         time_unit: TimeUnit | None = None,
@@ -195,14 +206,14 @@ class Database(QDatabase):
 
     @property
     def sequence_names(self) -> list[Hashable]:
-        """In order. Sequences that have no names count from 1.
+        """In order, each once whatever its `weight`. Sequences that have no names count from 1.
 
         Example:
             >>> import tus
             >>> tus.datasets.load("paper").sequence_names
             [1, 2, 3]
         """
-        return list(self.names_of(np.arange(len(self))).tolist())
+        return self.distinct_names
 
     def select(self, names: Iterable[Hashable]) -> "Database":
         """The database of these sequences, in this order, as for a training and a test half.
@@ -232,11 +243,12 @@ class Database(QDatabase):
         """
         return shuffled(self, what, seed)
 
-    def write_spmf(self, path: str | PathLike[str]) -> None:
+    def write_spmf(self, path: str | PathLike[str], *, whole_units: bool = False) -> None:
         """Save in the SPMF utility format. It keeps the names of items, but not those of sequences, nor the times.
 
         Args:
             path: The file. One that ends in .gz, .bz2, .xz or .zst is compressed.
+            whole_units: Write utilities in their finest unit, such as cents, since SPMF itself cannot read decimals.
 
         Example:
             >>> import tus
@@ -245,7 +257,7 @@ class Database(QDatabase):
             >>> Path("small.txt").read_text().splitlines()
             ['1[1] 2[4] -1 3[10] -1 -2 SUtility:15']
         """
-        write_database(self, path)
+        write_database(for_spmf(self, bool(switch_of("whole_units", whole_units))), path)
 
 
 def as_public(db: QDatabase) -> Database:

@@ -13,7 +13,7 @@ from .model.extensions import PatternArray, item_of
 from .model.outcomes import Outcomes
 from .model.ranking import Ranking, columns_of
 from .model.signatures import options_of
-from .model.subsets import refuse_other_case
+from .model.subsets import named_apart, refuse_other_case
 from .readers.outcomes import outcomes_in
 from .search.constraints import Constraints
 from .search.core.problem import Question, prepare
@@ -41,7 +41,7 @@ def known_of(finding: Finding, source: QDatabase, asked: dict[str, Any]) -> dict
     too_few = finding.has_too_few_sequences and finding.list_size is None
     return {
         "db": finding.db,
-        "source": source,
+        "source": named_apart(source, asked.get("against")),
         "asked": asked,
         "whole_lift": finding.whole_lift,
         "has_too_few_sequences": too_few,

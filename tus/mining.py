@@ -17,6 +17,7 @@ from .native import clock
 from .result import Result, as_result
 from .run.answer import Running, answer
 from .run.cores import threads_of
+from .run.interrupts import ctrl_c_held_back
 from .run.solve import SearchTasks
 from .run.threads import search_on_threads
 from .search.constraints import MEANINGS, Constraints
@@ -151,11 +152,12 @@ def mine(
     else:
         ranking = answer(question, partial(problem_of, question, goal, algorithm), running, started)
     result = as_result(ranking, settings=settings | constraints.settings, **known)
-    result.add_columns(measure.columns_beside(question, result.patterns, workers))
-    if "min_confidence" in constraints.values:
-        from .analysis.rules import confidence_column
+    with ctrl_c_held_back():  # the list is found, and these columns are all that is left to do
+        result.add_columns(measure.columns_beside(question, result.patterns, workers))
+        if "min_confidence" in constraints.values:
+            from .analysis.rules import confidence_column
 
-        result.add_columns([confidence_column(result)])
+            result.add_columns([confidence_column(result)])
     return result
 
 

@@ -1,6 +1,7 @@
 """The answer to one call of `mine`."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import fields
 from functools import cached_property, partial
 from os import PathLike
@@ -14,6 +15,7 @@ from .model.findings import Summary
 from .model.limits import count_of, switch_of
 from .model.pattern import Pattern
 from .model.ranking import Ranking
+from .run.interrupts import ctrl_c_held_back
 from .search.constraints import Constraints
 from .storage import write_bytes
 from .writers import formats, table
@@ -158,7 +160,10 @@ class Result(Ranking):
             >>> Path("top.csv").read_text().splitlines()
             ['rank,pattern,utility,support,length', '1,a -> b,16,1,2', '2,b,15,2,1']
         """
-        write_bytes(path, formats.as_bytes(result_content(self, formats.format_for(path, format))))
+        with ctrl_c_held_back() as is_interrupted:
+            write_bytes(path, formats.as_bytes(result_content(self, formats.format_for(path, format), is_interrupted)))
+        if is_interrupted():
+            raise KeyboardInterrupt
 
     def matches(self, pattern: Any) -> "pd.DataFrame":
         """`tus.matches` under this result's rules for matches, such as `max_gap`.
@@ -239,12 +244,12 @@ class Result(Ranking):
         return table.as_html(self, _ROWS_SHOWN)
 
 
-def result_content(ranking: Ranking, format: str) -> Any:
-    """Only a format that shows a report pays for making one."""
+def result_content(ranking: Ranking, format: str, is_interrupted: Callable[[], bool] = lambda: False) -> Any:
+    """Only a format that shows a report pays for making one. An interrupted one has fewer details."""
     if write_report := formats.writer_if_any("report", format):
         from .analysis.report import report_of
 
-        return write_report(report_of(ranking))
+        return write_report(report_of(ranking, is_interrupted))
     return formats.writer("ranking", format)(ranking)
 
 

@@ -54,8 +54,9 @@ def _sample(db: Database, fraction: Any, seed: Any) -> Database:
         raise InputError(f"dataset.fraction must be above 0 and at most 1, not {fraction!r}")
     if not isinstance(seed, int) or seed < 0:
         raise InputError(f"dataset.seed must be a whole number that is not negative, not {seed!r}")
-    chosen = np.random.default_rng(seed).permutation(len(db))[: max(round(fraction * len(db)), 1)]
-    return db.select(db.names_of(np.sort(chosen)).tolist())
+    names = db.sequence_names
+    chosen = np.random.default_rng(seed).permutation(len(names))[: max(round(fraction * len(names)), 1)]
+    return db.select([names[place] for place in np.sort(chosen)])
 
 
 def from_data_dir(file: str, **options: Any) -> Database:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shlex
 
 import pytest
@@ -22,6 +23,9 @@ TILL = "--sequence 'Customer ID' --time Date --time Time --item Item --utility '
 PATHS = "--path path --item-separator '>'"
 NESTED = "--sequence user_pseudo_id --time event_timestamp --item event_name"
 REVENUE = f"{NESTED} --utility ecommerce.purchase_revenue --blank-utility 0"
+EVENTS = "--sequence user --time time --item event --utility 1"
+DAYS = "--sequence s --time day --item i --utility u"
+COURSE = "--sequence User --time Time --date-order day --item Event --utility 1"
 PRICED = "--sequence user_id --time event_time --item product_id --utility price"
 
 
@@ -91,6 +95,36 @@ def mine(cli, file, options, k=1):
         ),
         ("ratings.dat", "--separator :: --no-header --sequence 1 --item 2 --utility 3 --time 4", "10", 9, ""),
         ("zone_names.csv", "--sequence buyer --time when --item sku --utility sales", "x -> y", 15, ""),
+        ("days.csv", f"{DAYS} --where day=2024-01", "w -> x -> y", 321, "1 row left out"),
+        ("days.csv", f"{DAYS} --where 'day>=2024-01-02' --where 'day<2024-02'", "x -> y", 320, ""),
+        ("noise.csv", f"{EVENTS} --where 'event!=ping' --max-gap 1 --min-length 2", "home -> cart", 4, ""),
+        ("shops", STIU, "b", 500, ""),
+        ("hour_offset.csv", STIU, "first -> second", 2, ""),
+        ("go_times.csv", STIU, "first -> second", 2, ""),
+        *(
+            (file, f"--path sequence --utility 1 --min-support 2 {more}", "(jam, tea) -> bun", 6, "")
+            for file in ("nested_path.csv", "nested_path.jsonl")
+            for more in ("", "--item-separator ,")
+        ),
+        ("newest_first.csv", f"{COURSE} --in-file-order", "open -> submit", 6, ""),
+        ("newest_first.csv", f"{COURSE} --in-file-order --where User=u2", "open -> submit", 2, ""),
+        ("sessions.csv", f"{EVENTS} --session 30min --min-support 3", "read -> quiz", 6, ""),
+        (
+            "one_listener.json",
+            "--time endTime --item artist --utility ms --session 30min",
+            "Alder -> Birch",
+            900,
+            "one sequence, cut into 3 sessions",
+        ),
+        ("repeats.csv", f"{EVENTS} --merge-repeats --max-gap 1", "list -> item -> buy", 11, "5 repeats merged"),
+        (
+            "weighted_paths.csv",
+            "--path path --item-separator ' ' --utility 1 --weight times --min-support 0.5",
+            "home -> cart -> pay",
+            270,
+            "",
+        ),
+        ("basket_lines.csv", "--input-format baskets --item-separator ,", "(jam, tea)", 8, ""),
     ],
 )
 def test_the_right_result(cli, file, options, pattern, utility, note):
@@ -139,12 +173,26 @@ def test_the_right_result(cli, file, options, pattern, utility, note):
             for file in ("nested.jsonl", "nested.parquet")
         ),
         ("spaces.txt", "--sequence customer --time date --item item --utility value", ["--separator"]),
+        ("basket_lines.csv", "--input-format baskets", ["--item-separator ','"]),
+        (
+            "quoted_loss.csv",
+            "--sequence account --time shipped --item product --utility 1",
+            ["--missing-values 'Not Available'", "--date-format"],
+        ),
+        ("sessions.csv", f"{EVENTS} --session 30", ["a unit"]),
+        ("repeats.csv", f"{EVENTS} --weight time", ["one weight"]),
     ],
 )
 def test_a_refusal_of_one_line(cli, file, options, words):
     code, patterns, errors = mine(cli, file, options)
     assert (code, patterns, errors.count("\n")) == (2, [], 1)
     assert [word for word in words if word not in errors] == []
+
+
+def test_the_way_to_skip_a_bad_date_works(cli):
+    code, _, errors = mine(cli, "bad_date.csv", COURSE)
+    remedy = re.search(r"give (--.*) \(1 row affected", errors)[1]
+    assert code == 2 and mine(cli, "bad_date.csv", f"{COURSE} {remedy}")[:2] == (0, [("open -> submit", 2)])
 
 
 def test_each_listed_pattern_is_explained_as_itself(cli):

@@ -111,7 +111,10 @@ def test_joined_names_stay_apart():
 
 
 def test_the_order_of_the_file_breaks_ties_in_time():
-    assert best(of([["x", 2, "c", 1], ["x", 1, "b", 1], ["x", 1, "a", 1]], in_file_order=True)) == "b -> a -> c"
+    assert (
+        best(of([["x", 2, "c", 1], ["x", 1, "b", 1], ["x", 1, "a", 1], ["x", 3, "d", 1]], in_file_order=True))
+        == "b -> a -> c -> d"
+    )
 
 
 def test_a_date_format():

@@ -12,11 +12,11 @@ BASE = {"sequence": "c", "time": "t", "item": "i", "utility": "u"}
 LOG = pd.DataFrame({"c": "x", "t": ["13/01/2024", "14/01/2024"], "i": "a>b", "u": [1, 2], "q": 1})
 VALUES = {
     **BASE,
-    **dict.fromkeys(("in_file_order", "skip_missing", "no_header"), True),
+    **dict.fromkeys(("in_file_order", "skip_missing", "no_header", "merge_repeats"), True),
     **{"sql": "SELECT 1", "path": "i", "quantity": "q", "price": "q", "returns": "net", "where": {"c": "x"}},
     **{"period": "day", "time_unit": "s", "date_order": "day", "date_format": "%d/%m/%Y", "decimal": ","},
     **{"missing_values": ["?"], "blank_utility": 0, "fill_down": "c", "item_separator": ">", "separator": ","},
-    **{"sheet": "Sheet1", "encoding": "utf-8"},
+    **{"sheet": "Sheet1", "encoding": "utf-8", "session": "1h", "weight": "q"},
 }
 WRITERS = {
     "csv": (LOG.to_csv, {"separator", "encoding"}),
@@ -54,16 +54,17 @@ def test_frames_queries_and_files_of_sequences(tmp_path):
     assert not accepted(tus.Database.from_frame, ["separator", "encoding", "sheet"], frame=LOG, **BASE)
     assert not accepted(tus.read, ["separator", "encoding", "sheet", "no_header"], sql="SELECT 1", **BASE)
     (file := tmp_path / "db.txt").write_text("1 -1 -2\n")
-    assert accepted(tus.read, VALUES, file=file, input_format="spmf") == {"encoding"}
+    assert accepted(tus.read, VALUES, file=file, input_format="spmf") == {"encoding", "merge_repeats"}
     names = VALUES.keys() - {"utility", "price"}
-    assert accepted(tus.read, names, file=file, input_format="lines") == {"encoding", "item_separator"}
+    assert accepted(tus.read, names, file=file, input_format="lines") == {"encoding", "item_separator", "merge_repeats"}
+    assert accepted(tus.read, names, file=file, input_format="baskets") == {"encoding", "item_separator"}
 
 
 @pytest.mark.parametrize(
     ("changes", "refused"),
     [
         ({}, "returns time_unit price path decimal"),
-        ({"time": None, "in_file_order": True}, "period time_unit date_order date_format"),
+        ({"time": None, "in_file_order": True}, "period time_unit date_order date_format session"),
         ({"time": "q"}, "date_order period"),
         ({"frame": LOG.assign(t=pd.Timestamp(0))}, "time_unit date_order date_format"),
         ({"date_format": "%d/%m/%Y"}, "time_unit date_order"),

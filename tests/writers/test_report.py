@@ -54,7 +54,7 @@ def test_a_page_names_its_baseline(tmp_path):
     tus.Database.from_sequences([[{"a": 10**6}]] * 4).write_spmf(tmp_path / "last_year.txt")
     db, other = tus.Database.from_sequences([[{"a": 1234567.5}]]), tus.read(tmp_path / "last_year.txt")
     text = text_of(tus.mine(db, 1, against=other, alpha=1, productive=False), tmp_path)
-    assert "last_year.txt: 4 sequences" in text and "1,234,567.5 " in text and "1234567" not in text
+    assert "last_year.txt: 4 sequences" in text and "1,234,567.50 " in text and "1234567" not in text
 
 
 def test_a_wait_is_until_the_next_purchase_and_not_the_dearest(tmp_path):
@@ -79,7 +79,7 @@ def test_a_partial_page_says_which_ranks_are_final(tmp_path):
 def test_a_page_of_very_long_patterns_spends_a_few_bytes_on_each_item(tmp_path):
     db = tus.Database.from_sequences([[{f"a rather long name {n}": 1 + n} for n in range(1500)]])
     tus.mine(db, 100).write(tmp_path / "report.html")
-    assert (tmp_path / "report.html").stat().st_size < 10 * 100 * 1500
+    assert (tmp_path / "report.html").stat().st_size < 16 * 100 * 1500
 
 
 @pytest.fixture(scope="module")

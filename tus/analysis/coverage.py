@@ -6,8 +6,10 @@ import numpy as np
 
 from ..model.amounts import to_number, to_text
 from ..model.columns import TOTAL, UTILITY
+from ..model.database import has_losses
 from ..model.errors import counted
 from ..model.findings import Summary
+from ..model.origin import ONE_SEQUENCE, origin_in
 from ..model.ranking import Ranking
 from ..native import Array
 from ..search.constraints import Constraints
@@ -26,7 +28,8 @@ def amount_in(ranking: Ranking) -> str | None:
 
 def is_concentrated(ranking: Ranking, found: Matches) -> bool:
     """Whether one sequence gives more than half of the pattern's amount."""
-    return amount_in(ranking) is not None and bool(found.by_sequence()[1].max(initial=0) > found.shares.sum() // 2)
+    amount = found.shares.sum() if amount_in(ranking) and len(ranking.db) > 1 else 0
+    return bool(amount > 0 and found.by_sequence()[1].max(initial=0) > amount // 2)
 
 
 def finder_for(ranking: Ranking, finder: MatchFinder) -> MatchFinder:
@@ -63,11 +66,14 @@ def summarise(ranking: Ranking, top: int, matches: Iterable[Matches] | None = No
     utility, whole, sequences = int(used["utility"].sum()), int(db.entries["utility"].clip(0).sum()), int(is_held.sum())
     utility_share, sequence_share = utility / max(whole, 1), sequences / max(len(db), 1)
     subject = "The list" if count == len(ranking) else f"The top {count:,} of the list"
+    of_whole = "the whole before losses" if has_losses(db.entries) else "the whole"
     text = (
-        f"{subject} covers a utility of {to_text(utility, db.decimals)} ({utility_share:.1%} of the whole), "
+        f"{subject} covers a utility of {to_text(utility, db.decimals)} ({utility_share:.1%} of {of_whole}), "
         f"counting each event once, in {counted(sequences, 'sequence')} ({sequence_share:.1%})."
     )
-    if amount := amount_in(ranking):
+    if db.origin.is_undivided and not db.origin.session:
+        text += f"\n{ONE_SEQUENCE}"
+    elif amount := amount_in(ranking):
         by_sequence = np.bincount(db.first_itemsets()[used["itemset"]], used["utility"].clip(0), minlength=2)
         text += _ranks_in_words(concentrated, amount) if sequences > 1 else ""
         text += _concentration(by_sequence, sequences)
@@ -86,6 +92,9 @@ def cautions_of(ranking: Ranking) -> list[str]:
         said.append("A finding can be a trend, or a rhythm: what comes at regular intervals takes turns with the rest.")
         if "first" in ranking.data_facts:
             said.append("It can be the calendar too: what is in season early comes before what is in season late.")
+    origin, against = origin_in(ranking.data_facts), ranking.settings.get("against")
+    if origin.session and origin.sequence and "alpha" in ranking.settings and against not in ("order", "baskets"):
+        said.append("Each session counts as a case of its own, so the habit of someone with many can be a finding.")
     return said
 
 

@@ -41,7 +41,7 @@ class Progression:
         self._window_end = limits.window_end if limits.has_windows else np.full(len(itemsets), len(itemsets))
         # A window counts from the itemset that is followed.
         self._first_followed = np.maximum(self._first_before, np.searchsorted(self._window_end, itemsets))
-        ticks, per_unit = ticks_of(db) if kind_of_times(db) in ("dates", "numbers") else (itemsets, 1)
+        ticks, per_unit = ticks_of(db.times) if kind_of_times(db.times) in ("dates", "numbers") else (itemsets, 1)
         self._ticks: Array = ticks
         self._per_unit = float(per_unit)
         self._held = lru_cache(_REMEMBERED)(self._find_element)
@@ -116,7 +116,7 @@ def _ratio(part: float, whole: int) -> float:
 
 
 def steps_sheet(db: QDatabase, elements: list[str], steps: list[Step]) -> Sheet:
-    share, wait = Rounded(".1%"), Wait(kind_of_times(db))
+    share, wait = Rounded(".1%"), Wait(kind_of_times(db.times))
     formats: dict[str, Format] = {"sequences": Exact(), "utility": Exact(db.decimals), "occasions": Rounded(".0f")}
     formats |= dict.fromkeys(("followed", "usual", "held_with", "held_without"), share)
     formats["next_value"] = Rounded(f".{max(db.decimals, 2)}f")

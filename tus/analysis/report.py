@@ -1,14 +1,17 @@
 """Gathers what a page says of a list: its conditions, what it covers, and each pattern's sequences and steps."""
 
+import math
+from collections.abc import Callable, Hashable
 from itertools import islice
 
 import numpy as np
 
 from ..model.columns import EXCESS, SCORE
+from ..model.database import QDatabase
 from ..model.findings import Profile, Report, Wording, Worth
 from ..model.origin import Terms
 from ..model.ranking import Ranking
-from ..native import Array
+from ..native import clock
 from ..search.constraints import Constraints
 from ..search.matching.best_matches import Matches
 from ..search.measures import Measure, declared
@@ -17,24 +20,35 @@ from .progression import Progression
 from .rules import has_basket_rules
 
 _PROFILED = 1000  # patterns; each needs a pass over the data
-_MAIN_SEQUENCES, _STEPS = 5, 8
+_AT_ONCE = 25  # of those, between two looks for Ctrl-C
+_SECONDS_WHEN_STOPPED = 2  # a scheduler that has sent SIGTERM soon kills
+_MAIN_SEQUENCES = 5
+_LEAST_STEPS, _FURTHER_STEPS = 8, 3000  # of each pattern, and of a whole page, where each takes half a kilobyte
 
 
-def report_of(ranking: Ranking) -> Report:
-    conditions, wording, cautions = _conditions(ranking), _wording(ranking), cautions_of(ranking)
+def report_of(ranking: Ranking, is_interrupted: Callable[[], bool]) -> Report:
+    rules = Constraints(ranking.settings)
+    reach = rules.reach_in_words(Terms.of(ranking.data_facts))
+    report = Report(ranking, _wording(ranking), _conditions(ranking), reach, cautions_of(ranking), None, [])
     if not (ranking.has_data and len(ranking)):
-        return Report(ranking, wording, conditions, cautions, None, [])
-    progression = Progression(ranking.db, Constraints(ranking.settings).limits_in(ranking.db))
-    patterns, threads = ranking.patterns.take(slice(_PROFILED)), ranking.stats.threads
-    occasions = progression.finder.of_occasions().sums(patterns, threads)
-    matches = list(map(finder_for(ranking, progression.finder).matches, patterns))
-    profiles = [
-        _profile(ranking, progression, pattern, found, Worth(int(found.shares.sum()), count, total))
-        for pattern, found, count, total in zip(
-            patterns, matches, occasions.matches.tolist(), occasions.utilities.tolist(), strict=True
-        )
-    ]
-    return Report(ranking, wording, conditions, cautions, summarise(ranking, _PROFILED, matches), profiles)
+        return report
+    progression, matches, spare_steps = Progression(ranking.db, rules.limits_in(ranking.db)), [], _FURTHER_STEPS
+    finder, of_occasions = finder_for(ranking, progression.finder), progression.finder.of_occasions()
+    deadline = clock() + (_SECONDS_WHEN_STOPPED if ranking.is_interrupted else math.inf)
+    for first in range(0, min(len(ranking), _PROFILED), _AT_ONCE):
+        if is_interrupted() or clock() > deadline:
+            break
+        patterns = ranking.patterns.take(slice(first, first + _AT_ONCE))
+        occasions = of_occasions.sums(patterns, ranking.stats.threads)
+        for pattern, count, total in zip(
+            patterns, occasions.matches.tolist(), occasions.utilities.tolist(), strict=True
+        ):
+            matches.append(found := finder.matches(pattern))
+            steps = list(islice(progression.steps(pattern, found), _LEAST_STEPS + spare_steps))
+            spare_steps -= max(len(steps) - _LEAST_STEPS, 0)
+            worth, main = Worth(int(found.shares.sum()), count, total), _main_sequences(ranking.db, found)
+            report.profiles.append(Profile(worth, main, steps, is_concentrated(ranking, found)))
+    return report._replace(summary=summarise(ranking, len(matches), matches) if matches else None)
 
 
 def _wording(ranking: Ranking) -> Wording:
@@ -68,9 +82,10 @@ def _conditions(ranking: Ranking) -> list[str]:
     return [*Constraints(settings).in_words(terms), *said]
 
 
-def _profile(ranking: Ranking, progression: Progression, pattern: Array, found: Matches, worth: Worth) -> Profile:
+def _main_sequences(db: QDatabase, found: Matches) -> list[tuple[Hashable, int]]:
     sequences, shares = found.by_sequence()
+    if db.origin.weight is not None and len(sequences):
+        firsts = np.flatnonzero(np.diff(np.searchsorted(db.copy_start, sequences, "right"), prepend=0))
+        sequences, shares = sequences[firsts], np.add.reduceat(shares, firsts)
     places = np.argsort(-shares, kind="stable")[:_MAIN_SEQUENCES]
-    main = list(zip(progression.db.names_of(sequences[places]).tolist(), shares[places].tolist(), strict=True))
-    steps = list(islice(progression.steps(pattern, found), _STEPS))
-    return Profile(worth, main, steps, is_concentrated(ranking, found))
+    return list(zip(db.names_of(sequences[places]).tolist(), shares[places].tolist(), strict=True))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..model.errors import InputError
+from ..run.interrupts import take_sigterm_for_ctrl_c
 
 DONE, BAD_INPUT, PARTIAL, INTERRUPTED = 0, 2, 3, 130
 
@@ -42,6 +43,7 @@ def run_process() -> int:
     Collecting garbage during imports, and freeing each module at exit, would add a fifth to a short run.
     """
     gc.set_threshold(100_000)
+    take_sigterm_for_ctrl_c()
     codes: list[int] = []
     atexit.register(_leave_at_once, codes)  # first, so that it runs after the handlers of every library
     codes.append(main())

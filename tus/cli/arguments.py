@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 
 from .. import mining
-from ..database import read
+from ..database import Database, read
 from ..readers.formats import KNOWN_FORMATS
 from ..search.request import ALGORITHMS
 from ..writers.formats import DEFAULT_FORMAT, ENDINGS
@@ -51,6 +51,7 @@ def stats(parser: ArgumentParser) -> None:
 
 def convert(parser: ArgumentParser) -> None:
     _add_files(parser, has_formats=False)
+    Flags(Database.write_spmf).add_to(parser)
 
 
 def _add_files(parser: ArgumentParser, has_formats: bool = True) -> None:

@@ -3,17 +3,20 @@
 import shutil
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from .. import mining
+from ..model.amounts import to_text
 from ..model.errors import InputError, counted
 from ..model.subsets import REST, rest_of
-from ..result import result_content
+from ..result import Result, result_content
+from ..run.interrupts import ctrl_c_held_back
 from ..search.constraints import Constraints
 from ..writers import table
 from ..writers.formats import writer
-from ..writers.spmf_database import database_text
+from ..writers.spmf_database import database_text, for_spmf
 from .arguments import MINING_FLAGS, match_flags
 from .files import baseline_file, emit, load, note_counts, output_format, read_noting
 
@@ -36,28 +39,17 @@ def mine(arguments: Namespace) -> bool:
         note_counts("the rest", options["against"])
     with _client(arguments.scheduler) as client:
         result = mining.mine(db, client=client, **options)
-    on_terminal = sys.stdout.isatty() and not arguments.output
-    notes = result.notes
-    if write_rules:
-        from ..analysis.rules import rules_of
-
-        emit(arguments, [write_rules(rules := rules_of(result))])
-        notes.append(counted(len(rules.labels["before"]), "rule"))
-    elif format == "table" and on_terminal:
-        emit(arguments, [table.ranking_text(result, shutil.get_terminal_size().columns)])
-        notes = []  # the table has them
-    else:
-        emit(arguments, [result_content(result, format)])
-    for note in notes:
-        print(note, file=sys.stderr)
-    if arguments.plot:
-        result.plot(arguments.plot)
+    with ctrl_c_held_back() as is_interrupted:
+        _write(result, arguments, format, write_rules, is_interrupted)
     stats = result.stats
     print(
         f"{counted(len(result), 'pattern')}, threshold {result.worded('threshold') or 'none'}, "
         f"{counted(stats.nodes, 'node')}, {counted(stats.records, 'record')}, {stats.seconds:.3f} s",
         file=sys.stderr,
     )
+    if is_interrupted():
+        print("tus: interrupted: the list was written, and what was still to come is left out", file=sys.stderr)
+        return False
     is_watched = sys.stderr.isatty()
     if len(result) and (is_watched or format == "table"):
         print(result.summary(_SUMMARISED_ON_TERMINAL if is_watched else _SUMMARISED), file=sys.stderr)
@@ -67,6 +59,26 @@ def mine(arguments: Namespace) -> bool:
         for caution in cautions_of(result):
             print(caution, file=sys.stderr)
     return result.complete
+
+
+def _write(
+    result: Result, arguments: Namespace, format: str, write_rules: Any, is_interrupted: Callable[[], bool]
+) -> None:
+    notes = result.notes
+    if write_rules:
+        from ..analysis.rules import rules_of
+
+        emit(arguments, [write_rules(rules := rules_of(result))])
+        notes.append(counted(len(rules.labels["before"]), "rule"))
+    elif format == "table" and sys.stdout.isatty() and not arguments.output:
+        emit(arguments, [table.ranking_text(result, shutil.get_terminal_size().columns)])
+        notes = []  # the table has them
+    else:
+        emit(arguments, [result_content(result, format, is_interrupted)])
+    for note in notes:
+        print(note, file=sys.stderr)
+    if arguments.plot and not is_interrupted():
+        result.plot(arguments.plot)
 
 
 def explain(arguments: Namespace) -> bool:
@@ -87,7 +99,7 @@ def explain(arguments: Namespace) -> bool:
     else:
         found = find_matches(db, arguments.pattern, rules)
         occasions = find_occasions(db, arguments.pattern, rules).shares
-        emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, occasions, db.decimals))])
+        emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, occasions, db))])
     return True
 
 
@@ -100,9 +112,11 @@ def stats(arguments: Namespace) -> bool:
 def convert(arguments: Namespace) -> bool:
     db = load(arguments)
     if arguments.output:
-        db.write_spmf(arguments.output)
+        db.write_spmf(arguments.output, whole_units=arguments.whole_units)
     else:
-        emit(arguments, database_text(db))
+        emit(arguments, database_text(for_spmf(db, arguments.whole_units)))
+    if arguments.whole_units and db.decimals:
+        print(f"Utilities are in units of {to_text(1, db.decimals)}.", file=sys.stderr)
     return True
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from .. import datasets
 from ..database import Database, read
 from ..model.database import QDatabase
-from ..model.errors import InputError
+from ..model.errors import InputError, counted
 from ..model.pattern import printable
 from ..model.subsets import REST
 from ..readers.source import STDIN
@@ -56,6 +56,9 @@ def read_noting(file: str | None, arguments: Namespace) -> Database:
 def note_counts(name: str, db: QDatabase) -> None:
     if any(db.row_counts):
         print(f"{printable(name)}: {db.row_counts}", file=sys.stderr)
+    if db.origin.is_undivided:
+        cut = f", cut into {counted(len(db), 'session')}" if db.origin.session else ""
+        print(f"{printable(name)}: with no --sequence, the log is one sequence{cut}", file=sys.stderr)
 
 
 def _files_in(query: str) -> list[str]:

@@ -23,6 +23,7 @@ _METAVARS = {
     "missing_values": "TEXT",
     "separator": "TEXT",
     "sql": "QUERY",
+    "session": "DURATION",
     "against": "baskets|order|items|rest|FILE",
     "outcome": "ITEM|FILE",
     "alpha": "P",
@@ -47,15 +48,6 @@ class StoreOnce(Action):
             is_amount = self.dest in ("utility", "quantity", "price")
             raise InputError(ONE_AMOUNT.format(name) if is_amount else f"{name} is given twice, and takes one value")
         setattr(arguments, self.dest, value)
-
-
-class _AddToDict(Action):
-    def __call__(self, parser: ArgumentParser, arguments: Namespace, pair: Any, name: str | None = None) -> None:
-        key, sign, value = pair.partition("=")
-        if not sign:
-            raise InputError(f"{name} takes {self.metavar}, not {pair!r}")
-        known = getattr(arguments, self.dest) or {}
-        setattr(arguments, self.dest, known | {key: [*known.get(key, ()), value]})
 
 
 class Flags:
@@ -95,8 +87,8 @@ class Flags:
             return {"metavar": "|".join(self._choices[name])}
         if get_origin(types[0]) is Iterable:
             return {"nargs": "+", "action": "extend", "metavar": _METAVARS.get(name, "ITEM")}
-        if get_origin(types[0]) is Mapping:
-            return {"action": _AddToDict, "metavar": "COLUMN=VALUE"}
+        if any(get_origin(each) is Mapping for each in types):
+            return {"action": "append", "metavar": "CONDITION"}
         if list[Hashable] in types:
             return {"action": "append", "metavar": "COLUMN"}
         if types in ([int], [float], [int, float]):

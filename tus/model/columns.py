@@ -152,7 +152,7 @@ UTILITY = Column(
 SUPPORT = Column("support", "the number of {sequences} in which it occurs.", heading="{sequences}")
 LENGTH = Column("length", "the number of its items.", heading="items")
 OCCASIONS = Column(
-    "occasions", "the number of times that it happens. A {sequence} can have many, each after the end of the last."
+    "occasions", "the number of times that it happens. One {sequence} can have many, each after the end of the last."
 )
 TOTAL = Column("total", "the {amount} of all its occasions.", is_amount=True)
 AVERAGE = Column("average", "its {amount} over the number of its items.", is_scaled=True)

@@ -139,6 +139,20 @@ class QDatabase:
     def names_of(self, sequences: Array) -> Any:
         return sequences + 1 if self.sequence_ids is None else self.sequence_ids[sequences]
 
+    @cached_property
+    def copy_start(self) -> Array:
+        """A weight repeats a sequence. Where each run of copies starts, and where the last one ends."""
+        if self.origin.weight is None:
+            return np.arange(len(self) + 1)
+        return np.flatnonzero(
+            np.concatenate([[True], self.sequence_ids[1:] != self.sequence_ids[:-1], [True][: len(self)]])
+        )
+
+    @property
+    def distinct_names(self) -> list[Hashable]:
+        """Of those runs."""
+        return list(self.names_of(self.copy_start[:-1]).tolist())
+
     def first_itemsets(self) -> Array:
         """For each itemset, the first of its sequence."""
         return np.repeat(self.sequence_start[:-1], np.diff(self.sequence_start))

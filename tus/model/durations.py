@@ -14,6 +14,7 @@ from ..native import Array
 from .database import QDatabase
 from .errors import InputError, counted
 from .limits import FLOAT_DIGITS
+from .origin import Terms
 
 Duration = str | float | timedelta
 MAY_BE_DATES = "numbers or dates"  # the name of times such as 202401, whose differences may mean nothing
@@ -59,20 +60,23 @@ def wait_words(amount: float, kind: str, digits: int = 1) -> str:
     return counted(int(amount) if amount % 1 == 0 else amount, noun)
 
 
-def duration_words(duration: Any, kind: str) -> str:
+def duration_words(duration: Any, terms: Terms) -> str:
     amount, is_seconds = _read("a duration", duration)
-    words = wait_words(float(amount), "dates" if is_seconds else kind, 4)
-    return f"{words} in the unit of the times" if kind == "numbers" else words
+    words = wait_words(float(amount), "dates" if is_seconds else terms.times, 4)
+    return words + unit_words(terms)
 
 
-def kind_of_times(db: QDatabase) -> str:
-    if db.times is None:
+def unit_words(terms: Terms) -> str:
+    """What follows a wait in plain numbers."""
+    return f" in the unit of {terms.time}" if terms.times == "numbers" else ""
+
+
+def kind_of_times(times: Any) -> str:
+    if times is None:
         return "none"
-    is_number = db.times.dtype.kind in "iuf" or (
-        db.times.dtype == object and db.times.inferred_type in ("decimal", "integer")
-    )
-    is_number = is_number and db.times.name != MAY_BE_DATES
-    return "dates" if db.times.dtype.kind in "mM" else "numbers" if is_number else "labels"
+    is_number = times.dtype.kind in "iuf" or (times.dtype == object and times.inferred_type in ("decimal", "integer"))
+    is_number = is_number and times.name != MAY_BE_DATES
+    return "dates" if times.dtype.kind in "mM" else "numbers" if is_number else "labels"
 
 
 def earliest_itemsets(db: QDatabase, keyword: str, duration: Any) -> Array:
@@ -85,11 +89,15 @@ def first_nearer_than(db: QDatabase, keyword: str, duration: Any) -> Array:
     return _first_within(db, keyword, duration, lambda ticks: math.ceil(ticks) - 1)
 
 
-def _first_within(db: QDatabase, keyword: str, duration: Any, most_ticks: Callable[[Fraction], int]) -> Array:
+def follows_a_pause(times: Any, places: Array, keyword: str, duration: Any) -> Array:
+    """For each of these places in `times`, whether it lies more than `duration` after the place before it."""
+    amount, (ticks, per_unit) = _amount_for(kind_of_times(times), keyword, duration), ticks_of(times)
+    return np.diff(ticks[places], prepend=ticks[places[:1]]).view(np.uint64) > math.floor(amount * per_unit)
+
+
+def _amount_for(kind: str, keyword: str, duration: Any) -> Fraction:
+    """In seconds where times are dates."""
     amount, is_seconds = _read(keyword, duration)
-    kind = kind_of_times(db)
-    if len(db.itemset_start) == 1:
-        return np.empty(0, np.int32)
     if kind == "labels":
         raise InputError(
             f"{keyword} needs times that are dates or numbers, and these only have an order. "
@@ -100,11 +108,18 @@ def _first_within(db: QDatabase, keyword: str, duration: Any, most_ticks: Callab
         wanted["none"] = "a plain number, which counts itemsets"
         said = "there are no times" if kind == "none" else f"the times are {kind}"
         raise InputError(f"{keyword} is {duration_text(duration)}, but {said}: give {wanted[kind]}")
+    return amount
+
+
+def _first_within(db: QDatabase, keyword: str, duration: Any, most_ticks: Callable[[Fraction], int]) -> Array:
+    if len(db.itemset_start) == 1:
+        return np.empty(0, np.int32)
+    amount = _amount_for(kind := kind_of_times(db.times), keyword, duration)
     if most_ticks(amount) < 0:
         return by_count(db, 0)
     if kind == "none":
         return by_count(db, most_ticks(amount))
-    ticks, per_unit = ticks_of(db)
+    ticks, per_unit = ticks_of(db.times)
     moments, ranks = np.unique(ticks, return_inverse=True)
     elapsed = (moments - moments[0]).view(np.uint64)
     span = np.uint64(min(most_ticks(amount * per_unit), int(elapsed[-1])))
@@ -118,15 +133,15 @@ def by_count(db: QDatabase, itemsets: int) -> Array:
     return np.maximum(np.arange(len(firsts), dtype=np.int32) - min(itemsets, len(firsts)), firsts)
 
 
-def ticks_of(db: QDatabase) -> tuple[Array, Fraction]:
+def ticks_of(times: Any) -> tuple[Array, Fraction]:
     """The times as integers, and how many make a second or a unit. So 0.3 is exactly 0.2 after 0.1."""
-    if db.times.dtype.kind in "mM":
-        return db.times.asi8, Fraction(1000 ** ("s", "ms", "us", "ns").index(db.times.unit))
-    if db.times.dtype.kind == "i":
-        return db.times.to_numpy(np.int64), Fraction(1)
-    if db.times.dtype.kind == "u":  # moved down into the signed range
-        return (db.times.to_numpy(np.uint64) ^ np.uint64(2**63)).view(np.int64), Fraction(1)
-    times = db.times.to_numpy().astype(str).astype(float) if db.times.dtype == np.float32 else db.times.to_numpy(float)
+    if times.dtype.kind in "mM":
+        return times.asi8, Fraction(1000 ** ("s", "ms", "us", "ns").index(times.unit))
+    if times.dtype.kind == "i":
+        return times.to_numpy(np.int64), Fraction(1)
+    if times.dtype.kind == "u":  # moved down into the signed range
+        return (times.to_numpy(np.uint64) ^ np.uint64(2**63)).view(np.int64), Fraction(1)
+    times = times.to_numpy().astype(str).astype(float) if times.dtype == np.float32 else times.to_numpy(float)
     digits = FLOAT_DIGITS - len(str(int(np.abs(times).max(initial=0))))
     return np.rint(times * 10.0**digits).astype(np.int64), Fraction(10) ** digits
 

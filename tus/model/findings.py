@@ -73,8 +73,8 @@ class Profile(NamedTuple):
     """Of one pattern."""
 
     worth: Worth
-    main_sequences: list[tuple[Hashable, int]]  # each with its share, in units
-    steps: list[Step]  # of its first elements
+    main_sequences: list[tuple[Hashable, int]]  # each with its share, in units, and that of its copies under a weight
+    steps: list[Step]  # of its elements, or of the first ones once the page is large
     is_concentrated: bool  # it owes more than half of its amount to one sequence
 
 
@@ -84,6 +84,7 @@ class Report(NamedTuple):
     ranking: Ranking
     wording: Wording
     conditions: list[str]  # what every listed pattern meets
+    reach: str  # how soon a step must come to count as following
     cautions: list[str]  # what else a finding may be
     summary: Summary | None  # None without the data, or without patterns
     profiles: list[Profile]  # of the first patterns; none without the data

@@ -44,7 +44,7 @@ def before_outcome(db: QDatabase, settings: dict[str, Any]) -> QDatabase:
 
 def outcomes_by_name(db: QDatabase, pairs: list[tuple[Hashable, Any]], label: str | None) -> Outcomes:
     """Names that the database lacks are passed over, so one table serves every part of it."""
-    names, known = db.names_of(np.arange(len(db))).tolist(), [name for name, _ in pairs]
+    names, known = db.distinct_names, [name for name, _ in pairs]
     if len(set(known)) < len(known):
         twice = Counter(known).most_common(1)[0][0]
         raise InputError(f"outcome: the sequence {twice!r:.60} is named more than once")
@@ -53,7 +53,7 @@ def outcomes_by_name(db: QDatabase, pairs: list[tuple[Hashable, Any]], label: st
             f"outcome: there is no yes or no for {counted(int((places < 0).sum()), 'sequence')}, such as "
             f"{names[places.argmin()]!r:.60}. Give one for each, or select those that have one"
         )
-    has_outcome = np.array([_answer(*pairs[place]) for place in places.tolist()], bool)
+    has_outcome = np.array([_answer(*pairs[place]) for place in places.tolist()], bool).repeat(np.diff(db.copy_start))
     stored = {
         "name": label,
         "cases": int(has_outcome.sum()),

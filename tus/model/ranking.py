@@ -286,7 +286,7 @@ def _why_short(ranking: Ranking) -> str:
 def facts_of(db: QDatabase) -> dict[str, Any]:
     """What a stored result says of its data."""
     facts = {"sha256": db.checksum, "sequences": len(db), "events": len(db.entries), "items": len(db.items)}
-    facts |= {"decimals": db.decimals, "times": kind_of_times(db), **date_facts(db)}
+    facts |= {"decimals": db.decimals, "times": kind_of_times(db.times), **date_facts(db)}
     origin = db.origin._replace(first=None, last=None).stored()
     return facts | ({"origin": origin} if origin else {})
 

@@ -9,12 +9,13 @@ class RowCounts(NamedTuple):
     """What was left out or changed in reading a database.
 
     Attributes:
-        skipped: Rows left out by `skip_missing`.
+        skipped: Rows left out by `skip_missing`, or for a `weight` of 0.
         filled: Rows completed by `fill_down` or `blank_utility`.
         netted: Returns that were taken off purchases.
         unmatched: Returns that were left out, wholly or in part, for want of a purchase.
         without_utility: Items that count 1, since the file gives no utilities.
         left_out: Rows that `where` did not keep.
+        merged: Events that `merge_repeats` added to an earlier one.
 
     Example:
         >>> import pandas as pd
@@ -31,6 +32,7 @@ class RowCounts(NamedTuple):
     unmatched: int = 0
     without_utility: int = 0
     left_out: int = 0
+    merged: int = 0
 
     def __str__(self) -> str:
         phrases = (
@@ -40,5 +42,6 @@ class RowCounts(NamedTuple):
             ("return", "with no purchase left out"),
             ("item", "with no utility, so each counts 1"),
             ("row", "left out by the filter"),
+            ("repeat", "merged"),
         )
         return ", ".join(f"{counted(n, noun)} {fate}" for n, (noun, fate) in zip(self, phrases, strict=True) if n)

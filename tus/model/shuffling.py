@@ -23,7 +23,7 @@ def shuffled(db: Data, what: Any, seed: int) -> Data:
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed must be a whole number that is not negative, not {seed!r}")
     # By name, so that the draw does not depend on the order of a log's rows.
-    sequences = np.arange(len(db)) if db.sequence_ids is None else np.argsort(order_items(db.sequence_ids.tolist())[1])
+    sequences = members_of(db.copy_start, np.argsort(order_items(db.distinct_names)[1]))
     keys = np.empty(len(db.itemset_start) - 1)
     keys[members_of(db.sequence_start, sequences)] = np.random.default_rng(int(seed)).random(len(keys))
     dealt = db.with_itemsets(np.argsort(np.lexsort((keys, db.first_itemsets()))), db.sequence_start)

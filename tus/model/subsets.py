@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from .database import QDatabase, renumber
+from .database import QDatabase, members_of, renumber
 from .errors import InputError, counted, nearest
 from .extensions import NO_ITEM
 from .items import each_item, looks_among, places_among
@@ -17,15 +17,16 @@ REST = "rest"  # as a baseline
 
 
 def selected(db: Data, names: Iterable[Hashable]) -> Data:
-    known, given = db.names_of(np.arange(len(db))), list(each_item(names))
+    known, given = db.distinct_names, list(each_item(names))
     if any(isinstance(name, bool | np.bool_) or not isinstance(name, Hashable) for name in given):
         raise InputError("select takes the names of sequences, as in sequence_names, and not a mask")
-    places = places_among(known.tolist(), given)
+    places = places_among(known, given)
     if (places < 0).any():
         unknown = given[places.argmin()]
-        raise InputError(f"the database has no sequence {unknown!r:.60}{nearest(unknown, known[:100_000].tolist())}")
+        raise InputError(f"the database has no sequence {unknown!r:.60}{nearest(unknown, known[:100_000])}")
     places = np.sort(places) if isinstance(names, set | frozenset) else places
-    part = replace(db, sequence_ids=known).taking(np.array(list(dict.fromkeys(places.tolist())), np.int64))
+    sequences = members_of(db.copy_start, np.array(list(dict.fromkeys(places.tolist())), np.int64))
+    part = replace(db, sequence_ids=db.names_of(np.arange(len(db)))).taking(sequences)
     used, part.entries["item"] = renumber(part.entries["item"])
     origin = part.origin._replace(
         rows="; ".join(filter(None, [db.origin.rows, f"{counted(len(part), 'chosen sequence')} of {len(db):,}"])),
@@ -49,7 +50,14 @@ def rest_of(db: QDatabase) -> QDatabase:
         rest = db.read_rest()
     except InputError as error:
         raise InputError(f"against rest: {error}") from error
-    return replace(rest, origin=rest.origin._replace(name=db.origin.name))
+    return replace(rest, origin=rest.origin._replace(name=db.origin.name, folders=db.origin.folders))
+
+
+def named_apart(db: Data, other: Any) -> Data:
+    """With a name that tells it from `other`, if that is a database too."""
+    if not isinstance(other, QDatabase) or (origin := db.origin.named_apart_from(other.origin)) is db.origin:
+        return db
+    return replace(db, origin=origin)
 
 
 def refuse_other_case(items: Sequence[Hashable], db: QDatabase, other: QDatabase, other_name: str) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..model.database import QDatabase
+from ..model.repeats import with_repeats_merged
 from .options import LogFormat
 from .recognition import reader_for
 from .source import Source, blaming
@@ -14,13 +15,16 @@ if TYPE_CHECKING:
 
 
 def read_file(path: Path, log: LogFormat) -> QDatabase:
-    source = Source.of(path, log)
+    source, folders = Source.of(path, log), path.resolve().parent.parts[1:]
     with blaming(source.name):
         if path.is_dir():
             from .folders import read_folder
 
-            return _database_of(read_folder(source, log), path.resolve().name)
-        return _database_of(reader_for(source, log).read(source, log), Path(source.name).name)
+            return _database_of(read_folder(source, log), path.resolve().name, folders)
+        content = reader_for(source, log).read(source, log)
+        if isinstance(content, QDatabase) and log.merge_repeats:
+            content = with_repeats_merged(content)
+        return _database_of(content, Path(source.name).name, folders)
 
 
 def read_query(log: LogFormat) -> QDatabase:
@@ -30,7 +34,7 @@ def read_query(log: LogFormat) -> QDatabase:
         return _database_of(table_of_query(log), "the result of a query")
 
 
-def _database_of(content: "QDatabase | Table", name: str) -> QDatabase:
+def _database_of(content: "QDatabase | Table", name: str, folders: tuple[str, ...] = ()) -> QDatabase:
     if isinstance(content, QDatabase):
         db = content
     else:
@@ -38,4 +42,4 @@ def _database_of(content: "QDatabase | Table", name: str) -> QDatabase:
 
         db = from_table(content)
     counted_events = db.origin.counted_events or db.row_counts.without_utility
-    return replace(db, origin=db.origin._replace(name=name, counted_events=counted_events))
+    return replace(db, origin=db.origin._replace(name=name, folders=folders, counted_events=counted_events))

@@ -6,16 +6,19 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal, Self
 
+from ..model.durations import checked_duration
 from ..model.errors import InputError
-from ..model.items import each_item
+from ..model.limits import switch_of
+from .conditions import conditions_of
 
 Columns = Hashable | list[Hashable] | None
+Where = str | Mapping[Hashable, Any] | Iterable[str | Mapping[Hashable, Any]] | None
 Period = Literal["hour", "day", "week", "month"]
 TimeUnit = Literal["s", "ms", "us", "ns"]
 DateOrder = Literal["day", "month", "year"]
 DecimalMark = Literal[".", ","]
 Returns = Literal["net", "keep"]
-InputFormat = Literal["spmf", "csv", "jsonl", "json", "lines", "parquet", "xlsx"]
+InputFormat = Literal["spmf", "csv", "jsonl", "json", "lines", "baskets", "parquet", "xlsx"]
 
 _LISTS = ("sequence", "time", "item", "fill_down")
 _EXCLUSIVE = (
@@ -27,7 +30,7 @@ _EXCLUSIVE = (
     ("path", "period", "each step of a path is an itemset, which period would undo: give one"),
     ("path", "quantity", "a path's steps have no quantity: give utility or price alone"),
 )
-_GOES_WITH = {"returns": "quantity"} | dict.fromkeys(("period", "time_unit", "date_order", "date_format"), "time")
+_GOES_WITH = {"returns": "quantity", "period": "time", "session": "time"}
 _FOR_SOME_SOURCES = ("separator", "no_header", "sheet", "encoding", "input_format", "max_unpacked")
 _ALSO_FOR_PRICE_FILES = ("encoding", "max_unpacked", "decimal")
 ONE_AMOUNT = "{} takes one column. For several items and amounts in a row, give each pair its own row with --sql"
@@ -40,20 +43,26 @@ class LogFormat(SimpleNamespace):
     is_part = False  # of a folder, whose names or other parts may have the columns that it lacks
     is_lookup_table = False  # then all of its columns are read
     ids_are_rows = False  # a reader sets it where each row is a sequence, and has no name
+    is_one_itemset = False  # a reader sets it where each sequence is one, and so needs no times
+    is_newest_first: bool | None = None  # under `in_file_order`, where all rows have shown it before `where` took some
 
     @classmethod
     def checked(cls, options: Mapping[str, Any], header: Container[Hashable] = ()) -> Self:
         log = cls(**{**options, **{name: _as_list(options[name], header) for name in _LISTS}})
-        log.where = _conditions(log.where)
+        log.where = conditions_of(log.where)
         log.given = [name for name, value in vars(log).items() if _is_given(name, value)]
-        for name in ("utility", "quantity", "path", *(() if log.price_is_table else ("price",))):
-            if isinstance(options[name], list) and name != "path":
+        for name in ("utility", "quantity", "path", "weight", *(() if log.price_is_table else ("price",))):
+            if isinstance(options[name], list) and name not in ("path", "weight"):
                 raise InputError(ONE_AMOUNT.format(name))
             if not isinstance(options[name], Hashable):
                 raise InputError(f"give the name of a column, not a {type(options[name]).__name__}")
         for name in ("item_separator", "separator", "date_format"):
             if name in log.given and not (isinstance(options[name], str) and options[name]):
                 raise InputError(f"{name} must be some text, not {options[name]!r}")
+        for name in ("in_file_order", "merge_repeats", "skip_missing", "no_header"):
+            switch_of(name, options[name])
+        if log.session is not None:
+            checked_duration("session", log.session)
         log._check_pairs()
         return log if log.path is None else log.but(item=[log.path], in_file_order=True)
 
@@ -80,11 +89,15 @@ class LogFormat(SimpleNamespace):
     def but(self, **changes: Any) -> Self:
         return type(self)(**vars(self) | changes)
 
+    def having_used(self, *names: str) -> Self:
+        """These options have had their effect, and a later stage that has no use for them must not refuse them."""
+        return self.but(given=[name for name in self.given if name not in names])
+
     @classmethod
     def of_lookup_table(cls, options: Iterable[str]) -> Self:
         """Of prices or outcomes, with none of these options set."""
-        blank: dict[str, Any] = dict.fromkeys(options) | {name: [] for name in (*_LISTS, "given")}
-        return cls(**blank).but(is_lookup_table=True, where={})
+        blank: dict[str, Any] = dict.fromkeys(options) | {name: [] for name in (*_LISTS, "given", "where")}
+        return cls(**blank).but(is_lookup_table=True)
 
     def for_price_table(self) -> Self:
         """Of the log's options, only the decimal mark applies to the cells of its price table."""
@@ -114,32 +127,37 @@ class LogFormat(SimpleNamespace):
         return [name for name in named if name is not None]
 
     @property
+    def roles(self) -> list[Hashable]:
+        """The columns that go into the database."""
+        return [*self.keys, *self.amounts, *([] if self.weight is None else [self.weight])]
+
+    @property
+    def filters(self) -> list[Hashable]:
+        return [condition.column for condition in self.where]
+
+    @property
     def columns(self) -> list[Hashable]:
-        return list(dict.fromkeys([*self.keys, *self.amounts, *self.where, *self.fill_down]))
+        return list(dict.fromkeys([*self.roles, *self.filters, *self.fill_down]))
 
     @property
     def lacking(self) -> list[str]:
         """The flags without which a table cannot be read."""
         given = {
-            "--sequence COLUMN": self.sequence or self.path is not None,
-            "--time COLUMN (or --in-file-order; for receipts, that of --sequence)": self.time or self.in_file_order,
+            "--time COLUMN (or --in-file-order; for receipts, that of --sequence)": (
+                self.time or self.in_file_order or self.is_one_itemset
+            ),
             "--item COLUMN": self.item,
             "--utility COLUMN (or --quantity and --price, or --utility 1 to count)": (
                 self.utility is not None or self.price is not None
             ),
         }
-        return [flag for flag, value in given.items() if not value]
+        lacking = [flag for flag, value in given.items() if not value]
+        is_undivided = not self.sequence and self.path is None
+        return ["--sequence COLUMN (unless the log is one sequence)", *lacking] if lacking and is_undivided else lacking
 
 
 def _is_given(name: str, value: Any) -> bool:
     return bool(value) if name in (*_LISTS, "where") else value is not None and value is not False
-
-
-def _conditions(where: Any) -> dict[Hashable, list[Any]]:
-    """The values to keep, for each column."""
-    if not isinstance(where, Mapping | None):
-        raise InputError(f"where must be a dict from a column to a value or a list of values, not {where!r:.60}")
-    return {name: [None] if values is None else list(each_item(values)) for name, values in (where or {}).items()}
 
 
 def _as_list(names: Any, header: Container[Hashable]) -> list[Hashable]:

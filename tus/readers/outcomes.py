@@ -6,8 +6,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..model.database import QDatabase
 from ..model.errors import InputError
 from ..model.items import places_among
@@ -59,9 +57,6 @@ def _read_outcomes(db: QDatabase, path: Path, format: LogFormat) -> Outcomes:
         first = int(find_column(table.header, db.origin.sequence or "") == 1 or is_answer == [True, False])
         is_named, label = ~table.columns[first].is_blank, table.header[1 - first]
         pairs = list(compress(zip(rows[first], rows[1 - first], strict=True), is_named))
-        has_header = (
-            answer_in(label) is None
-            or places_among(db.names_of(np.arange(len(db))).tolist(), [table.header[first]])[0] < 0
-        )
+        has_header = answer_in(label) is None or places_among(db.distinct_names, [table.header[first]])[0] < 0
         pairs = list(dict.fromkeys(pairs if has_header else [(table.header[first], label), *pairs]))
         return outcomes_by_name(db, pairs, str(label) if has_header else None)

@@ -146,6 +146,8 @@ def blaming(name: str) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # as DuckDB reports Ctrl-C
+            raise error.__cause__ from None
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
 
 

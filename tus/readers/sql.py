@@ -1,24 +1,43 @@
 """Reads the result of a DuckDB query."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
 from ..model.errors import InputError
 from .options import LogFormat
+from .sql_files import TextFiles
 from .table import Table
+
+_POLL_SECONDS = 0.1
 
 
 def table_of_query(log: LogFormat) -> Table:
+    """Off the main thread, where DuckDB would take Ctrl-C for itself, and often lose it."""
     log.refuse_unused("a query", ())
     try:
         import duckdb
     except ImportError:
         raise InputError("it needs DuckDB: pip install duckdb") from None
-    with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
+    with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection, ThreadPoolExecutor(1) as thread:
         # The answer must depend neither on the machine's time zone nor on the variables of this function.
         connection.execute(
-            "SET TimeZone = 'UTC'; SET python_enable_replacements = false; SET enable_progress_bar = false"
+            "SET GLOBAL TimeZone = 'UTC'; SET python_enable_replacements = false; SET enable_progress_bar = false"
         )
+        files = TextFiles(connection, log)
+        table = thread.submit(_run, connection, files)
         try:
-            if (rows := connection.sql(log.sql)) is None:
-                raise InputError("it gives no rows: end it with a SELECT")
-            return Table.of_stream(rows, log)
+            while not wait([table], _POLL_SECONDS).done:
+                pass
+            return table.result()
         except (duckdb.Error, OSError) as error:
-            raise InputError(" ".join(str(error).partition("\n\nLINE ")[0].split())) from error
+            raise files.fault or InputError(" ".join(str(error).partition("\n\nLINE ")[0].split())) from error
+        finally:
+            while not wait([table], 0 if table.done() else _POLL_SECONDS).done:
+                connection.interrupt()
+                files.cursor.interrupt()
+
+
+def _run(connection: Any, files: TextFiles) -> Table:
+    if (rows := connection.sql(files.query)) is None:
+        raise InputError("it gives no rows: end it with a SELECT")
+    return Table.of_stream(rows, files.log_of_result)

@@ -11,6 +11,7 @@ from ..native import clock
 from ..search.core.problem import Problem, Question
 from ..search.core.run import Run
 from ..search.toplist.ties import array_of
+from .interrupts import on_ctrl_c
 from .progress import Progress
 from .solve import SearchTasks, solve
 from .threads import search_on_threads
@@ -43,7 +44,8 @@ def answer(
     patterns = unordered.take(order)
     columns = [SUPPORT.holding(found["support"][order]), scores.holding(found["score"][order], format)]
     if question.scoring.columns:
-        columns += question.scoring.columns(run.coordinator, patterns)
+        with on_ctrl_c(run.interrupt):
+            columns += question.scoring.columns(run.coordinator, patterns)
     is_tied = goal.margin and threshold > goal.threshold and len(found) < goal.rank - 1
     rises = tuple((moment, format.number(risen - goal.margin)) for moment, risen in run.rises)
     return Ranking(

@@ -1,9 +1,12 @@
 """What `tus explain` writes: the events of each sequence's best match, and that sequence's share."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..model.amounts import to_text
+import numpy as np
+
+from ..model.amounts import to_number, to_text
+from ..model.database import QDatabase
 from ..native import Array
 
 
@@ -24,13 +27,15 @@ class Explanation(NamedTuple):
     occasions: int
     total: str
     matches: list[Match]
+    examples: dict[str, Sequence[Hashable]]  # values of the data in each column, which show its type if nothing matches
 
 
-def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, decimals: int) -> Explanation:
+def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, db: QDatabase) -> Explanation:
     """`columns` has the sequence, time, item and utility of each event, match by match. Utilities are in units.
 
     `shares` are what the best matches earn, and `occasions` what every occasion does.
     """
+    decimals = db.decimals
     utilities = [to_text(units, decimals) for units in columns["utility"].tolist()]
     events = list(map(Event, _plain(columns["time"]), columns["item"], utilities))
     length = len(events) // len(shares) if len(shares) else 1
@@ -39,7 +44,15 @@ def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, 
         Match(sequence, to_text(share, decimals), events[index * length : (index + 1) * length])
         for index, (sequence, share) in enumerate(zip(sequences, shares.tolist(), strict=True))
     ]
-    return Explanation(to_text(shares.sum(), decimals), len(occasions), to_text(occasions.sum(), decimals), matches)
+    examples = {
+        "sequence": _plain(db.names_of(np.arange(len(db)))),
+        "time": [1] if db.times is None else _plain(db.times[:1]),
+        "item": db.items,
+        "utility": [to_number(0, decimals)],
+    }
+    return Explanation(
+        to_text(shares.sum(), decimals), len(occasions), to_text(occasions.sum(), decimals), matches, examples
+    )
 
 
 def _plain(column: Any) -> list[Hashable]:

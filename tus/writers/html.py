@@ -10,10 +10,11 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from ..model.durations import wait_words
+from ..model.durations import unit_words, wait_words
 from ..model.errors import counted
 from ..model.extensions import item_of, make_extension, opens_itemset
 from ..model.findings import Report
+from ..model.origin import origin_in
 from ..model.pattern import TEXT, printable
 from ..model.ranking import RETIRED_TEST
 from ..native import Array
@@ -22,6 +23,7 @@ from .report_words import Words
 
 _BARS = 15
 _LABEL_WIDTH = 150
+_PATTERN_WIDTH, _HEADING_WIDTH = 22, 6.5  # rem; the first with the ranks and the margins
 _NOTATION = TEXT._replace(between_itemsets=" \u2192 ")
 
 
@@ -46,21 +48,29 @@ def _template() -> jinja2.Template:
 
 def report_text(report: Report) -> str:
     ranking, words, folder = report.ranking, Words(report), Path(__file__).parent
-    style, script = ((folder / f"report.{ending}").read_text("utf-8") for ending in ("css", "js"))
-    used = ranking.patterns.used_items()
+    script, used = (folder / "report.js").read_text("utf-8"), ranking.patterns.used_items()
+    rows = _rows(report, words, used)
     return _template().render(
         ranking=ranking,
         report=report,
         words=words,
         terms=words.terms,
-        rows=_rows(report, words, used),
+        rows=rows,
+        origin=origin_in(ranking.data_facts),
+        unit=unit_words(words.terms),
+        table_width=_table_width(rows),
         items={code: ranking.db.items[code] for code in used.tolist()},
         bars=_BARS,
         retired_test=RETIRED_TEST,
-        style=style,
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _table_width(rows: list[dict[str, Any]]) -> float:
+    """In rem: the least in which the pattern has room beside its figures. A narrower page puts those below it."""
+    columns = zip(*(row["cells"].values() for row in rows), strict=True)
+    return _PATTERN_WIDTH + sum(max(_HEADING_WIDTH, 1 + 0.6 * max(len(text) for _, text in each)) for each in columns)
 
 
 def _rows(report: Report, words: Words, used: Array) -> list[dict[str, Any]]:

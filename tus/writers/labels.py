@@ -54,11 +54,27 @@ def _ends(sizes: Array, width: int) -> Array:
 def _tokens(extensions: Array, kept: Array, names: dict[int, str]) -> list[Token]:
     opens, tokens, next_place = [*map(bool, opens_itemset(extensions).tolist()), True], [], 0
     for place in np.flatnonzero(kept).tolist():
-        if place > next_place:
-            tokens.append(Token(None, counted(place - next_place, "more item"), opens[next_place], opens[place]))
-        code, next_place = int(item_of(extensions[place])), place + 1
-        tokens.append(Token(code, names[code], opens[place], opens[place + 1]))
+        # What is left out keeps its breaks: the end of one step, whole steps, and the start of another.
+        breaks = [at for at in range(next_place, place + 1) if opens[at]]
+        for first, stop in pairwise(dict.fromkeys([next_place, *breaks[:1], *breaks[-1:], place])):
+            steps = len(breaks) - 1 if opens[first] and opens[stop] else 0
+            if stop - first == 1:
+                tokens.append(_item_at(extensions, first, opens, names))
+            else:
+                tokens.append(Token(None, _left_out(steps, stop - first), opens[first], opens[stop]))
+        tokens.append(_item_at(extensions, place, opens, names))
+        next_place = place + 1
     return tokens
+
+
+def _item_at(extensions: Array, place: int, opens: list[bool], names: dict[int, str]) -> Token:
+    return Token(code := int(item_of(extensions[place])), names[code], opens[place], opens[place + 1])
+
+
+def _left_out(steps: int, items: int) -> str:
+    if not steps:
+        return counted(items, "more item")
+    return counted(steps, "more step") + (f" with {items:,} items" if items > steps else "")
 
 
 def label_text(label: list[Token]) -> str:

@@ -1,22 +1,26 @@
-"""Parquet, with the columns and types of the DataFrames."""
+"""Parquet, with the columns and types of the DataFrames. A file with no rows has the types of a full one."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from ..model.ranking import Ranking
 from ..model.sheet import Sheet
 from .explanation import Explanation
 from .frame import sheet_frame, to_frame
 
+_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string()}
+
 
 def ranking_bytes(ranking: Ranking) -> bytes:
-    frame = to_frame(ranking)
-    spell = _one_type_for(ranking.db.items)
-    frame["itemsets"] = frame["itemsets"].map(lambda pattern: [list(map(spell, itemset)) for itemset in pattern])
-    frame.insert(0, "rank", ranking.ranks)
-    return _bytes_of(frame)
+    frame, spell = to_frame(ranking), _one_type_for(ranking.db.items)
+    itemsets = [[list(map(spell, itemset)) for itemset in pattern] for pattern in frame["itemsets"]]
+    frame.insert(0, "rank", pd.Series(ranking.ranks, dtype="int64"))
+    return _bytes_of(
+        frame.assign(itemsets=pd.Series(itemsets, dtype=object)), itemsets=pa.list_(pa.list_(_TYPES[spell]))
+    )
 
 
 def sheet_bytes(sheet: Sheet) -> bytes:
@@ -25,21 +29,29 @@ def sheet_bytes(sheet: Sheet) -> bytes:
 
 def explanation_bytes(explanation: Explanation) -> bytes:
     events = [(sequence, *event) for sequence, _, events in explanation.matches for event in events]
-    columns = {name: [event[place] for event in events] for place, name in enumerate(("sequence", "time", "item"))}
-    names = {name: list(map(_one_type_for(cells), cells)) for name, cells in columns.items()}
-    return _bytes_of(names | {"utility": [(float if "." in event[-1] else int)(event[-1]) for event in events]})
+    spells = {name: _one_type_for(cells) for name, cells in explanation.examples.items()}
+    columns = {
+        name: pd.Series([spell(event[place]) for event in events], dtype=spell)
+        for place, (name, spell) in enumerate(spells.items())
+    }
+    return _bytes_of(pd.DataFrame(columns))
 
 
 def figures_bytes(figures: Mapping[str, int | float]) -> bytes:
-    return _bytes_of([figures])
+    return _bytes_of(pd.DataFrame([figures]))
 
 
 def _one_type_for(names: Iterable[Hashable]) -> Any:
-    names = list(names)
-    if all(type(name) is int and abs(name) < 2**63 for name in names):
-        return int
-    return float if all(type(name) is float for name in names) else str
+    kinds = {str if type(name) is int and abs(name) >= 2**63 else type(name) for name in names}
+    return kinds.pop() if kinds in ({int}, {float}) else str
 
 
-def _bytes_of(table: Any) -> bytes:
-    return bytes((table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)).to_parquet(index=False))
+def _bytes_of(frame: pd.DataFrame, **types: pa.DataType) -> bytes:
+    texts = {name: pa.string() for name in frame if frame[name].dtype.kind == "O"}
+    schema = pa.schema(
+        [
+            each.with_type((texts | types).get(each.name, each.type))
+            for each in pa.Schema.from_pandas(frame, preserve_index=False)
+        ]
+    )
+    return bytes(frame.to_parquet(index=False, schema=schema))

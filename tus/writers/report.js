@@ -5,6 +5,7 @@ const items = [...document.querySelectorAll("option")].map((option) => option.va
 // Each is an item's place among those, doubled, plus 1 if it opens a step of the pattern.
 const extensionsOf = (row) => row.dataset.extensions.split(" ").map(Number);
 const nameOf = (row) => row.querySelector(".name").textContent;
+const collator = new Intl.Collator(undefined, { numeric: true });
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 heads.forEach((head, column) =>
@@ -12,7 +13,7 @@ heads.forEach((head, column) =>
     const sorted = head.getAttribute("aria-sort");
     const ascending = sorted ? sorted === "descending" : column < 2;
     const compare = (a, b) =>
-      column === 1 ? nameOf(a).localeCompare(nameOf(b)) : a.cells[column].dataset.value - b.cells[column].dataset.value;
+      column === 1 ? collator.compare(nameOf(a), nameOf(b)) : a.cells[column].dataset.value - b.cells[column].dataset.value;
     heads.forEach((other) => other.removeAttribute("aria-sort"));
     head.setAttribute("aria-sort", ascending ? "ascending" : "descending");
     const body = document.querySelector("tbody");
@@ -20,10 +21,12 @@ heads.forEach((head, column) =>
   }),
 );
 
+// A name as the list spells it means that item alone. Other text means every name that holds it.
 function chosenItems() {
-  const plain = (name) => name.trim().toLowerCase();
+  const plain = (name) => name.normalize("NFD").replace(/\p{M}/gu, "").trim().toLowerCase();
+  const wanted = plain(input.value);
   if (items.includes(input.value)) return new Set([input.value]);
-  return new Set(items.filter((name) => plain(name) === plain(input.value)));
+  return new Set(items.filter((name) => wanted && plain(name).includes(wanted)));
 }
 
 function mark(row, chosen) {
@@ -32,7 +35,9 @@ function mark(row, chosen) {
   for (const item of row.querySelectorAll(".item")) {
     if (chosen.has(item.textContent)) item.replaceChildren(element("mark", "", item.textContent));
   }
-  if (!row.querySelector(".name mark")) row.querySelector(".left-out").append(element("mark", "cut", [...chosen][0]));
+  if (row.querySelector(".name mark")) return;
+  const hidden = extensionsOf(row).map((extension) => items[extension >> 1]).find((name) => chosen.has(name));
+  row.querySelector(".name").append(element("mark", "cut", `not shown: ${hidden}`));
 }
 
 function filter() {
@@ -43,7 +48,8 @@ function filter() {
     mark(row, chosen);
   }
   const count = `${rows.filter((row) => !row.hidden).length.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
-  const reason = chosen.size ? `those with ${[...chosen].join(" or ")}` : "no listed item has that whole name";
+  const names = chosen.size > 5 ? `one of ${chosen.size} items` : [...chosen].map((name) => `“${name}”`).join(" or ");
+  const reason = chosen.size ? `those with ${names}` : "no listed item has that in its name";
   document.querySelector("output").textContent = isOn ? `${count} shown: ${reason}` : "";
 }
 

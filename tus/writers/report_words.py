@@ -5,12 +5,13 @@ from decimal import Decimal
 from typing import Any
 
 from ..model.amounts import is_share, own_decimal_context, to_text
-from ..model.columns import UTILITY, Column, Exact
+from ..model.columns import OCCASIONS, SUPPORT, UTILITY, Column, Exact
+from ..model.database import has_losses
+from ..model.durations import duration_words
 from ..model.errors import counted
 from ..model.findings import Report, Worth
-from ..model.origin import Terms, isolated, origin_in
+from ..model.origin import Terms, isolated, noun_of, origin_in, quoted
 from ..model.ranking import no_proof
-from .labels import Token
 
 _CENTS = 2  # decimals
 _BASELINES = {
@@ -39,13 +40,12 @@ class Words:
         self._wording = report.wording
         self.terms, self._origin = Terms.of(self._facts), origin_in(self._facts)
         self._against, scores = report.ranking.settings.get("against"), report.ranking.scores
-        # One number of decimals serves every amount on the page.
-        exact = report.ranking.db.decimals or (
-            _CENTS if scores.is_amount and getattr(scores.format, "denominator", 1) > 1 else 0
-        )
-        self._decimals = (
-            min(exact, _CENTS) if min(map(abs, scores.numbers()), default=1) >= 1 else max(exact, _CENTS * bool(exact))
-        )
+        # One number of decimals serves every amount on the page: none, those of cents, or more for tiny amounts.
+        decimals, is_tiny = report.ranking.db.decimals, min(map(abs, scores.numbers()), default=1) < 1
+        has_fractions = decimals or (scores.is_amount and getattr(scores.format, "denominator", 1) > 1)
+        self._decimals = max(_CENTS, decimals if is_tiny else 0) if has_fractions else 0
+        self._is_tested = report.ranking.settings.get("alpha", 1) < 1
+        self._has_conditions = bool(report.conditions)
 
     def amount(self, number: Any) -> str:
         with own_decimal_context():
@@ -61,12 +61,19 @@ class Words:
         return [f"{int(text):,}" for text in texts] if column.format == Exact() else texts
 
     def _worth(self, number: Any) -> str:
-        return f"{self.amount(number)} {'' if self._origin.counted_events else 'in '}{self.terms.amount}"
+        if not self._origin.counted_events:
+            return f"{self.amount(number)} in {self.terms.amount}"
+        return f"{self.amount(number)} {'event' if self.amount(number) == '1' else 'events'}"
 
     def question(self) -> str:
         settings = self._ranking.settings
         if self._ranking.is_carried_over:
-            return f"How do {counted(len(self._ranking), 'pattern')} that were mined from other data fare here?"
+            subject = (
+                "does a pattern that was"
+                if len(self._ranking) == 1
+                else f"do {len(self._ranking):,} patterns that were"
+            )
+            return f"How {subject} mined from other data fare here?"
         subject = f"Which {settings['k']:,} patterns" if settings.get("k", 1) > 1 else "Which patterns"
         least = settings.get("min_utility", None if "k" in settings else settings.get("min_support"))
         if least is None:
@@ -80,31 +87,30 @@ class Words:
         return f"{subject} {self._filled(self._wording.least, number=number, worth=worth)}?"
 
     def _filled(self, template: str, **figures: str) -> str:
-        elsewhere = "by chance" if isinstance(self._against, str) else "in the other data"
+        elsewhere = "that would be expected" if isinstance(self._against, str) else "in the other data"
         return self.terms.fill(
             template, comparison=self._comparison(), elsewhere=elsewhere, outcome=self._outcome(), **figures
         )
 
     def _comparison(self) -> str:
         if isinstance(self._against, str):
-            return "what chance would give"
+            return "what chance would give" if self._is_tested else "what is expected"
         other = origin_in(self._against or {})
         name = "the other rows" if other.rows and other.name == self._origin.name else other.name
+        name = f"the other {name}" if name and name == self._origin.name else name
         return f"what they do in {isolated(name or 'the other data')}"
 
-    def finding(self, label: list[Token]) -> str:
-        """Of the first pattern."""
+    def opening(self) -> str:
+        """Before the first pattern's items."""
+        rank = self._ranking.ranks[0]
+        return f"{'First' if rank == 1 else f'Number {rank:,}'}{'' if self._ranking.complete else ' so far'} is"
+
+    def finding(self) -> str:
+        """After them."""
         first = {name: each.holding(each.values[:1]) for name, each in self._ranking.columns.items()}
         figures = {name: self.cells(column)[0] for name, column in first.items()}
         figures |= {f"{name}_worth": self._worth(each.texts()[0]) for name, each in first.items() if each.is_amount}
-        joints = (", then " if token.opens else " together with " for token in label)
-        pattern = "".join(joint + isolated(token.text) for joint, token in zip(joints, label, strict=True))
-        rank = self._ranking.ranks[0]
-        said = (
-            f"{'First' if rank == 1 else f'Number {rank:,}'}{'' if self._ranking.complete else ' so far'} "
-            f"is {pattern.removeprefix(', then ')}: it occurs in "
-            f"{counted(int(first['support'].values[0]), self.terms.sequence)}"
-        )
+        said = f"it occurs in {counted(int(first['support'].values[0]), self.terms.sequence)}"
         if not self._wording.first:
             return f"{said}."
         comma = "," if "outcome" in self._ranking.settings else ""
@@ -118,28 +124,34 @@ class Words:
         if "outcome" in self._ranking.settings:
             return f"It happens on {counted(worth.occasions, 'occasion')} before the outcome or the end."
         said = f"It happens on {counted(worth.occasions, 'occasion')}, with a total of {total}."
-        if UTILITY.name not in self._ranking.columns:
+        if UTILITY.name not in self._ranking.columns or worth.utility == worth.total:
             return said
-        return f"{said} Its utility of {utility} differs in counting only the best match of each {self.terms.sequence}."
+        return f"{said} The figure of {utility} counts only each {self.terms.sequence}'s best occurrence."
 
     def definitions(self) -> str:
-        origin, sequence = self._origin, self.terms.sequence
-        owner = (
-            f"all the rows with one {isolated(origin.sequence)}"
-            if origin.sequence
-            else "the history of one customer, visitor or the like"
-        )
+        origin = self._origin
         when = _PERIODS.get(
             origin.period or "", f"with the same {isolated(origin.time)}" if origin.time else "at one time"
         )
         return (
-            f"A pattern is a series of steps that a {sequence} goes through in order, "
-            "with or without others in between. "
-            + (f"A sequence is {owner}. " if sequence == "sequence" else "")
-            + f"A step is one or more items {when}. "
-            + ("Each time an item appears is one event. " if origin.counted_events else "Each is one event. ")
-            + "A \u2192 (B, C) means A, and at a later step B together with C."
+            f"A pattern is a series of steps that one {self.terms.sequence} goes through in order"
+            f"{'' if self._ranking.settings.get('max_gap') == 1 else ', with or without others in between'}. "
+            f"{self._sequence_defined()}A step is one or more items {when}. "
+            f"Each {'time that an item appears' if origin.counted_events else 'item in a step'} is one event. "
+            "A \u2192 (B, C) means A, and at a later step B together with C."
         )
+
+    def _sequence_defined(self) -> str:
+        origin = self._origin
+        rows = f"rows with one {isolated(origin.sequence)}" if origin.sequence else "rows"
+        if origin.session:
+            pause = duration_words(origin.session, self.terms)
+            return f"A session is a run of {rows} with no pause of more than {pause}. "
+        if origin.is_undivided:
+            return "The whole log is one sequence. "
+        if self.terms.sequence != "sequence":
+            return ""
+        return f"A sequence is {f'all the {rows}' if origin.sequence else 'one history, such as that of a customer'}. "
 
     def shortness(self) -> str | None:
         """Why the list is shorter than was asked."""
@@ -151,16 +163,19 @@ class Words:
         caution = f" {no_proof(ranking.settings)}" if "alpha" in ranking.settings else ""
         if ranking.has_too_few_sequences:
             return f"There are too few {self.terms.sequences} to tell any pattern from chance.{caution}"
-        if ranking.is_short and len(ranking):
-            return "No other pattern meets the conditions below."
-        if ranking.is_short:
-            return f"No pattern meets the conditions below.{caution}"
-        return None
+        if not ranking.is_short:
+            return None
+        subject = "No other pattern" if len(ranking) else "No pattern"
+        above_nothing = f"has {'an excess' if 'alpha' in ranking.settings else 'an amount'} above 0"
+        least = "occurs" if ranking.ranked_by in (SUPPORT.name, OCCASIONS.name) else above_nothing
+        least = least if "k" in ranking.settings else "reaches the threshold"
+        conditions = " and meets the conditions below" if self._has_conditions else ""
+        return f"{subject} {least}{conditions}.{'' if len(ranking) else caution}"
 
     def data(self) -> dict[str, str]:
         origin, counts = self._origin, self._ranking.db.row_counts
         roles = {
-            self.terms.sequences: origin.sequence,
+            "sequences" if (noun := noun_of(origin.sequence)).endswith(" value") else f"{noun}s": origin.sequence,
             "times": origin.time,
             "items": origin.item,
             "amounts": origin.utility,
@@ -172,6 +187,9 @@ class Words:
             "Columns": "; ".join(columns)
             + ". Events are counted, and have no amount" * bool(origin.counted_events and columns),
             "Period": origin.period and f"Each {origin.period} is one step",
+            "Repeats": origin.merges_repeats and "A run of equal steps is one step, with the sum of their amounts",
+            "Weights": origin.weight
+            and f"Each {self.terms.sequence} counts as often as {isolated(origin.weight)} says",
             "Rows": origin.rows and f"Only {isolated(origin.rows)}",
             "In reading": str(counts._replace(without_utility=0)),
             "Comparison": self._baseline(),
@@ -188,7 +206,8 @@ class Words:
 
     def _outcome(self) -> str:
         outcome = self._ranking.settings.get("outcome", {})
-        return isolated((outcome.get("name") or "the outcome") if isinstance(outcome, Mapping) else outcome)
+        name = outcome.get("name") if isinstance(outcome, Mapping) else outcome
+        return "the outcome" if name is None else quoted(name)
 
     def _baseline(self) -> str:
         if "outcome" in (settings := self._ranking.settings):
@@ -209,11 +228,17 @@ class Words:
     def coverage(self, profiled: int) -> str | None:
         if (summary := self._summary) is None:
             return None
-        subject = (
-            "Together the patterns" if profiled == len(self._ranking) else f"Together the first {profiled:,} patterns"
-        )
+        if profiled == 1:
+            subject, verbs = "The pattern" if len(self._ranking) == 1 else "The first pattern", "s"
+        else:
+            subject, verbs = (
+                f"Together the {'' if profiled == len(self._ranking) else f'first {profiled:,} '}patterns",
+                "",
+            )
+        whole = "the whole before losses, such as refunds" if has_losses(self._ranking.db.entries) else "the whole"
+        once = " That counts each event once: patterns can share events, so their amounts cannot be added up."
         return (
-            f"{subject} account for {self._worth(summary.utility)}, or {summary.utility_share:.1%} of the whole, "
-            f"and occur in {counted(summary.sequences, self.terms.sequence)} ({summary.sequence_share:.1%}). "
-            "That counts each event once: patterns can share events, so their amounts cannot be added up."
+            f"{subject} account{verbs} for {self._worth(summary.utility)}, or {summary.utility_share:.1%} of {whole}, "
+            f"and occur{verbs} in {counted(summary.sequences, self.terms.sequence)} ({summary.sequence_share:.1%})."
+            f"{once if profiled > 1 else ''}"
         )

@@ -1,7 +1,9 @@
 """Writes a database in the SPMF utility format."""
 
 import json
+import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +16,19 @@ from ..native import Array
 from ..storage import CODECS, atomic_path, open_with_codec
 
 _SEQUENCES_AT_ONCE = 20_000
+
+
+def for_spmf(db: QDatabase, whole_units: bool) -> QDatabase:
+    """It warns of what SPMF itself would fail on."""
+    if db.decimals and not whole_units:
+        warnings.warn(
+            "the utilities have decimals, which SPMF itself cannot read: "
+            f"--whole-units (whole_units=True) writes them in units of {to_text(1, db.decimals)}",
+            stacklevel=3,
+        )
+    elif whole_units and int(db.entries["utility"].sum()) >= 2**31:
+        warnings.warn("the utilities add up to more than 31 bits, in which SPMF itself counts", stacklevel=3)
+    return replace(db, decimals=0) if whole_units else db
 
 
 def write_database(db: QDatabase, path: str | PathLike[str]) -> None:

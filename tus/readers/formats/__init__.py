@@ -29,13 +29,15 @@ class Reader(NamedTuple):
         return cast("Table", self.read(source, log))
 
 
+_FOR_LINES = ("encoding", "item_separator", "utility", "price")
 READERS = {  # by `input_format`
-    "spmf": Reader("spmf", "SPMF", has_columns=False),
+    "spmf": Reader("spmf", "SPMF", options=("encoding", "merge_repeats"), has_columns=False),
     "csv": Reader("separated", "CSV", (".csv", ".tsv"), ("encoding", "separator", "no_header")),
     "jsonl": Reader("json_lines", "JSON Lines", (".jsonl", ".ndjson")),
     "json": Reader("json_array", "JSON array"),
     "parquet": Reader("parquet", "Parquet", (".parquet", ".pq"), ("no_header",)),
     "xlsx": Reader("workbook", "Excel", (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"), ("sheet", "no_header")),
-    "lines": Reader("lines", "one sequence a line", (), ("encoding", "item_separator", "utility", "price"), False),
+    "lines": Reader("lines", "one sequence a line", (), (*_FOR_LINES, "merge_repeats"), False),
+    "baskets": Reader("lines", "one basket a line", (), _FOR_LINES, False),
 }
-KNOWN_FORMATS = f"{', '.join(reader.label for reader in READERS.values())} (--input-format lines)"
+KNOWN_FORMATS = f"{', '.join(reader.label for reader in READERS.values())} (--input-format lines or baskets)"

@@ -44,6 +44,8 @@ def table_of(numbers: Array, objects_at: Callable[[Array], list[dict[str, Any]]]
         cells = {header[at]: cells.get(header[at]) or [None] * first for at in places}
         for name, column in cells.items():
             column += _values(objects, paths[name])
+    if not paths and not log.is_part:
+        raise InputError("the file is empty: a log needs a row, which names the columns")
     if not paths:
         cells = {name: [] for name in log.columns}
     frame = pd.DataFrame(cells, numbers + 1, dtype=object)

@@ -42,7 +42,7 @@ def assemble_rows(sequences: LogColumn, times: Times, items: LogColumn, amounts:
         labels,
         sequence_ids=pd.Index(_labels(sequences, log.from_text), tupleize_cols=False),
         times=times.moments[np.concatenate(ranks)] if log.time else None,
-        ids_are_rows=log.ids_are_rows,
+        ids_are_rows=log.ids_are_rows or not log.sequence or log.session is not None,
     )
 
 

@@ -1,6 +1,8 @@
-"""Gives each item of a basket its own row. A basket is a list, or text with a separator."""
+"""Gives each item of a basket its own row. A basket is a list, or text with a separator. So is a path, of baskets."""
 
+from collections.abc import Hashable
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,15 +20,23 @@ from ..values.text import TEXT, from_arrow
 from .selection import Columns
 
 
-def unpack_baskets(columns: Columns, log: LogFormat) -> tuple[Columns, Array]:
-    """Also gives the place of the row that each new one came from."""
+class Places(NamedTuple):
+    """Where each event stood in the log."""
+
+    rows: Array  # counted from 0
+    steps: Array  # the same, but that each step of a path counts as a row
+
+    def take(self, kept: Array) -> "Places":
+        return Places(self.rows[kept], self.steps[kept])
+
+
+def unpack_baskets(columns: Columns, log: LogFormat) -> tuple[Columns, Places]:
     split = {name: parts for name in log.item if (parts := _split(columns[name], log.item_separator))}
     baskets = columns[log.item[0]]
-    places = np.arange(len(baskets.codes), dtype=np.int32)
-    if not split and log.path is not None:
+    if not split and log.path is not None and len(baskets.values):
         raise InputError("path needs item_separator, which says what stands between the steps")
     if not split:
-        return columns, places
+        return columns, Places(*[np.arange(len(baskets.codes), dtype=np.int32)] * 2)
     if any(columns[name].name == baskets.name for name in (*log.sequence, *log.time)):
         raise InputError(
             f"column {baskets.name!r} cannot both hold baskets and say whose or when they are. "
@@ -34,24 +44,68 @@ def unpack_baskets(columns: Columns, log: LogFormat) -> tuple[Columns, Array]:
         )
     if len(log.item) > 1:
         raise InputError("a basket of items must be the only item column")
-    sizes, items = split[log.item[0]]
-    origins = np.repeat(places, sizes)
+    amounts = {name: _amounts_in(columns[name], log) for name in log.amounts}
+    if log.path is None:
+        columns, rows = _unpacked(columns, split[log.item[0]], amounts, log)
+        return columns, Places(rows, rows)
+    if _holds_sets(baskets):
+        raise InputError("a set has no order, and so is no path: use lists")
+    amounts = {name: each._replace(is_for_all=_is_one_number(each)) for name, each in amounts.items()}
+    columns, rows = _unpacked(columns, split[log.item[0]], amounts, log)
+    steps = np.arange(len(rows), dtype=np.int32)
+    if holds_lists(columns[log.path].values) and (items := _split(columns[log.path], None)):
+        amounts = {
+            name: _amounts_in(columns[name], log)._replace(is_for_all=each.is_for_all[rows])
+            for name, each in amounts.items()
+        }
+        columns, steps = _unpacked(columns, items, amounts, log, rows)
+    return columns, Places(rows[steps], steps)
+
+
+class _Amounts(NamedTuple):
+    sizes: Array  # by row: how many it lists
+    parts: LogColumn
+    is_for_all: Array  # by row: whether its one part stands for each item, as a blank or the number of a path does
+
+
+def _amounts_in(column: LogColumn, log: LogFormat) -> _Amounts:
+    is_a_mark = log.item_separator in (",", ".") and log.decimal in (None, log.item_separator)
+    sizes, parts = _split(column, None if is_a_mark else log.item_separator) or (
+        np.ones(len(column.codes), int),
+        column,
+    )
+    return _Amounts(sizes, parts, (sizes == 1) & parts.is_blank[np.cumsum(sizes) - 1])
+
+
+def _is_one_number(amounts: _Amounts) -> Array:
+    return (amounts.sizes == 1) & (not holds_lists(amounts.parts.values))
+
+
+def _unpacked(
+    columns: Columns,
+    split: tuple[Array, LogColumn],
+    amounts: dict[Hashable, _Amounts],
+    log: LogFormat,
+    paths: Array | None = None,
+) -> tuple[Columns, Array]:
+    """A row for each part, and the place of the row that it came from. Where rows are steps, `paths` says whose."""
+    (sizes, items), baskets = split, columns[log.item[0]]
+    origins = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     unpacked = {name: column._replace(codes=column.codes[origins]) for name, column in columns.items()}
-    for name in log.amounts if len(origins) > len(places) or holds_lists(baskets.values) else ():
-        if any(
-            isinstance(cell, set | frozenset)
-            for each in (columns[name], baskets)
-            if each.values.dtype == object
-            for cell in each.values
-        ):
+    for name in amounts if len(origins) > len(sizes) or holds_lists(baskets.values) else ():
+        if _holds_sets(columns[name]) or (_holds_sets(baskets) and not amounts[name].is_for_all.all()):
             raise InputError("a set has no order, so its items cannot be paired with amounts: use lists")
-        unpacked[name] = _one_for_each_item(columns[name], sizes, log)
+        unpacked[name] = _one_for_each_item(amounts[name], sizes, columns[name])
     unpacked[log.item[0]] = items
-    # A separator at the end, or two in a row, mark no item.
-    blank = items.is_blank
-    kept = ~blank | (np.bincount(origins, ~blank) == 0)[origins]
+    # A separator at the end, two in a row, or an empty step mark no item.
+    blank, cells = items.is_blank, origins if paths is None else paths[origins]
+    kept = ~blank | (np.bincount(cells, ~blank) == 0)[cells]
     rows = baskets.rows[origins[kept]]
     return {name: each.holding(each.codes[kept], rows) for name, each in unpacked.items()}, origins[kept]
+
+
+def _holds_sets(column: LogColumn) -> bool:
+    return column.values.dtype == object and any(isinstance(cell, set | frozenset) for cell in column.values)
 
 
 def _split(column: LogColumn, separator: str | None) -> tuple[Array, LogColumn] | None:
@@ -84,17 +138,14 @@ def _flattened(baskets: pa.Array | pa.ChunkedArray) -> tuple[Array, pd.Series]:
     return sizes.clip(1), from_arrow(pyarrow.compute.list_flatten(baskets).take(places))
 
 
-def _one_for_each_item(amounts: LogColumn, sizes: Array, log: LogFormat) -> LogColumn:
+def _one_for_each_item(amounts: _Amounts, sizes: Array, column: LogColumn) -> LogColumn:
     """A basket's total says nothing of what each item earned."""
-    is_a_mark = log.item_separator in (",", ".") and log.decimal in (None, log.item_separator)
-    own_sizes, parts = _split(amounts, None if is_a_mark else log.item_separator) or (np.ones(len(sizes), int), amounts)
-    is_one_blank = (own_sizes == 1) & parts.is_blank[np.cumsum(own_sizes) - 1]
-    is_for_all = is_one_blank if log.path is None else own_sizes == 1  # each step of a path is worth the row's number
-    if (uneven := (own_sizes != sizes) & ~is_for_all).any():
+    if (uneven := (amounts.sizes != sizes) & ~amounts.is_for_all).any():
         raise row_fault(
-            amounts.rows,
+            column.rows,
             uneven,
-            f"column {amounts.name!r} does not hold one number for each item of the basket: "
+            f"column {column.name!r} does not hold one number for each item of the basket: "
             "give --utility 1 to count items, or a price table with --price",
         )
-    return parts._replace(codes=np.repeat(parts.codes, np.repeat(np.where(is_for_all, sizes, 1), own_sizes)))
+    repeats = np.repeat(np.where(amounts.is_for_all, sizes, 1), amounts.sizes)
+    return amounts.parts._replace(codes=np.repeat(amounts.parts.codes, repeats))

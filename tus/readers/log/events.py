@@ -1,6 +1,8 @@
 """Turns an event log, one row per sequence, time and item, into a database."""
 
+import re
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -11,24 +13,31 @@ import pandas as pd
 
 from ...model.amounts import Amounts, own_decimal_context
 from ...model.database import QDatabase
+from ...model.durations import duration_text
 from ...model.errors import InputError
 from ...model.origin import Origin
+from ...model.repeats import with_repeats_merged
 from ...model.row_counts import RowCounts
 from ...native import Array
+from ..conditions import in_words
 from ..header import constant_utility, places_of
 from ..options import LogFormat
 from ..source import blaming
 from ..table import Table
-from ..values.cells import LogColumn, joined
+from ..values.cells import MISSING, LogColumn, combine, joined
+from ..values.dates import date_order_of
 from ..values.numbers import looks_numeric
 from .assembly import assemble_rows
-from .baskets import unpack_baskets
-from .missing import complete_rows, mark_missing
+from .baskets import Places, unpack_baskets
+from .file_order import in_file_order, is_newest_first
+from .missing import complete_rows, mark_missing, missing_spellings
 from .returns import net_returns
 from .selection import Columns, fill_down, select, taking
-from .times import read_times
+from .sessions import sessions_of
+from .times import Times, read_times
 from .utilities import amounts_in, blank_amounts, same_for_all, utilities_of
-from .where import in_words, rows_meeting
+from .weights import weighted, weights_by_sequence, weights_in
+from .where import rows_meeting
 
 
 def from_frame(frame: Any, log: LogFormat) -> QDatabase:
@@ -55,9 +64,11 @@ def from_table(table: Table) -> QDatabase:
         table.columns.clear()  # so that each stage can free the codes of the one before
         if not log.where:
             db = _database_of(written, filled, log, constant)
-            return replace(db, row_counts=db.row_counts._replace(without_utility=len(db.entries) * table.is_unpriced))
-        kept, condition = rows_meeting(written, log), in_words(log)
-        written = {name: written[name] for name in (*log.keys, *log.amounts)}
+            return replace(
+                db, row_counts=db.row_counts._replace(without_utility=db.origin.counted_events * table.is_unpriced)
+            )
+        kept, condition, log = rows_meeting(written, log), in_words(log.where), _settled(written, log)
+        written = {name: written[name] for name in log.roles}
         chosen, others = taking(written, kept), taking(written, ~kept)
         del written
         db, left_out = _database_of(chosen, filled[kept], log, constant), int(np.count_nonzero(~kept))
@@ -69,16 +80,32 @@ def from_table(table: Table) -> QDatabase:
     )
 
 
+def _settled(written: Columns, log: LogFormat) -> LogFormat:
+    """With what all the rows show of their times, and those that `where` keeps may not."""
+    if any(not each.is_equality or re.search(r"\d{4}|\d[-./]\d", str(each.values)) for each in log.where):
+        log = log.having_used("time_unit", "date_order", "date_format", "decimal")
+    times = [written[name].without(missing_spellings(log)) for name in log.time if written[name].are_distinct]
+    if not (log.date_order or log.date_format):
+        log = log.but(date_order=next(filter(None, map(date_order_of, times)), None))
+    if log.in_file_order and times:
+        has_time = np.logical_and.reduce([each.codes != MISSING for each in times])
+        owners = combine([written[name].take(has_time) for name in log.sequence])[0] if log.sequence else None
+        with suppress(InputError):  # the rows that are left out may be faulty
+            ranks = read_times([each.take(has_time) for each in times], log, int(has_time.sum())).ranks
+            log = log.but(is_newest_first=is_newest_first(ranks, owners, times[0].rows[has_time]))
+    return log
+
+
 def _rest(written: Columns, filled: Array, log: LogFormat, constant: Decimal | None) -> QDatabase:
     with own_decimal_context():
         db = _database_of(dict(written), filled.copy(), log, constant)
-    return replace(db, origin=db.origin._replace(rows=f"all but those with {in_words(log)}"))
+    return replace(db, origin=db.origin._replace(rows=f"all but those with {in_words(log.where)}"))
 
 
 def _check_roles(table: Table, log: LogFormat, constant: Decimal | None) -> None:
     """Refuse the options that the roles of the columns leave without effect."""
     places = places_of(table.header, table.log)
-    used = {places[name] for name in (*log.keys, *log.amounts, *log.where)}
+    used = {places[name] for name in (*log.roles, *log.filters)}
     if unused := [name for name in log.fill_down if places[name] not in used]:
         raise InputError(f"fill_down names column {unused[0]!r}, which has no other role")
     if constant is not None and log.quantity is not None:
@@ -91,37 +118,66 @@ def _check_roles(table: Table, log: LogFormat, constant: Decimal | None) -> None
 
 def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Decimal | None) -> QDatabase:
     """It empties `written`."""
-    columns, origins, counts = _usable_rows(written, filled, log)
-    log = log if log.sequence else log.but(ids_are_rows=True)
+    columns, places, counts = _usable_rows(written, filled, log)
     origin, items = _origin_of(columns, log), _names_in(columns, log.item, log)
-    sequences = _names_in(columns, log.sequence, log) if log.sequence else _each_row(items.rows, origins)
+    sequences = _sequences_in(columns, places.rows, log)
     _check_decimal(columns, log)
-    places = origins if log.path is None else np.arange(len(origins), dtype=np.int32)
-    times = read_times([columns[name] for name in log.time], places, log)
-    del origins, places
+    times = instants = _times_in(columns, log)
+    if log.period and log.session is not None:  # a period goes by the clock as written, and a pause does not
+        instants = _times_in(columns, log.but(period=None))
+    if log.in_file_order:
+        times = instants = in_file_order(times, sequences, places, log)
+    del places
     quantities = bought = None if log.quantity is None else amounts_in(columns[log.quantity], log)
     if quantities is not None and log.nets_returns and (quantities.units < 0).any():
         owners = sequences.codes.astype(np.int64) * len(items.values) + items.codes
         units, kept, netted, unmatched = net_returns(owners, times.ranks, quantities.units)
         bought, quantities = quantities.take(kept), Amounts(units[kept], quantities.decimals)
         counts = counts._replace(netted=netted, unmatched=unmatched)
-        sequences, items, times = sequences.take(kept), items.take(kept), times.take(kept)
-        columns = {name: columns[name].take(kept) for name in log.amounts}
+        sequences, items = sequences.take(kept), items.take(kept)
+        times, instants = times.take(kept), instants.take(kept)
+        columns = {name: columns[name].take(kept) for name in log.roles[len(log.keys) :]}
     if constant is None:
         amounts = utilities_of(columns, items, quantities, bought, log)
     else:
         amounts = same_for_all(constant, len(items.codes))
-    del columns, quantities, bought
+    if log.session is not None:
+        sequences = sessions_of(sequences, instants, log)
+    weights = None if log.weight is None else weights_by_sequence(columns[log.weight], sequences, log)
+    del columns, quantities, bought, instants
     db = assemble_rows(sequences, times.by_period(log), items, amounts, log)
     if log.period and len(times.ranks):
         first, last = (str(times.moments[rank].date()) for rank in (times.ranks.min(), times.ranks.max()))
         origin = origin._replace(first=first, last=last)
-    return replace(db, row_counts=counts, origin=origin._replace(counted_events=len(items.codes) * (constant == 1)))
+    db = replace(db, row_counts=counts, origin=origin)
+    db = with_repeats_merged(db) if log.merge_repeats else db
+    db = db if weights is None else weighted(db, weights)
+    events = int(db.entries["utility"].sum()) if constant == 1 else 0
+    return replace(db, origin=db.origin._replace(counted_events=events))
+
+
+def _times_in(columns: Columns, log: LogFormat) -> Times:
+    try:
+        return read_times([columns[name] for name in log.time], log, len(columns[log.item[0]].codes))
+    except InputError:
+        if log.time != log.sequence or log.period or log.date_format or log.in_file_order:
+            raise
+        # Receipts: each sequence is one itemset, so its name need not be a time.
+        return Times.all_equal(len(columns[log.item[0]].codes))
+
+
+def _sequences_in(columns: Columns, origins: Array, log: LogFormat) -> LogColumn:
+    rows = columns[log.item[0]].rows
+    if log.sequence:
+        return _names_in(columns, log.sequence, log)
+    if log.path is not None:
+        return _each_row(rows, origins)
+    return LogColumn(None, np.zeros(len(rows), np.int8), pd.Index([1][: len(rows)]), rows)
 
 
 def _check_decimal(columns: Columns, log: LogFormat) -> None:
-    if log.decimal and not log.price_is_table:
-        amounts, times = ([columns[name] for name in names] for names in (log.amounts, log.time))
+    if "decimal" in log.given and not log.price_is_table:
+        amounts, times = ([columns[name] for name in names] for names in (log.roles[len(log.keys) :], log.time))
         numeric = [*amounts, *(column for column in times if column.values.dtype.kind == "O" and looks_numeric(column))]
         if all(column.values.dtype.kind in "iufb" and len(column.values) for column in numeric):
             raise InputError(
@@ -146,21 +202,31 @@ def _origin_of(columns: Columns, log: LogFormat) -> Origin:
     utility = spelled(log.amounts if log.utility is None else [log.utility], " \u00d7 ")
     if log.price_is_table:
         utility = f"{utility} \u00d7 price" if utility else "price"
-    sequence = None if log.ids_are_rows else spelled(log.sequence)
-    return Origin(None, sequence, spelled(log.time), spelled(log.item), utility, period=log.period)
+    return Origin(
+        sequence=None if log.ids_are_rows else spelled(log.sequence),
+        time=spelled(log.time),
+        item=spelled(log.item),
+        utility=utility,
+        period=log.period,
+        session=None if log.session is None else duration_text(log.session),
+        weight=spelled([] if log.weight is None else [log.weight]),
+        is_undivided=not log.sequence and log.path is None,
+    )
 
 
-def _usable_rows(written: Columns, filled: Array, log: LogFormat) -> tuple[Columns, Array, RowCounts]:
-    """The columns with a row for each event, and the place of the log's row that it came from."""
+def _usable_rows(written: Columns, filled: Array, log: LogFormat) -> tuple[Columns, Places, RowCounts]:
+    """The columns with a row for each event, and where in the log each stood."""
     whole = dict(written)
     written.clear()
-    written, origins = unpack_baskets(whole, log)
+    written, places = unpack_baskets(whole, log)
     del whole
-    columns = mark_missing(written, log)
+    columns, origins = mark_missing(written, log), places.rows
     kept = complete_rows(columns, written, log)
+    if log.weight is not None:
+        kept[kept] = weights_in(columns[log.weight].take(kept), log) > 0
     if log.blank_utility is not None and log.amounts:
         filled[origins[blank_amounts(columns, log)]] = True
     skipped = np.unique(origins[~kept])
     filled[skipped] = False
     counts = RowCounts(skipped=len(skipped), filled=int(np.count_nonzero(filled)))
-    return taking(columns, kept), origins[kept] if len(skipped) else origins, counts
+    return taking(columns, kept), places.take(kept) if len(skipped) else places, counts

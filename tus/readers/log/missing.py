@@ -19,16 +19,19 @@ USUAL_SPELLINGS = frozenset(
 )
 
 
+def missing_spellings(log: LogFormat) -> set[str]:
+    given = [log.missing_values] if isinstance(log.missing_values, str | Real) else log.missing_values
+    return {"", *(USUAL_SPELLINGS if given is None else map(str, given))}
+
+
 def mark_missing(written: Columns, log: LogFormat) -> Columns:
     """An item is missing only if it is blank."""
-    given = log.missing_values
-    given = [given] if isinstance(given, str | Real) else given
-    spellings = {"", *(USUAL_SPELLINGS if given is None else map(str, given))}
+    spellings = missing_spellings(log)
     for column in written.values():
         if not column.are_distinct:
             raise InputError(
                 f"column {column.name!r} holds lists or the like: "
-                "only a basket of items, and its amounts, may be a list"
+                "only a basket of items, and its amounts, may be a list, and only a --path a list of baskets"
             )
     return {name: column.without({""} if name in log.item else spellings) for name, column in written.items()}
 
@@ -36,7 +39,7 @@ def mark_missing(written: Columns, log: LogFormat) -> Columns:
 def complete_rows(columns: Columns, written: Columns, log: LogFormat) -> Array:
     """Marks the rows to keep. An item of several columns needs only one of them."""
     lacks = {name: column.codes == MISSING for name, column in columns.items()}
-    needed = {name: lacks[name] for name in (*log.sequence, *log.time)}
+    needed = {name: lacks[name] for name in (*log.sequence, *log.time, log.weight) if name is not None}
     needed[log.item[0]] = np.logical_and.reduce([lacks[name] for name in log.item])
     needed |= {name: lacks[name] for name in log.amounts if log.blank_utility is None}
     worth = log.utility if log.price is None or log.price_is_table else log.price
@@ -50,7 +53,7 @@ def complete_rows(columns: Columns, written: Columns, log: LogFormat) -> Array:
             spelled = isinstance(cell, str) and cell.strip()
             remedies = ["--skip-missing to leave such rows out"]
             remedies += ["--blank-utility 0 to keep them"] if name in log.amounts else []
-            if name not in log.amounts and name not in log.item:
+            if name in (*log.sequence, *log.time) and name not in (*log.amounts, *log.item):
                 remedies.append(
                     "--missing-values '' if it is a name" if spelled else "--fill-down to repeat the cell above"
                 )

@@ -1,4 +1,4 @@
-"""Reads the times of a log: numbers or dates, from one column or several, or the order of the rows."""
+"""Reads the times of a log: numbers or dates, from one column or several."""
 
 from typing import Literal, NamedTuple
 
@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from ...model.amounts import narrowed
-from ...model.database import renumber
 from ...model.durations import MAY_BE_DATES
 from ...model.errors import InputError
 from ...native import Array
@@ -35,6 +34,10 @@ class Times(NamedTuple):
         ranks[order] = np.cumsum(is_new, dtype=np.int32) - 1
         return cls(narrowed(ranks)[codes], ordered[is_new])
 
+    @classmethod
+    def all_equal(cls, rows: int) -> "Times":
+        return cls(np.zeros(rows, np.int8), pd.RangeIndex(1))
+
     def take(self, kept: Array) -> "Times":
         return Times(self.ranks[kept], self.moments)
 
@@ -53,32 +56,16 @@ class Times(NamedTuple):
         return Times.of(self.ranks, pd.DatetimeIndex(starts.astype("datetime64[us]")))
 
 
-def read_times(columns: list[LogColumn], origins: Array, log: LogFormat) -> Times:
-    """`origins` gives the place of each row in the file."""
-    try:
-        return _read_times(columns, origins, log)
-    except InputError:
-        if log.time != log.sequence or log.period or log.date_format or log.in_file_order:
-            raise
-        # Receipts: each sequence is one itemset, so its name need not be a time.
-        return Times(np.zeros_like(origins), pd.RangeIndex(1))
-
-
-def _read_times(columns: list[LogColumn], origins: Array, log: LogFormat) -> Times:
-    columns = [joined(columns)] if log.date_format else columns
-    _refuse_unused(spellings := [_spelling_of(column, log) for column in columns], log)
+def read_times(columns: list[LogColumn], log: LogFormat, rows: int) -> Times:
+    columns = [joined(columns)] if log.date_format and columns else columns
+    _refuse_unused(spellings := [spelling_of(column, log) for column in columns], log)
     if not columns:
-        return Times(origins, pd.RangeIndex(origins.max(initial=-1) + 1))
+        return Times.all_equal(rows)
     columns = [
-        column._replace(values=_interpret(column, spelling, log))
+        column._replace(values=interpret(column, spelling, log))
         for column, spelling in zip(columns, spellings, strict=True)
     ]
-    times = Times.of(columns[0].codes, columns[0].values) if len(columns) == 1 else _join(columns, log)
-    if not log.in_file_order:
-        return times
-    rows = int(origins.max(initial=0)) + 1
-    slots, ranks = renumber(times.ranks.astype(np.int64) * rows + origins)
-    return Times(ranks, times.moments[slots // rows])
+    return Times.of(columns[0].codes, columns[0].values) if len(columns) == 1 else _join(columns, log)
 
 
 def _join(columns: list[LogColumn], log: LogFormat) -> Times:
@@ -117,7 +104,7 @@ def _are_days(times: pd.Index) -> bool:
     return isinstance(times, pd.DatetimeIndex) and bool((times == times.normalize()).all())
 
 
-def _spelling_of(column: LogColumn, log: LogFormat) -> Spelling:
+def spelling_of(column: LogColumn, log: LogFormat) -> Spelling:
     if column.values.empty:
         return "none"
     if isinstance(column.values, pd.PeriodIndex | pd.DatetimeIndex | pd.TimedeltaIndex | pd.CategoricalIndex):
@@ -134,7 +121,7 @@ def _refuse_unused(spellings: list[Spelling], log: LogFormat) -> None:
             raise InputError(f"{name} is for {what}, and the columns that it could apply to hold none: leave it out")
 
 
-def _interpret(column: LogColumn, spelling: Spelling, log: LogFormat) -> pd.Index:
+def interpret(column: LogColumn, spelling: Spelling, log: LogFormat) -> pd.Index:
     """A time for each of the column's values."""
     values = column.values
     if values.empty:

@@ -1,6 +1,8 @@
-"""Keeps the rows that have given values."""
+"""Keeps the rows that meet the conditions of `where`."""
 
+import warnings
 from collections.abc import Hashable
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -10,52 +12,99 @@ from ...model.amounts import number_in
 from ...model.errors import InputError, nearest
 from ...model.items import looks_among
 from ...native import Array
+from ..conditions import Condition, in_words
 from ..options import LogFormat
 from ..values.cells import LogColumn
+from ..values.numbers import read_numbers
 from ..values.text import looks_of
+from .missing import missing_spellings
 from .selection import Columns
+from .where_dates import Placed, placed_in_time
 
 
 def rows_meeting(columns: Columns, log: LogFormat) -> Array:
-    """Values for one column are alternatives, and every column must have one."""
-    by_column: dict[Hashable, Array] = {}
-    for name, values in log.where.items():
-        column = columns[name]
-        if not column.are_distinct or not values:
+    """Values that a column may equal are alternatives, and all else must hold."""
+    for condition in log.where:
+        if not (column := columns[condition.column]).are_distinct or not condition.values:
             raise InputError(f"where needs single values in column {column.name!r}, and at least one to keep")
-        by_column[column.name] = _rows_with_any(column, values) | by_column.get(column.name, False)
-    kept = np.logical_and.reduce(list(by_column.values()))
+    wanted: dict[Hashable, Array] = {}
+    kept = np.ones(len(columns[log.item[0]].codes), bool)
+    for condition in filter(lambda each: each.is_equality, log.where):
+        rows = _rows_with_any(column := columns[condition.column], condition, log)
+        if condition.sign == "=":
+            wanted[column.name] = rows | wanted.get(column.name, False)
+        else:
+            kept &= ~rows
+    kept = np.logical_and.reduce([kept, *wanted.values()])
+    for condition in filter(lambda each: not each.is_equality, log.where):  # a row that is out by now may be faulty
+        column = columns[condition.column].take(kept).without(missing_spellings(log))
+        before, after = _placed(column, condition, log)
+        kept[kept] = column.rows_with({"<": before, "<=": ~after, ">": after, ">=": ~before}[condition.sign])
     if not kept.any():
-        raise InputError(f"no row has {in_words(log)}")
+        raise InputError(f"no row has {in_words(log.where)}")
     return kept
 
 
-def _rows_with_any(column: LogColumn, wanted: list[Any]) -> Array:
+def _rows_with_any(column: LogColumn, condition: Condition, log: LogFormat) -> Array:
     looks, kept = looks_of(column.values), np.zeros(len(column.codes), bool)
-    for value in wanted:
-        rows = (
-            column.is_blank if value is None or value == "" else column.rows_with(_equal(column.values, looks, value))
-        )
-        if not rows.any():
-            raise InputError(f"no row has {value!r} in column {column.name!r}{nearest(value, looks[:100_000])}")
+    for value in condition.values:
+        is_blank = value is None or value == ""
+        rows = column.is_blank if is_blank else _rows_with(column, looks, condition.column, value, log)
+        if not (rows.any() or (is_blank and condition.sign == "!=")):
+            cause = f"no row has {value!r} in column {column.name!r}{nearest(value, looks[:100_000])}"
+            if str(value).startswith(("<", ">", "!=")):
+                cause += f". To compare, give the whole condition as text: {column.name}{value}"
+            if condition.sign == "=":
+                raise InputError(cause)
+            warnings.warn(f"where: {cause}", stacklevel=2)
         kept |= rows
     return kept
 
 
+def _rows_with(column: LogColumn, looks: pd.Series, name: Hashable, value: Any, log: LogFormat) -> Array:
+    """Among dates a value means its whole year, month or day. Cells that are no dates can still be spelled as it is."""
+    spelled = column.rows_with(_equal(column.values, looks, value))
+    if not any(map(str.isdigit, str(value))):
+        return spelled
+    dated = column.without({*missing_spellings(log), *looks[~looks.str.contains(r"\d")]})
+    try:
+        placed = placed_in_time(dated, name, value, log)
+    except InputError:
+        if spelled.any():
+            return spelled
+        raise
+    return spelled if placed is None else dated.rows_with(~placed.before & ~placed.after)
+
+
 def _equal(values: pd.Index, looks: pd.Series, wanted: Any) -> Array:
-    """A command line has only text, where a column may hold numbers, truth values or dates."""
+    """A command line has only text, where a column may hold numbers or truth values."""
     if values.inferred_type == "boolean":
         return (looks.str.lower() == str(wanted).lower()).to_numpy(bool)
     if values.inferred_type in ("floating", "decimal", "mixed-integer-float"):
         return np.array([number_in(value) == number_in(wanted) for value in values], bool)
-    if isinstance(values, pd.DatetimeIndex):
-        return np.asarray(values == (wanted if isinstance(wanted, pd.Timestamp) else str(wanted)))
     spelled, (look,) = (looks == str(wanted).strip()).to_numpy(bool), looks_among([wanted])
     return spelled if spelled.any() else looks.isin([look, f"{look}.0"]).to_numpy(bool)
 
 
-def in_words(log: LogFormat) -> str:
-    return ", and ".join(
-        f"{name} = {' or '.join('a blank' if value in (None, '') else str(value) for value in values)}"
-        for name, values in log.where.items()
-    )
+def _placed(column: LogColumn, condition: Condition, log: LogFormat) -> Placed:
+    (value,) = condition.values
+    if (placed := placed_in_time(column, condition.column, value, log)) is not None:
+        return placed
+    is_comma_marked = log.decimal == "," and "," in value
+    if (number := number_in(value.replace(".", "").replace(",", ".") if is_comma_marked else value)) is None:
+        raise InputError(f"where {condition}: {value!r} is no number, and the column holds no dates")
+    try:
+        numbers = read_numbers(column, log)
+    except InputError as error:
+        raise InputError(f"where {condition}: {error}") from error
+    if numbers.dtype.kind not in "iufb":
+        numbers = np.array(list(map(number_in, numbers)), object)
+    bound = _comparable(number, numbers.dtype)
+    return Placed(np.asarray(numbers < bound, bool), np.asarray(numbers > bound, bool))
+
+
+def _comparable(number: Decimal, kind: np.dtype[Any]) -> Any:
+    """The float 0.1 lies above the decimal 0.1, and floats cannot tell long integers apart."""
+    if kind.kind == "O":
+        return number
+    return int(number) if kind.kind in "iu" and number == int(number) else float(number)

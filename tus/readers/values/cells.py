@@ -1,5 +1,6 @@
 """A column of a log, reduced to its distinct values so that each is interpreted once."""
 
+import shlex
 from collections.abc import Collection, Hashable
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from ...native import Array
 from .text import TEXT, as_text, decoded, looks_of
 
 MISSING = -1
+_CELLS_NAMED = 5
 PART_AND_ROW = ["part", "row"]  # the levels of the rows of a folder
 
 
@@ -32,6 +34,8 @@ class LogColumn(NamedTuple):
             return cls(cells.name, np.arange(len(cells)), pd.Index(cells, tupleize_cols=False), cells.index, False)
         if isinstance(values, pd.CategoricalIndex) and not values.ordered:
             values = values.astype(values.categories.dtype)
+        if values.dtype.kind == "f" and (is_nan := np.isnan(values.to_numpy(float))).any():
+            return cls.of(cells.mask(is_nan[codes]))  # in Arrow's columns NaN is a value, beside the missing ones
         if values.dtype == object and values.inferred_type == "bytes":
             values = pd.Index(decoded(values), dtype=TEXT)
         return cls(cells.name, narrowed(codes), values, cells.index)
@@ -97,6 +101,13 @@ class LogColumn(NamedTuple):
         place = int(np.argmax(marked))
         value = str(self.values[self.codes[place]])
         return row_fault(self.rows, marked, f"{value[:60]!r} in column {self.name!r} {cause}")
+
+    def unreadable(self, rows: Array, cause: str) -> InputError:
+        """An error about these rows, which says how to go on without them."""
+        cells = self.text[pd.unique(self.codes[rows])].tolist()
+        words = shlex.join(cells) if len(cells) <= _CELLS_NAMED else "with each such cell, and"
+        remedy = f"To leave such rows out, give --missing-values {words:.200} --skip-missing"
+        return row_fault(self.rows, rows, f"{cells[0][:60]!r} in column {self.name!r} {cause}. {remedy}")
 
 
 def row_fault(rows: pd.Index, marked: Array, cause: str) -> InputError:

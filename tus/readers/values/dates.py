@@ -1,13 +1,16 @@
 """Reads dates as people write them. pandas guesses row by row, so it is only given what has one reading."""
 
 import re
+from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 
 from ...model.errors import InputError
+from ...native import Array
 from ..options import LogFormat
-from .cells import LogColumn
-from .days import days_in_iso
+from .cells import MISSING, LogColumn
+from .days import days_in_iso, is_a_day
 from .digit_dates import digits_of
 from .text import TEXT
 
@@ -21,6 +24,20 @@ _ZONE_NAMES = (  # with their hours from UTC
     {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
     {"WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
     {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+)
+_ISO_DAY = r"^(\d{4}[-/.]\d\d[-/.]\d\d[T ])"
+_OTHER_FORMS = (  # each with a sign that is quick to look for, its spelling, and the usual one
+    (r"^\d{8}[T ]", r"^((?:19|20)\d\d)([01]\d)([0-3]\d)([T ])", r"\1-\2-\3\4"),
+    (r"[T ]\d{6}", rf"{_ISO_DAY}(\d\d)(\d\d)(\d\d)(\D|$)", r"\1\2:\3:\4\5"),
+    (r":\d\d,\d", r"(:\d\d:\d\d),(\d)", r"\1.\2"),  # as logs write a fraction
+    (r"[T ]\d{4}", rf"{_ISO_DAY}(\d\d)(\d\d)({_ZONE}|)$", r"\1\2:\3\4"),
+    (r"[T ]\d\d(?:$|[^:\d])", rf"{_ISO_DAY}(\d\d)({_ZONE}|)$", r"\1\2:00\3"),
+    # Go, JavaScript and Java follow an offset with the zone's name.
+    (
+        r"\d [A-Z(+-]|\]$",
+        r"(:\d\d(?:\.\d+)?(?: ?(?:GMT)?[+-]\d\d:?\d\d|Z))(?: (?:[A-Z]{2,5}|[+-]\d+)(?: m=\S+)?| \(.*\)|\[.*\])$",
+        r"\1",
+    ),
 )
 EPOCH = "1970-01-01"
 
@@ -54,7 +71,13 @@ def parse_as(column: LogColumn, log: LogFormat) -> pd.DatetimeIndex:
     except (ValueError, re.error) as error:
         raise InputError(f"date_format {spelling!r}: {error}") from error
     if moments.hasnans:
-        raise column.fault(moments.isna(), f"does not fit --date-format {log.date_format}")
+        cause = f"does not fit --date-format {log.date_format}"
+        is_one_column = len(log.time) == 1
+        raise (
+            column.unreadable(column.rows_with(moments.isna()), cause)
+            if is_one_column
+            else column.fault(moments.isna(), cause)
+        )
     return moments if "%z" in spelling.lower() else moments.tz_localize(None)
 
 
@@ -80,18 +103,51 @@ def parse_dates(column: LogColumn, log: LogFormat) -> pd.DatetimeIndex:
     text = digits_of(column) if column.head().text.str.endswith(".0").any() else column.text
     if text.str.fullmatch(_ISO).all():
         return _all_read(column, _to_dates(text, "ISO8601").tz_localize(None))
-    text = _with_offsets(text).str.replace(r"(:\d\d:\d\d),(\d)", r"\1.\2", regex=True)  # as logs write a fraction
-    day_of, days = pd.factorize(text.str.replace(rf"(?:T|,? at |,? |^){_TIME},?", " ", regex=True).str.strip())
+    text = _in_usual_form(text)
+    day_of, days = _days_of(column, text)
     clock_of, clocks = pd.factorize(text.str.replace(rf"^.*?({_TIME}).*$|^.*$", r"\1", regex=True))
-    days_column = column._replace(codes=day_of[column.codes], values=days)
-    in_iso = pd.Index([EPOCH] if days.tolist() == [""] else days_in_iso(days_column, log), dtype=TEXT)
+    in_iso = [EPOCH] if days.values.tolist() == [""] else days_in_iso(days, log.date_order, column)[0]
     # With a period, a day is the day on the clock where the event took place.
     clocks = clocks.str.replace(f"{_ZONE}$", "", regex=True) if log.period else clocks
-    moments = _all_read(column, _to_dates(in_iso, "ISO8601")[day_of] + _since_midnight(clocks)[clock_of])
+    midnights = _to_dates(pd.Index(in_iso, dtype=TEXT), "ISO8601")
+    moments = _all_read(column, midnights[day_of] + _since_midnight(clocks)[clock_of])
     zoned = clocks.str.contains(f"{_ZONE}$")
     if zoned.any() and not zoned.all():
         raise column.fault(~zoned[clock_of], "has no time zone, where other rows have one")
     return moments if zoned.any() else moments.tz_localize(None)
+
+
+def _in_usual_form(text: pd.Series) -> pd.Series:
+    for sign, spelling, usual in _OTHER_FORMS:
+        if text.str.contains(sign).any():
+            text = text.str.replace(spelling, usual, regex=True)
+    return _with_offsets(text)
+
+
+def _days_of(column: LogColumn, text: pd.Series) -> tuple[Array, LogColumn]:
+    """The place of each value's day, and the column without its clock times."""
+    day_of, days = pd.factorize(text.str.replace(rf"(?:T|,? at |,? |^){_TIME},?", " ", regex=True).str.strip())
+    return day_of, column._replace(codes=np.append(day_of, MISSING)[column.codes], values=days)
+
+
+def has_zone(text: str) -> bool:
+    return bool(_in_usual_form(pd.Series([text], dtype=TEXT)).str.contains(rf"{_CLOCK}(?:{_MERIDIEM})?{_ZONE}").all())
+
+
+def starts_with_a_date(column: LogColumn) -> bool:
+    """Or with a time of day."""
+    first = _days_of(column.take(column.codes == 0), _in_usual_form(column.head().text))[1].text[0]
+    return first == "" or is_a_day(first)
+
+
+def date_order_of(column: LogColumn) -> str | None:
+    """The one order of day, month and year that fits dates in text, if they show one."""
+    if column.values.inferred_type != "string" or not column.head().text.str.match(r"\d\d?\D").all():
+        return None
+    with suppress(InputError):
+        orders = days_in_iso(_days_of(column, _in_usual_form(column.text))[1], None, column)[1]
+        return orders[0] if len(orders) == 1 else None
+    return None
 
 
 def _all_read(column: LogColumn, moments: pd.DatetimeIndex) -> pd.DatetimeIndex:
@@ -103,7 +159,7 @@ def _all_read(column: LogColumn, moments: pd.DatetimeIndex) -> pd.DatetimeIndex:
             "has a time zone or a date that tus cannot read. If every row has that zone, write it out in "
             "--date-format, as in '%Y-%m-%d %H:%M JST'. Otherwise replace the names with offsets such as +09:00"
         )
-    raise column.fault(moments.isna(), cause)
+    raise column.unreadable(column.rows_with(moments.isna()), cause)
 
 
 def _to_dates(text: pd.Series | pd.Index, spelling: str) -> pd.DatetimeIndex:

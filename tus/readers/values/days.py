@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from ..options import LogFormat
 from .cells import LogColumn
 from .digit_dates import YEAR_FIRST
 
@@ -15,23 +14,34 @@ _NOISE = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(?:st|
 _FIRST_OF_1900S = "69"  # as in strptime
 
 
-def days_in_iso(days: LogColumn, log: LogFormat) -> list[str | None]:
-    """For each value, or None where it is no day."""
+def days_in_iso(days: LogColumn, order: str | None, cells: LogColumn) -> tuple[list[str | None], list[str]]:
+    """For each value, or None where it is no day; and the orders that fit. `cells` has the days with their clocks."""
     text = days.text
     if not text.str.fullmatch(YEAR_FIRST).all():
         text = text.str.replace(r"^(\d\d?)(\d\d)(\d{4}|\d\d)$", r"\1/\2/\3", regex=True)
     readings = list(map(_readings, text.tolist()))
-    misfits = {
-        order: [bool(each) and order not in each for each in readings]
-        for order in ([log.date_order] if log.date_order else _ORDERS)
-    }
+    misfits = {name: [bool(each) and name not in each for each in readings] for name in ([order] if order else _ORDERS)}
     if not (fitting := [order for order, marks in misfits.items() if not any(marks)]):
         likeliest = min(misfits, key=lambda order: sum(misfits[order]))
-        raise days.fault(misfits[likeliest], f"is no date with the {likeliest} first")
+        raise cells.unreadable(days.rows_with(misfits[likeliest]), f"is no date with the {likeliest} first")
     if any(doubtful := [len({each.get(order) for order in fitting}) > 1 for each in readings]):
         cause = "does not show whether the day or the month (or year) comes first: give --date-order day, month or year"
         raise days.fault(doubtful, cause)
-    return [each.get(fitting[0]) for each in readings]
+    return [each.get(fitting[0]) for each in readings], fitting
+
+
+def is_a_day(text: str) -> bool:
+    return bool(_readings(text))
+
+
+def period_of(text: str) -> str | None:
+    """What a date names: a quarter, a week, a month or a day. None if it has a clock time."""
+    text = _NOISE.sub("", text.lower())
+    if re.search(r":|\d{4}\W?\d\d\W?\d\d[t ]\d", text):
+        return None
+    if marked := re.fullmatch(r"\d{4}[ -]?([qw])\d\d?", text):
+        return "quarter" if marked[1] == "q" else "week"
+    return "month" if len(re.findall(r"\d+|[a-z]+", text)) == 2 else "day"
 
 
 def _readings(written: str) -> dict[str, str]:
@@ -48,8 +58,8 @@ def _readings(written: str) -> dict[str, str]:
         for order, places in _ORDERS.items()
         if len(parts) == 3 and (day := _day(*(parts[at] for at in places)))
     }
-    if not found:  # pandas knows ISO's other forms, such as 20240105T1015
-        return dict.fromkeys(_ORDERS, written) if re.match(r"\d{4}", text) else {}
+    if not found:
+        return dict.fromkeys(_ORDERS, written) if re.fullmatch(r"\d{4}|\d{8}", text) else {}
     shows_order = re.match(r"\d{4}", parts[0]) or (len(parts[2]) == 4 and not "".join(parts).isdigit())
     return dict.fromkeys(_ORDERS, *found.values()) if shows_order else found
 

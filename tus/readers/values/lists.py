@@ -17,7 +17,10 @@ _LITERAL = rf"{_QUOTED}|-?\d[\d.]*(?:e[+-]?\d+)?|None|nan|null"
 _ELEMENT = rf"(?:np\.\w+\((?:{_LITERAL})\)|{_LITERAL})"  # as NumPy 2 prints its scalars
 _ELEMENTS = rf"\s*(?:{_ELEMENT}(?:[,\s]+{_ELEMENT})*,?\s*)?"
 _LIST = rf"\[{_ELEMENTS}\]|\{{{_ELEMENTS}\}}|\({_ELEMENTS}\)"
-_FIND_ELEMENTS = re.compile(rf"np\.\w+\(|({_LITERAL})").findall
+_INNER = rf"(?:(?:array\()?(?:{_LIST})(?:,\s*dtype=[^()]+\)|\))?|{_ELEMENT})"  # pandas prints an inner list as an array
+_NESTED_LIST = rf"\[\s*{_INNER}(?:[,\s]+{_INNER})*,?\s*\]"
+_UNQUOTED_NESTED_LIST = r"[\[{]\s*(?:[\[{][^][{}]*[]}][,\s]*)*[]}]"  # as Spark and databases print one
+_FIND_ELEMENTS = re.compile(rf"np\.\w+\(|array\(|dtype=[^()]+|({_LIST}|{_LITERAL})").findall
 LISTS = (list, set, frozenset, tuple, np.ndarray)
 _KINDS = {"[": list, "{": set, "(": tuple}
 
@@ -28,7 +31,7 @@ def with_lists_read(column: LogColumn, separator: str | None) -> pd.Series:
     if column.values.inferred_type != "string" or not column.text.str.startswith(tuple(_KINDS)).any():
         return cells
     text = column.text
-    parses, is_bracketed = text.str.fullmatch(_LIST), text.str.fullmatch(r"(?s)\[.*\]|\{.*\}")
+    parses, is_bracketed = text.str.fullmatch(f"{_LIST}|{_NESTED_LIST}"), text.str.fullmatch(r"(?s)\[.*\]|\{.*\}")
     are_all_bracketed = (is_bracketed | (text == "")).all()
     if (
         are_all_bracketed
@@ -38,25 +41,30 @@ def with_lists_read(column: LogColumn, separator: str | None) -> pd.Series:
         inner = text.str.slice(1, -1)
         if separator is None and (several := inner.str.contains(",")).any():
             raise column.fault(several, "may be one name or a list: for a list, give --item-separator ,")
+        if separator and (text.str.fullmatch(_UNQUOTED_NESTED_LIST) | (text == "")).all():
+            lists = (re.findall(r"[\[{](.*?)[]}]", cell) for cell in inner.tolist())
+            return pd.Series([[each.split(separator) for each in cell] for cell in lists], dtype=object)
         return cells if separator is None else inner
     if text.str.fullmatch(r"\(.*,.*\]|\[.*,.*\)").any():  # intervals, such as (10, 20]
         return cells
     if not are_all_bracketed and not (parses & text.str.contains(r"""['"]|^\[.*\d,? +-?\d""")).any():
         return cells
     if (broken := text.str.startswith("[") & ~parses & text.str.contains(r"""^\[\s*[\d'"]""")).any():
-        raise column.fault(broken, "starts as a list, but is cut short or nested")
+        raise column.fault(broken, "starts as a list, but is cut short or nested too deeply")
     read = [_parsed(cell) if fits else cell for cell, fits in zip(text.tolist(), parses.tolist(), strict=True)]
     read = [list(cell) if separator and isinstance(cell, tuple) else cell for cell in read]
     return pd.Series(read, dtype=object) if holds_lists(pd.Series(read, dtype=object)) else cells
 
 
 def _parsed(cell: str) -> Any:
-    return _KINDS[cell[0]](_value_of(literal) for literal in _FIND_ELEMENTS(cell) if literal)
+    return _KINDS[cell[0]](_value_of(literal) for literal in _FIND_ELEMENTS(cell[1:-1]) if literal)
 
 
 def _value_of(literal: str) -> Any:
     if literal in ("None", "nan", "null"):
         return None
+    if literal[0] in _KINDS:
+        return _parsed(literal) if literal[0] == "{" else list(_parsed(literal))
     if literal[0] in "'\"" and "\\" not in literal:
         return literal[1:-1]
     with suppress(ValueError):

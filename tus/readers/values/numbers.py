@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,7 +51,10 @@ def _tidy(column: LogColumn) -> pd.Series:
     text = column.text
     if column.values.dtype == object:  # a typed number among text must not be read with the text's marks
         text = pd.Series(
-            [_without_marks(v) if isinstance(v, float) else t for v, t in zip(column.values, text, strict=True)],
+            [
+                _without_marks(v) if isinstance(v, float | np.floating | Decimal) else t
+                for v, t in zip(column.values, text, strict=True)
+            ],
             dtype=TEXT,
         )
     if not text.str.contains(r"[^0-9.,-]|.-").any():
@@ -63,9 +67,9 @@ def _tidy(column: LogColumn) -> pd.Series:
     return text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.*)-$", r"-\1", regex=True)
 
 
-def _without_marks(number: float) -> str:
-    digits, _, exponent = f"{number:.16e}".partition("e")
-    return f"{digits.replace('.', '')}e{int(exponent or 0) - 16}"
+def _without_marks(number: Any) -> str:
+    sign, digits, exponent = Decimal(str(number)).as_tuple()
+    return f"{'-' if sign else ''}{''.join(map(str, digits))}{f'e{exponent}' if exponent else ''}"
 
 
 def _parse(column: LogColumn, log: LogFormat) -> Array:

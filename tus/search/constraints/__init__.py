@@ -57,6 +57,11 @@ class Constraints:
     def in_words(self, terms: Terms) -> list[str]:
         return [CONSTRAINTS[name].words(value, terms) for name, value in self.settings.items()]
 
+    def reach_in_words(self, terms: Terms) -> str:
+        """How soon a step must come to count as following."""
+        said = [MATCH_RULES[name].reach(self.settings[name], terms) for name in self.match_rules]
+        return " and ".join(dict.fromkeys(said)) or "at some later time"
+
     def limits_in(self, db: QDatabase) -> MatchLimits:
         limits = (MATCH_RULES[name].limits(db, value) for name, value in self.match_rules.items())
         return reduce(MatchLimits.joined, limits, MatchLimits())

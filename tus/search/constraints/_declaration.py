@@ -54,6 +54,7 @@ class MatchRule(Constraint):
     """Says which matches count. It so changes utilities, wherever they are computed."""
 
     limits: Callable[[QDatabase, Any], MatchLimits]
+    reach: Callable[[Any, Terms], str] = lambda *_: "as the conditions allow"  # completes "A step follows ..."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model.extensions import item_of, opens_itemset
-from ...model.origin import isolated
+from ...model.origin import quoted
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
 from ..core.pruning import keep_markers
@@ -66,7 +66,7 @@ def _narrow(question: Question, item: Any) -> Question:
 CONSTRAINT = PatternConstraint(
     value=ITEM,
     meaning="An item that the last itemset must hold.",
-    words=lambda item, _: f"Its last step includes {isolated(item)}.",
+    words=lambda item, _: f"Its last step includes {quoted(item)}.",
     allows_twins=Twins.ANYWHERE,
     narrow=_narrow,
 )

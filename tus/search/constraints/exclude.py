@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.origin import isolated
+from ...model.origin import quoted
 from ..core.problem import Question, Twins
 from ._declaration import ITEMS, PatternConstraint, codes_of
 
@@ -17,7 +17,7 @@ def _narrow(question: Question, items: list[Any]) -> Question:
 CONSTRAINT = PatternConstraint(
     value=ITEMS,
     meaning="Items that must not appear.",
-    words=lambda items, _: f"It does not include {', '.join(map(isolated, items))}.",
+    words=lambda items, _: f"It does not include {', '.join(map(quoted, items))}.",
     allows_twins=Twins.ANYWHERE,
     narrow=_narrow,
 )

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model.extensions import item_of
-from ...model.origin import isolated
+from ...model.origin import quoted
 from ...native import Array, Struct, kernel
 from ..core.problem import Question, Twins
 from ..core.pruning import keep_markers
@@ -55,7 +55,7 @@ def _narrow(question: Question, items: Any) -> Question:
 CONSTRAINT = PatternConstraint(
     value=ITEMS,
     meaning="Items that must all appear.",
-    words=lambda items, _: f"It includes {', '.join(map(isolated, items))}.",
+    words=lambda items, _: f"It includes {', '.join(map(quoted, items))}.",
     allows_twins=Twins.ANYWHERE,
     narrow=_narrow,
 )

@@ -10,8 +10,11 @@ CONSTRAINT = MatchRule(
     value=COUNT,
     meaning="The largest step in itemsets between elements; 1 is contiguous.",
     words=lambda count, terms: (
-        f"Each step comes at most {counted(count, 'step')} of the {terms.sequence} after the one before."
+        "Each of its steps comes right after the one before, with no other in between."
+        if count == 1
+        else f"Between two of its steps, the {terms.sequence} takes at most {counted(count - 1, 'other step')}."
     ),
+    reach=lambda count, _: "as the very next step" if count == 1 else f"within {count:,} steps",
     allows_twins=Twins.ANYWHERE,
     limits=lambda db, count: longest_gap(db, by_count(db, count)),
 )

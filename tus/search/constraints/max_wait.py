@@ -8,7 +8,8 @@ from ._declaration import DURATION, MatchRule
 CONSTRAINT = MatchRule(
     value=DURATION,
     meaning="The longest time between two consecutive elements, given as for `within`.",
-    words=lambda wait, terms: f"From each step to the next there are at most {duration_words(wait, terms.times)}.",
+    words=lambda wait, terms: f"From each step to the next the wait is at most {duration_words(wait, terms)}.",
+    reach=lambda wait, terms: f"within {duration_words(wait, terms)}",
     allows_twins=Twins.ANYWHERE,
     limits=lambda db, wait: longest_gap(db, earliest_itemsets(db, "max_wait", wait)),
 )

@@ -8,7 +8,8 @@ from ._declaration import DURATION, MatchRule
 CONSTRAINT = MatchRule(
     value=DURATION,
     meaning="The least time between two consecutive elements, given as for `within`.",
-    words=lambda wait, terms: f"From each step to the next there are at least {duration_words(wait, terms.times)}.",
+    words=lambda wait, terms: f"From each step to the next the wait is at least {duration_words(wait, terms)}.",
+    reach=lambda wait, terms: f"after at least {duration_words(wait, terms)}",
     allows_twins=Twins.INSIDE,  # a new element could lie too near its neighbour
     limits=lambda db, wait: shortest_gap(first_nearer_than(db, "min_wait", wait)),
 )

@@ -10,10 +10,10 @@ from ._declaration import DURATION, MatchRule
 
 
 def _words(span: Any, terms: Terms) -> str:
-    most = duration_words(span, terms.times)
+    most = duration_words(span, terms)
     if most.split()[0] == "0":
         return "All of it happens at one time."
-    return f"From its first step to its last there are at most {most}."
+    return f"From its first step to its last it takes at most {most}."
 
 
 CONSTRAINT = MatchRule(
@@ -23,6 +23,7 @@ CONSTRAINT = MatchRule(
         "That is in the unit of the times, or counts itemsets if there are none. A `timedelta` serves for dates too."
     ),
     words=_words,
+    reach=lambda span, terms: f"within {duration_words(span, terms)}",
     allows_twins=~Twins.BEFORE,
     limits=lambda db, span: longest_span(db, earliest_itemsets(db, "within", span)),
 )

@@ -33,9 +33,11 @@ def are_paired(db: QDatabase, other: QDatabase, paired: bool | None) -> bool:
 
 
 def _twins_of(db: QDatabase, other: QDatabase) -> Array:
-    """For each sequence of the data, the baseline's of the same name, or -1."""
-    own, theirs = (each.names_of(np.arange(len(each))).tolist() for each in (db, other))
-    return places_among(theirs, own)
+    """For each sequence of the data, the baseline's of the same name, or -1. Under weights, copy meets copy."""
+    copies = np.diff(db.copy_start)
+    names = np.repeat(places_among(other.distinct_names, db.distinct_names), copies)
+    twins = other.copy_start[names] + np.arange(len(db)) - np.repeat(db.copy_start[:-1], copies)
+    return np.where((names >= 0) & (twins < other.copy_start[names + 1]), twins, -1)
 
 
 def shares_a_name(db: QDatabase, other: QDatabase) -> bool:

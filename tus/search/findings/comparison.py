@@ -15,7 +15,7 @@ from ...model.findings import Wording
 from ...model.limits import MAX_TOTAL_UTILITY, UNLIMITED
 from ...model.ranking import facts_of
 from ...model.shuffling import ORDER, shuffled
-from ...model.subsets import refuse_other_case
+from ...model.subsets import named_apart, refuse_other_case
 from ..constraints import Constraints
 from ..core.problem import Question
 from ..state import Search
@@ -54,7 +54,7 @@ class Comparison(Finding):
             super().__init__(db, tests, settings | ({} if self._is_paired else {"paired": False}))
             return
         self._other, self._is_paired = aligned(db, against, paired)
-        super().__init__(db, tests, {"against": facts_of(against), "paired": self._is_paired})
+        super().__init__(db, tests, {"against": facts_of(named_apart(against, db)), "paired": self._is_paired})
         self.items += int(np.count_nonzero(db.codes_of(against.items) == NO_ITEM))
 
     def _sides(self) -> Sides:
@@ -111,7 +111,7 @@ class Comparison(Finding):
 def _check(db: QDatabase, baseline: QDatabase, constraints: Constraints) -> None:
     if len(db.entries) and not len(baseline.entries):
         warnings.warn("against: the baseline has none of the items", stacklevel=4)
-    if constraints.durations and kind_of_times(db) != kind_of_times(baseline):
+    if constraints.durations and kind_of_times(db.times) != kind_of_times(baseline.times):
         raise InputError(
             f"against cannot go with {constraints.durations[0]} unless both databases have times of one kind"
         )

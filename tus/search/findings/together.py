@@ -21,9 +21,9 @@ BASKETS, ITEMS = TOGETHER = ("baskets", "items")
 
 class Together(Finding):
     words = Wording(
-        "of items in one step account for the most {amount} beyond what chance would give",
-        "of items in one step account for at least {worth} beyond what chance would give",
-        "accounts for {total_worth} on {occasions} occasions, an excess of {excess} over the {baseline} by chance",
+        "of items in one step account for the most {amount} beyond {comparison}",
+        "of items in one step account for at least {worth} beyond {comparison}",
+        "accounts for {total_worth} on {occasions} occasions, an excess of {excess} over the {baseline} {elsewhere}",
     )
     sound = ("lengths",)
 
