@@ -73,6 +73,11 @@ def test_a_query_compares_dates(tmp_path, spelling):
         assert best(tus.read(sql=f"FROM '{file}' WHERE {condition}", **NAMES)) == ("b -> c", 2)
 
 
+def test_a_title_above_the_header(tmp_path):
+    (file := tmp_path / "log.csv").write_text("Sales, by day;;;\ns;t;i;u\n1;1;a;2,5\n")
+    assert best(tus.read(sql=f"FROM '{file}'", **NAMES)) == ("a", 2.5)
+
+
 def test_a_call_with_options_stays_duckdbs():
     query = f"FROM read_csv_auto('{INPUTS / 'either_order.csv'}', dateformat='%d/%m/%Y')"
     assert best(tus.read(sql=query, **NAMES)) == ("feb -> jan", 2)

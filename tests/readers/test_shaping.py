@@ -94,7 +94,13 @@ def test_a_name_stands_for_all_of_its_copies():
     db = read(log, weight="w")
     assert (len(db), db.sequence_names, len(db.select(["b"])), db.row_counts.skipped) == (5, ["a", "b"], 2, 1)
     assert tus.mine(db, 1, outcome={"a": True, "b": False}, alpha=1).settings["outcome"]["cases"] == 3
-    for weight, cause in ((1.5, "no whole number"), (-1, "no whole number"), (None, "empty"), (10**12, "larger unit")):
+    for weight, cause in (
+        (1.5, "no whole number"),
+        (-1, "no whole number"),
+        (None, "empty"),
+        ("x", "not a number"),
+        (10**12, "larger unit"),
+    ):
         with pytest.raises(tus.InputError, match=cause):
             read(log.assign(w=weight), weight="w")
 

@@ -107,6 +107,21 @@ def test_a_diverse_list_stops_even_if_its_present_search_completes(endless, monk
     assert pressed and not result.complete and len(result) == 1
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there SIGTERM ends a process at once")
+def test_sigterm_saves_the_list_even_where_ctrl_c_is_ignored(endless, tmp_path):
+    endless.write_spmf(tmp_path / "data.txt")
+    script = """if True:
+        import signal, sys
+        from tus.cli import run_process
+        from tus.run.progress import Progress
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        Progress.update = lambda *_: signal.raise_signal(signal.SIGTERM)
+        sys.exit(run_process())"""
+    command = [sys.executable, "-c", script, "mine", "data.txt", "-k", "5", "-o", "top.json"]
+    assert subprocess.run(command, cwd=tmp_path, timeout=NEVER).returncode == 3
+    assert not tus.load(tmp_path / "top.json").complete
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "killpg") or "TUS_PLAIN_NUMBA" in os.environ, reason="needs a compiler's process")
 def test_a_terminal_sends_it_to_the_compiler_of_a_late_strategy_too(tmp_path):

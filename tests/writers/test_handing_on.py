@@ -196,3 +196,26 @@ def test_a_part_of_a_diverse_list_covers_its_gains(part, tmp_path):
     sliced.write(tmp_path / "part.json")
     gains = sum(each.gain for each in sliced)
     assert sliced.summary().utility == tus.load(tmp_path / "part.json", db).summary().utility == gains
+
+
+def test_an_empty_parquet_file_has_the_schema_of_a_full_one(cli, tmp_path):
+    import pyarrow.parquet
+
+    (log := tmp_path / "log.csv").write_text("s,t,i,u\nann,2024-01-01,a,1.5\nann,2024-01-02,b,1\n")
+    read = [log, *["--sequence", "s", "--time", "t", "--item", "i", "--utility", "u"], "-o", tmp_path / "out.parquet"]
+    for command, full, empty in (
+        ("mine", ["-k", 3], ["--min-utility", 9]),
+        ("mine", ["-k", 3, "--rules"], ["-k", 3, "--rules", "--max-length", 1]),
+        ("explain", ["-p", "a -> b"], ["-p", "b -> a"]),
+    ):
+        some, none = (cli(command, *read, *flags) and pyarrow.parquet.read_table(read[-1]) for flags in (full, empty))
+        assert some.schema.equals(none.schema) and len(some) > len(none) == 0
+
+
+def test_convert_names_the_way_to_whole_units(cli, tmp_path):
+    (file := tmp_path / "db.txt").write_text("1[2.5] -1 2[0.25] -1 -2\n")
+    assert "--whole-units" in cli("convert", file)[2]
+    assert cli("convert", file, "--whole-units")[1:] == (
+        "1[250] -1 2[25] -1 -2 SUtility:275\n",
+        "Utilities are in units of 0.01.\n",
+    )

@@ -5,13 +5,17 @@ import io
 import json
 import re
 import shutil
+import signal
 
 import pandas as pd
 import pytest
 from cases import endless_database
+from conftest import ROOT
 
 import tus
+from tus.analysis.progression import Progression
 
+INPUTS = ROOT / "tests" / "inputs"
 HOSTILE = '<img src=x onerror="document.title=1"></script>'
 ITEMS = [
     "Tea",
@@ -82,14 +86,83 @@ def test_a_page_of_very_long_patterns_spends_a_few_bytes_on_each_item(tmp_path):
     assert (tmp_path / "report.html").stat().st_size < 16 * 100 * 1500
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs Chromium")
+def test_a_shortened_pattern_keeps_its_steps(tmp_path):
+    sizes = [9, 1, 4, 1, 1, 30, 8]
+    db = tus.Database.from_sequences(
+        [[{f"a long name {step}.{n}": 1 for n in range(size)} for step, size in enumerate(sizes)]]
+    )
+    text = text_of(tus.mine(db, 1), tmp_path)
+    assert (
+        "4 more items) \u2192 5 more steps with 37 items \u2192 (6 more items, a long name 6.6, a long name 6.7)"
+        in text
+    )
+    assert "4 more items, then 5 more steps with 37 items, then 6 more items together with a long name 6.6" in text
+    visits = tus.read(INPUTS / "three_visits.csv", sequence="customer", time="day", item="product", utility="amount")
+    assert text_of(tus.mine(visits, 1), tmp_path).partition(": it occurs")[0].count(", then") == 2
+
+
+def test_a_step_says_how_soon_it_follows_and_none_is_left_out(tmp_path):
+    db = log_of([["ann", 2 * day, f"item {day}", 1] for day in range(12)])
+    text = text_of(tus.mine(db, 1, max_wait=3), tmp_path)
+    assert text.count("Typical wait 2 in the unit of day. It follows within 3 in the unit of day in 100.0%") == 11
+    assert "It follows at some later time in" in text_of(tus.mine(db, 1), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("column", "noun"),
+    [
+        ("customer_city", "customer_city values"),
+        ("first_name", "first_name values"),
+        ("Account No.", "accounts"),
+        ("userid", "users"),
+        ("user.id", "users"),
+        ("who", "sequences"),
+    ],
+)
+def test_what_the_sequences_are_called(tmp_path, column, noun):
+    log = pd.DataFrame({column: list("abc"), "day": 1, "product": "tea", "spend": [1000.5, 469, -0.7]})
+    text = text_of(tus.mine(tus.Database.from_frame(log, **COLUMNS | {"sequence": column}), 2), tmp_path)
+    assert f"3 {noun} and accounts for 1,468.80 in spend" in text and "before losses" in text
+    assert not re.search(r"\b[Aa] [aeio]|All 1|top 1|conditions below|patterns account for 1", text)
+
+
+def test_a_page_claims_no_test_that_was_not_made_and_tells_two_files_apart(tmp_path):
+    for year, spend in (("2023", 1), ("2024", 2)):
+        (tmp_path / year).mkdir()
+        (tmp_path / year / "sales.csv").write_text(
+            f"CustomerID,day,product,spend\n{year},1,tea,{spend}\n{year},1,jam,1\n"
+        )
+    before, now = (tus.read(tmp_path / year / "sales.csv", **COLUMNS) for year in ("2023", "2024"))
+    text = text_of(tus.mine(now, 1, against=before, alpha=1), tmp_path)
+    assert "Source2024/sales.csv" in text and "in 2023/sales.csv" in text and tmp_path.name not in text
+    for against in ("order", "baskets"):
+        text = text_of(tus.mine(now, 1, against=against, alpha=1), tmp_path)
+        assert "may be chance" in text and not re.search("beyond (what )?chance", text)
+
+
+def test_ctrl_c_while_a_page_is_built_still_saves_the_list(cli, tmp_path, monkeypatch):
+    def ctrl_c_once(*arguments):
+        monkeypatch.undo()
+        signal.raise_signal(signal.SIGINT)
+        return Progression.steps(*arguments)
+
+    monkeypatch.setattr(Progression, "steps", ctrl_c_once)
+    code, _, errors = cli("mine", "--dataset", "paper", "-k", 60, "-o", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert (code, page.count("<tr data"), page.count('class="funnel"')) == (3, 60, 25) and "interrupted" in errors
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox-esr"])
+def browser(request):
+    if not (program := shutil.which(request.param)):
+        pytest.skip(f"needs {request.param}")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        if request.param == "chromium":
+            yield playwright.chromium.launch(executable_path=program)
+        else:  # through WebDriver BiDi, as Playwright's own protocol needs a patched build
+            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")
 
 
 @pytest.fixture
@@ -106,7 +179,7 @@ def opened(browser, tmp_path):
         return page
 
     yield open_page
-    assert (requests, errors) == ({(tmp_path / "report.html").as_uri()}, [])
+    assert (requests - {(tmp_path / "report.html").as_uri()}, errors) == (set(), [])
 
 
 def ranks(page):
@@ -126,15 +199,45 @@ def test_the_filter_takes_whole_items_and_survives_going_back(opened, shop, tmp_
         assert ranks(page) == [rank for rank, each in enumerate(patterns, 1) if [item] in each["itemsets"]]
         assert page.locator("mark:visible").all_inner_texts() == [item] * 11
     page.goto("about:blank")
-    page.go_back()
+    page.evaluate("history.back()")  # Firefox restores the page whole, and so has no load to wait for
+    page.get_by_label("Filter by item").wait_for()
     assert len(ranks(page)) == (11 if page.get_by_label("Filter by item").input_value() else 66)
     assert page.locator("img").count() == 0 and page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_each_printed_page_of_the_table_has_its_headings(opened, shop):
+def test_the_filter_takes_a_part_of_a_name_and_codes_sort_as_numbers(opened):
+    page = opened(tus.mine(log_of([[item, 1, item, 1] for item in ("P\u00c2TE SAUCE", "pates", "100", "9", "20")]), 5))
+    page.locator("th").nth(1).click()
+    assert page.locator("tbody .name").all_inner_texts()[:3] == ["9", "20", "100"]
+    page.get_by_label("Filter by item").fill("pate")
+    assert sorted(page.locator("mark:visible").all_inner_texts()) == ["P\u00c2TE SAUCE", "pates"]
+
+
+def test_each_name_has_a_box_and_a_long_heading_leaves_the_pattern_room(opened):
+    amount = "Net sales amount excl. VAT (EUR)"
+    log = pd.read_csv(INPUTS / "commas.csv").rename(columns={"u": amount})
+    page = opened(
+        tus.mine(
+            tus.Database.from_frame(log, sequence="s", time="t", item="i", utility=amount),
+            1,
+            rank_by="average",
+            min_length=4,
+        )
+    )
+    for place in (".finding", ".chart", "tbody .name"):
+        assert page.locator(f"{place} .item").all_inner_texts() == ["Bread", "Bread, rye", "rye", "Tea \u2192 Cake"]
+    for width in (360, 740, 768, 1280):
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.locator("td.pattern").bounding_box()["width"] > 250
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_each_printed_page_of_the_table_has_its_headings(opened, shop, browser):
     from pypdf import PdfReader
 
-    sheets = [sheet.extract_text() for sheet in PdfReader(io.BytesIO(opened(shop).pdf(format="A5"))).pages]
+    scale = 2.54 if browser.browser_type.name == "firefox" else 1  # Playwright hands it inches as centimetres
+    printed = opened(shop).pdf(width=f"{148 * scale}mm", height=f"{210 * scale}mm")
+    sheets = [sheet.extract_text() for sheet in PdfReader(io.BytesIO(printed)).pages]
     with_rows = [text for text in sheets if re.search(r"\b[12] 1 [12]$", text, re.M)]
     assert len(with_rows) > 1 and all("rank pattern" in text for text in with_rows)
 

@@ -37,6 +37,7 @@ class Origin(NamedTuple):
     session: str | None = None  # the longest pause within one
     weight: str | None = None  # its column. Each sequence is then held that many times in a row, under one name
     is_undivided: bool = False  # the log has no column of sequences, and so is one, or the sessions of one
+    in_file_order: bool = False
     merges_repeats: bool = False
     folders: tuple[str, ...] = ()  # of the file, from the outermost
 

@@ -7,16 +7,19 @@ of day and month. Here a column stays text unless the query names it, and then h
 import re
 import warnings
 from collections.abc import Hashable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from ..model.errors import InputError
+from .formats.separated import separator_and_titles
 from .header import plain
 from .log.missing import missing_spellings
 from .options import LogFormat
-from .source import blaming
+from .source import Source, blaming
 from .streams import sql_quoted
 from .table import Table
 from .values.dates import parse_as, parse_dates
@@ -71,17 +74,17 @@ class TextFiles:
         if (format, file) not in self._selects:
             try:
                 with blaming(file):
-                    self._selects[format, file] = self._select(format, sql_quoted(file, "'"))
+                    self._selects[format, file] = self._select(format, file)
             except InputError as error:
                 self.fault = InputError(" ".join(str(error).partition("\n\nLINE ")[0].split()))
                 raise
         return self._selects[format, file]
 
-    def _select(self, format: str, file: str) -> str:
-        self.log_of_result = self.log_of_result.but(from_text=True)
+    def _select(self, format: str, path: str) -> str:
+        self.log_of_result, file = self.log_of_result.but(from_text=True), sql_quoted(path, "'")
         if format == "csv":
-            guesses = self._types_in(f"read_csv({file}, {_CSV})")
-            source = f"read_csv({file}, {_CSV}, all_varchar=true)"
+            arguments = f"{file}, {_CSV}{self._layout(Path(path).expanduser())}"
+            guesses, source = self._types_in(f"read_csv({arguments})"), f"read_csv({arguments}, all_varchar=true)"
         else:
             types = self._types_in(f"read_json({file}, sample_size=-1, {_ISO_ONLY})")
             guesses = {name: kind for name, kind in self._types_in(f"read_json({file})").items() if _is_date(kind)}
@@ -99,6 +102,13 @@ class TextFiles:
             f"{self._typed(source, name, kind, fits[name])} AS {sql_quoted(name)}" for name, kind in guesses.items()
         ]
         return f"SELECT * REPLACE ({', '.join(typed)}) FROM {source}" if typed else f"FROM {source}"
+
+    def _layout(self, file: Path) -> str:
+        """The log's columns show the header, where DuckDB would take a title for it."""
+        with suppress(InputError):
+            if file.is_file() and (layout := separator_and_titles(Source(file), self.log)):
+                return ", delim='{}', skip={}, header=true".format(*layout)
+        return ""
 
     def _types_in(self, source: str) -> dict[str, str]:
         return {name: kind for name, kind, *_ in self.cursor.execute(f"DESCRIBE FROM {source}").fetchall()}

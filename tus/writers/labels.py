@@ -12,6 +12,7 @@ from ..model.extensions import PatternArray, item_of, opens_itemset
 from ..model.pattern import TEXT, Notation
 from ..native import Array
 
+_FEWEST_LEFT_OUT = 3  # in a row
 _MARKS = 4  # characters that go with each item
 
 
@@ -48,7 +49,7 @@ def _ends(sizes: Array, width: int) -> Array:
     """Marks the items at both ends that fit."""
     kept = (np.cumsum(sizes) <= width * 2 // 3) | (np.cumsum(sizes[::-1]) <= width // 3)[::-1]
     kept[[0, -1]] = True
-    return kept | (np.count_nonzero(~kept) < 3)
+    return kept
 
 
 def _tokens(extensions: Array, kept: Array, names: dict[int, str]) -> list[Token]:
@@ -58,8 +59,8 @@ def _tokens(extensions: Array, kept: Array, names: dict[int, str]) -> list[Token
         breaks = [at for at in range(next_place, place + 1) if opens[at]]
         for first, stop in pairwise(dict.fromkeys([next_place, *breaks[:1], *breaks[-1:], place])):
             steps = len(breaks) - 1 if opens[first] and opens[stop] else 0
-            if stop - first == 1:
-                tokens.append(_item_at(extensions, first, opens, names))
+            if stop - first < _FEWEST_LEFT_OUT:
+                tokens += [_item_at(extensions, at, opens, names) for at in range(first, stop)]
             else:
                 tokens.append(Token(None, _left_out(steps, stop - first), opens[first], opens[stop]))
         tokens.append(_item_at(extensions, place, opens, names))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from ..model.amounts import is_share, own_decimal_context, to_text
-from ..model.columns import OCCASIONS, SUPPORT, UTILITY, Column, Exact
+from ..model.columns import AVERAGE, OCCASIONS, SUPPORT, UTILITY, Column, Exact
 from ..model.database import has_losses
 from ..model.durations import duration_words
 from ..model.errors import counted
@@ -47,9 +47,9 @@ class Words:
         self._is_tested = report.ranking.settings.get("alpha", 1) < 1
         self._has_conditions = bool(report.conditions)
 
-    def amount(self, number: Any) -> str:
+    def amount(self, number: Any, decimals: int | None = None) -> str:
         with own_decimal_context():
-            return f"{Decimal(str(number)):,.{self._decimals}f}"
+            return f"{Decimal(str(number)):,.{decimals or self._decimals}f}"
 
     def units(self, units: int) -> str:
         return self.amount(to_text(units, self._ranking.db.decimals))
@@ -58,7 +58,9 @@ class Words:
         if column.is_amount:
             return list(map(self.amount, column.texts()))
         texts = column.texts(for_people=True)
-        return [f"{int(text):,}" for text in texts] if column.format == Exact() else texts
+        if column.name == AVERAGE.name:
+            return [self.amount(text, max(self._decimals, _CENTS)) for text in texts]
+        return [f"{Decimal(text):,}" for text in texts] if isinstance(column.format, Exact) else texts
 
     def _worth(self, number: Any) -> str:
         if not self._origin.counted_events:
@@ -133,6 +135,7 @@ class Words:
         when = _PERIODS.get(
             origin.period or "", f"with the same {isolated(origin.time)}" if origin.time else "at one time"
         )
+        when = "that the data lists together, in the order of the file" if origin.in_file_order else when
         return (
             f"A pattern is a series of steps that one {self.terms.sequence} goes through in order"
             f"{'' if self._ranking.settings.get('max_gap') == 1 else ', with or without others in between'}. "

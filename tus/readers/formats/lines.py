@@ -48,13 +48,14 @@ def _words_in(text: bytes, separator: str | None) -> pa.Array:
 def _refuse_table(lines: list[str], log: LogFormat) -> None:
     """Its cells would become parts of the items' names."""
     rows = [line for line in lines if line.strip()]
+    is_unused = not any(log.item_separator in row for row in rows) if log.item_separator else True
     for separator in _CELL_SEPARATORS:
         if separator in (log.item_separator or "\t"):
             continue
         widths = [len(row) for row in csv.reader(rows, delimiter=separator)]
-        if log.input_format == "baskets" and log.item_separator is None and max(widths, default=0) > 1:
+        if log.input_format == "baskets" and is_unused and max(widths, default=0) > 1:
             raise InputError(
-                f"it holds {separator!r}: give --item-separator {separator!r}, or ' ' if that is no separator"
+                f"its lines hold {separator!r}: give --item-separator {separator!r}, or what else parts items"
             )
         if len(rows) > 1 and len(set(widths)) == 1 and widths[0] > 1:
             raise InputError(

@@ -37,7 +37,7 @@ def read(source: Source, log: LogFormat) -> Table:
     if separator and (separator == " " or len(separator.encode()) > 1):
         blocks, separator = map(partial(with_stand_in, separator), blocks), STAND_IN
     first = next(blocks)
-    lines = [line.decode(errors="ignore") for line in first[:_SAMPLE_BYTES].splitlines(True)[:SAMPLE_ROWS]]
+    lines = _first_lines(first)
     separator = separator or _separator_of(lines, log)
     layout = _layout_of(lines, separator, log)
     header = layout.header
@@ -50,6 +50,20 @@ def read(source: Source, log: LogFormat) -> Table:
         if (filled := ~column.is_blank).any():
             raise row_fault(column.rows, filled, "it has more cells than the header")
     return Table(header, columns, log.but(from_text=True))
+
+
+def separator_and_titles(source: Source, log: LogFormat) -> tuple[str, int] | None:
+    """The separator, and the count of lines above the header. None unless that has one of the log's columns."""
+    if not (lines := _first_lines(source.head)):
+        return None
+    separator = _separator_of(lines, log)
+    rows = [_cells(line, separator) for line in lines]
+    at = find_header(rows, log.columns)
+    return None if set(map(plain, log.columns)).isdisjoint(map(plain, rows[at])) else (separator, at)
+
+
+def _first_lines(text: bytes) -> list[str]:
+    return [line.decode(errors="ignore") for line in text[:_SAMPLE_BYTES].splitlines(True)[:SAMPLE_ROWS]]
 
 
 class _Layout(NamedTuple):

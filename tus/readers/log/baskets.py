@@ -12,6 +12,7 @@ import pyarrow.compute
 from ...model.amounts import narrowed
 from ...model.errors import InputError
 from ...model.extensions import runs_from
+from ...model.items import SPACES
 from ...native import Array
 from ..options import LogFormat
 from ..values.cells import MISSING, LogColumn, row_fault
@@ -121,7 +122,8 @@ def _split_values(cells: pd.Series, separator: str | None) -> tuple[Array, pd.Se
     if not holds_lists(cells):
         if separator is None:
             return None
-        text = pa.array(cells.astype(TEXT).fillna("").str.strip())
+        text = cells.astype(TEXT).fillna("").str.strip()
+        text = pa.array(text.str.replace(SPACES, " ", regex=True) if " " in separator else text)
         sizes, parts = _flattened(pyarrow.compute.split_pattern(text, separator))
         return sizes, parts.str.strip()
     if cells.dtype != object:

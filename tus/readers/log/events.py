@@ -210,6 +210,7 @@ def _origin_of(columns: Columns, log: LogFormat) -> Origin:
         period=log.period,
         session=None if log.session is None else duration_text(log.session),
         weight=spelled([] if log.weight is None else [log.weight]),
+        in_file_order=bool(log.in_file_order),
         is_undivided=not log.sequence and log.path is None,
     )
 

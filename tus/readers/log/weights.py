@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 import psutil
 
-from ...model.amounts import check_total
+from ...model.amounts import check_total, from_numbers
 from ...model.database import QDatabase
 from ...model.errors import InputError
 from ...model.limits import MAX_EVENTS
 from ...native import Array
 from ..options import LogFormat
 from ..values.cells import LogColumn
-from ..values.numbers import read_amounts
+from ..values.numbers import read_numbers
 
 _BYTES_PER_EVENT = 64  # to mine it, at least
 
 
 def weights_in(column: LogColumn, log: LogFormat) -> Array:
     """One for each row."""
-    units, decimals = read_amounts(column._replace(codes=np.arange(len(column.values))), log)
+    units, decimals = from_numbers(read_numbers(column, log))
     weights, fractions = np.divmod(units.astype(np.int64), 10**decimals)
     if (wrong := (weights < 0) | (fractions != 0)).any():
         raise column.fault(wrong, "is no whole number of at least 0: a weight counts sequences")
