@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..model.errors import InputError
+from ..model.errors import InputError, is_lack_of_memory
 from ..run.interrupts import take_sigterm_for_ctrl_c
 
 DONE, BAD_INPUT, PARTIAL, INTERRUPTED = 0, 2, 3, 130
@@ -30,10 +30,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return DONE
     except KeyboardInterrupt:
         return INTERRUPTED
-    except (InputError, OSError, MemoryError) as error:
+    except Exception as error:
+        if not (is_lack_of_memory(error) or isinstance(error, InputError | OSError)):
+            raise
         from ..model.pattern import printable
 
-        print(f"tus: error: {printable(str(error) or 'out of memory')}", file=sys.stderr)
+        cause = "out of memory" if is_lack_of_memory(error) else printable(str(error))
+        print(f"tus: error: {cause}", file=sys.stderr)
         return BAD_INPUT
 
 

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..model.errors import InputError
+from ..model.errors import InputError, is_lack_of_memory
 from ..model.limits import MAX_LINE_BYTES, MAX_UNPACKED_GIB
 from ..storage import CODECS, open_with_codec
 
@@ -143,9 +143,9 @@ def blaming(name: str) -> Iterator[None]:
     """Name the file in an error. Each library has its own errors for a damaged file, so all are caught."""
     try:
         yield
-    except MemoryError:
-        raise
     except Exception as error:
+        if is_lack_of_memory(error):
+            raise MemoryError from error
         if isinstance(error.__cause__, KeyboardInterrupt):  # as DuckDB reports Ctrl-C
             raise error.__cause__ from None
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error

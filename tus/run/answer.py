@@ -35,10 +35,12 @@ def answer(
     run = Run(problem, running.threads, running.seconds)
     with closing(Progress(format, running.progress)) as progress:
         complete = solve(run, running.searcher, progress.update)
+    work, bound, exact_up_to = run.work, *((None, None) if complete else (run.missing_bound(), run.exact_up_to()))
     if run.is_out_of_memory:
+        run.release_workers()
         warnings.warn("the search ran out of memory: try a smaller max_length or k, or fewer threads", stacklevel=2)
 
-    (found, extensions, threshold, _), work = run.top.found(), run.work
+    found, extensions, threshold, _ = run.top.found()
     unordered = array_of(found, extensions)
     order = unordered.order_by(found["score"])
     patterns = unordered.take(order)
@@ -63,8 +65,8 @@ def answer(
             problem.switched_on,
         ),
         tie_score=threshold - 1 if is_tied else None,
-        bound_score=None if complete else run.missing_bound(),
-        exact_up_to=None if complete else run.exact_up_to(),
+        bound_score=bound,
+        exact_up_to=exact_up_to,
         is_interrupted=run.is_interrupted,
         has_overtaken_walk=run.is_proved,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import wait
 
+from ..model.errors import is_lack_of_memory
 from ..search.core.run import Run
 from .interrupts import on_ctrl_c
 
@@ -15,7 +16,9 @@ def solve(run: Run, search_tasks: SearchTasks, on_tick: Callable[[Run], None]) -
     """True if the search was completed, and not cut short by the time limit, Ctrl-C or a lack of memory."""
     try:
         return _solve(run, search_tasks, on_tick)
-    except MemoryError:
+    except Exception as error:
+        if not is_lack_of_memory(error):
+            raise
         run.is_out_of_memory = True
         return False
 

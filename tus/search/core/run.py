@@ -1,5 +1,6 @@
 """The state that all workers of one run share: the list, the tasks left, the clock, the counters and its planners."""
 
+import gc
 import math
 import threading
 from collections import deque
@@ -150,6 +151,11 @@ class Run:
     def interrupt(self) -> None:
         self.is_interrupted = True
         self.stop.set()
+
+    def release_workers(self) -> None:
+        """After a lack of memory, to make room for the result."""
+        self.workers, self._side_workers, self.planners, self.tasks = [], {}, [], deque()
+        gc.collect()
 
     def in_parallel(self, function: Callable[[Any], Any], arguments: Sequence[Any]) -> list[Any]:
         """One call for each worker at most. The calling thread makes the first."""
