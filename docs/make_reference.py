@@ -47,6 +47,8 @@ _INTERNAL = {
     "scores",
     "data_facts",
     "first_itemsets",
+    "copy_start",
+    "distinct_names",
     "names_of",
     "itemsets_at",
     "itemsets_of",

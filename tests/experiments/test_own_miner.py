@@ -188,6 +188,10 @@ def test_the_ways_in_are_settings(bench, monkeypatch):
         code, _, errors, made = bench(*log, source, "dataset.where={shop:north}")
         assert (code, [record["patterns"] for record in made]) == (0, [3]), errors
     assert bench(*log, source, "dataset.where={shop:north}", "against=rest", "alpha=1")[3][0]["baseline"]["events"] == 1
+    Path("log.csv").write_text("t,i,w\n1,a,2\n2,a,2\n3,b,2\n9,a,2\n")
+    shaped = ("dataset.time=t", "dataset.item=i", "dataset.session=1", "dataset.merge_repeats=true", "dataset.weight=w")
+    (record,) = bench("dataset=file", "dataset.file=log.csv", "dataset.utility=1", "dataset.where=['i!=b']", *shaped)[3]
+    assert (record["data"]["sequences"], record["data"]["events"]) == (4, 4)
     assert bench("dataset=file", "dataset.path=shop.txt")[3][0]["config"]["dataset"]["label"] == "shop.txt"
 
 

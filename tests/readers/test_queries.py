@@ -65,11 +65,17 @@ def test_cells_are_read_as_without_a_query(tmp_path, query, column, cells, optio
     assert (events(db), db.checksum) == (events(plain := tus.read(file, **NAMES, **options)), plain.checksum)
 
 
-@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d/%m/%Y", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S+01:00"])
+@pytest.mark.parametrize(
+    "spelling", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S+01:00"]
+)
 def test_a_query_compares_dates(tmp_path, spelling):
     days = pd.to_datetime(["2024-01-31 12:00", "2024-02-01 12:00", "2024-12-02 12:00"]).strftime(spelling)
     pd.DataFrame({"s": 1, "t": days, "i": list("abc"), "u": 1}).to_csv(file := tmp_path / "log.csv", index=False)
-    for condition in ("t >= '2024-02-01'", "log.t > DATE '2024-01-31' + INTERVAL 23 HOUR", "month(t) > 1"):
+    for condition in (
+        "t >= '2024-02-01'",
+        "log.t > DATE '2024-01-31' + INTERVAL 23 HOUR",
+        "t < '2025-01-01' AND month(t) > 1",
+    ):
         assert best(tus.read(sql=f"FROM '{file}' WHERE {condition}", **NAMES)) == ("b -> c", 2)
 
 

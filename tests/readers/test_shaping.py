@@ -57,6 +57,14 @@ def test_a_pause_is_real_time_and_a_period_goes_by_the_clock():
     assert [[set(itemset) for _, itemset in each] for each in histories(db).values()] == [[{"a", "b"}], [{"c"}]]
 
 
+@pytest.mark.parametrize("question", [{"against": "rest"}, {"outcome": "c"}])
+def test_sessions_of_one_person_are_no_independent_evidence(question):
+    db = read(random_log(0), session=2, where="who=p0")
+    with pytest.raises(tus.InputError, match="max_wait=2"):
+        tus.mine(db, 1, **question)
+    assert "p-values are too small" in str(tus.mine(db, 1, **question, alpha=1).summary())
+
+
 def test_without_a_column_of_sequences_the_summary_says_so():
     db = read(random_log(0), sequence=None)
     assert db.sequence_names == [1] and "log is one sequence" in str(tus.mine(db, 2, max_length=2).summary())
@@ -148,6 +156,11 @@ def test_a_path_of_baskets(path):
         assert best([[1, 2], [4]]) == ("(jam, tea) -> bun", 7)
         with pytest.raises(tus.InputError, match="one number for each item"):
             best([3, 4])
+
+
+def test_paths_beside_the_index_of_pandas(tmp_path):
+    pd.DataFrame({"p": [[["a"], ["b"]]] * 2}).to_csv(file := tmp_path / "paths.csv")
+    assert len(tus.read(file, path="p", utility=1)) == 2
 
 
 @pytest.mark.parametrize(

@@ -309,7 +309,7 @@ def test_an_outcome_is_an_item_a_dict_a_series_or_a_file(tmp_path, cli):
     series.astype(int).to_csv(tmp_path / "bare.csv", header=False)
     series.reset_index().iloc[:, ::-1].to_parquet(tmp_path / "turned.parquet")
     results = [tus.mine(db, 3, outcome=each) for each in (answers, series, *tmp_path.iterdir())]
-    assert all(each == results[0] != [] for each in results) and "cases of churned" in result_content(
+    assert all(each == results[0] != [] for each in results) and "cases of \u201cchurned\u201d" in result_content(
         results[1], "html"
     )
     db.write_spmf(tmp_path / "log.txt")

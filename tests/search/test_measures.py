@@ -95,7 +95,7 @@ def test_an_occasion_ends_first_and_starts_last(cli, tmp_path):
     explained = json.loads(cli("explain", file, "-p", "a->b", "--format", "json")[1])
     assert (explained["occasions"], explained["total"]) == (2, 9)
     page = result_content(tus.mine(db, 1, max_length=2, min_itemsets=2, include=["b"]), "html")
-    assert "on 2 occasions, with a total of 9 in utility. Its utility of 14" in page
+    assert "on 2 occasions, with a total of 9 in utility. The figure of 14" in page
 
 
 def test_averages_tie_exactly_where_floats_would_not_tell():

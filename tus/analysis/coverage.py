@@ -93,8 +93,8 @@ def cautions_of(ranking: Ranking) -> list[str]:
         if "first" in ranking.data_facts:
             said.append("It can be the calendar too: what is in season early comes before what is in season late.")
     origin, against = origin_in(ranking.data_facts), ranking.settings.get("against")
-    if origin.session and origin.sequence and "alpha" in ranking.settings and against not in ("order", "baskets"):
-        said.append("Each session counts as a case of its own, so the habit of someone with many can be a finding.")
+    if origin.session and origin.sequence and "alpha" in ranking.settings and not isinstance(against, str):
+        said.append("The p-values are too small, since they take each of someone's sessions for new evidence.")
     return said
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal, Self
 
+from ..model.amounts import number_in
 from ..model.durations import checked_duration
 from ..model.errors import InputError
 from ..model.limits import switch_of
@@ -138,6 +139,11 @@ class LogFormat(SimpleNamespace):
     @property
     def columns(self) -> list[Hashable]:
         return list(dict.fromkeys([*self.roles, *self.filters, *self.fill_down]))
+
+    @property
+    def header_names(self) -> list[Hashable]:
+        """Those by which a header is found. The 1 of `utility=1` is far likelier to stand in a row of data."""
+        return [name for name in self.columns if name != self.utility or number_in(name) is None]
 
     @property
     def lacking(self) -> list[str]:

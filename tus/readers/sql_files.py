@@ -22,7 +22,8 @@ from .options import LogFormat
 from .source import Source, blaming
 from .streams import sql_quoted
 from .table import Table
-from .values.dates import parse_as, parse_dates
+from .values.cells import LogColumn
+from .values.dates import parse_as, parse_dates, starts_with_a_date
 
 _TEXT = r"'(?:[^']|'')*'"
 _CALL = re.compile(rf"{_TEXT}|\bread_(csv|json|ndjson)(?:_auto)?\s*\(\s*({_TEXT}|\[[^]]*\])?(\s*\))?", re.IGNORECASE)
@@ -96,6 +97,8 @@ class TextFiles:
                 for name, kind in types.items()
             )
             source = f"read_json({file}, format='auto', columns={{{columns}}})"
+        texts = [name for name, kind in (guesses if format == "csv" else types).items() if kind == "VARCHAR"]
+        guesses |= {name: "TIMESTAMP" for name in texts if self._compares_dates(source, name)}
         guesses = {name: kind for name, kind in guesses.items() if kind != "VARCHAR" and self._is_named(name)}
         fits = self._fits(source, guesses)
         typed = [
@@ -115,6 +118,19 @@ class TextFiles:
 
     def _is_named(self, name: str) -> bool:
         return bool(re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", self._words) or _NAMES_ALL.search(self._words))
+
+    def _compares_dates(self, source: str, name: str) -> bool:
+        """Those that DuckDB does not know, such as 31/01/2024 10:00, would be compared letter by letter."""
+        column = rf'(?<!\w)(\w+\.)?"?{re.escape(name)}"?(?!\w)'
+        if not re.search(
+            rf"(?i){column}\s*(<(?!>)|>|between)|(<|(?<![<-])>|[<>]=|(min|max)\(|order by[^()]*)\s*{column}",
+            self._words,
+        ):
+            return False
+        first = self.cursor.execute(
+            f"SELECT {sql_quoted(name)} AS cell FROM {source} WHERE cell <> '' LIMIT 1"
+        ).fetchall()
+        return bool(first) and starts_with_a_date(LogColumn.of(pd.Series(first[0])))
 
     def _has_role(self, name: str, role: list[Hashable]) -> bool:
         """Under its own name, or one that the query gives it."""

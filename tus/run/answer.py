@@ -35,7 +35,8 @@ def answer(
     run = Run(problem, running.threads, running.seconds)
     with closing(Progress(format, running.progress)) as progress:
         complete = solve(run, running.searcher, progress.update)
-    work, bound, exact_up_to = run.work, *((None, None) if complete else (run.missing_bound(), run.exact_up_to()))
+    work = run.work
+    bound, exact_up_to = (None, None) if complete else (run.missing_bound(), run.exact_up_to())
     if run.is_out_of_memory:
         run.release_workers()
         warnings.warn("the search ran out of memory: try a smaller max_length or k, or fewer threads", stacklevel=2)

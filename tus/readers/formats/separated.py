@@ -58,8 +58,8 @@ def separator_and_titles(source: Source, log: LogFormat) -> tuple[str, int] | No
         return None
     separator = _separator_of(lines, log)
     rows = [_cells(line, separator) for line in lines]
-    at = find_header(rows, log.columns)
-    return None if set(map(plain, log.columns)).isdisjoint(map(plain, rows[at])) else (separator, at)
+    at = find_header(rows, log.header_names)
+    return None if set(map(plain, log.header_names)).isdisjoint(map(plain, rows[at])) else (separator, at)
 
 
 def _first_lines(text: bytes) -> list[str]:
@@ -79,7 +79,7 @@ def _layout_of(lines: list[str], separator: str, log: LogFormat) -> _Layout:
         width = max(widths, key=widths.__getitem__, default=1)
         return _Layout([""] * width, width)
     rows = [_cells(line, separator) for line in lines]
-    at = find_header(rows, log.columns)
+    at = find_header(rows, log.header_names)
     reader = csv.reader(lines[at:], delimiter=separator, skipinitialspace=True)
     header: list[Hashable] = [name.strip() for name in next(reader)]
     header_lines = at + reader.line_num
@@ -96,7 +96,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _separator_of(lines: list[str], log: LogFormat) -> str:
     """The one that sets most of the named columns apart, since baskets may hold more of another."""
-    names = set(map(plain, log.columns))
+    names = set(map(plain, log.header_names))
     named = {
         separator: max(len(names.intersection(map(plain, _cells(line, separator)))) for line in lines)
         for separator in _SEPARATORS

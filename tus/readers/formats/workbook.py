@@ -47,7 +47,7 @@ def _header_of(grid: pd.DataFrame, log: LogFormat) -> tuple[int, list[str]]:
     if log.no_header:
         return -1, [""] * len(grid.columns)
     rows = [list(map(str, row)) for row in grid.head(SAMPLE_ROWS).to_numpy()]
-    at = find_header(rows, log.columns)
+    at = find_header(rows, log.header_names)
     return at, [name.strip() for name in rows[at]]
 
 

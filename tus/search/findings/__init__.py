@@ -41,6 +41,11 @@ def finding_of(db: QDatabase, asked: Asked) -> Finding:
         raise InputError("seed goes with against order, the only baseline that is drawn at random: leave it out")
     if switch_of("paired", paired) is not None and (outcome is not None or name in TOGETHER):
         raise InputError("paired goes with other data as the baseline: leave it out")
+    if tests.alpha < 1 and name not in (*TOGETHER, ORDER) and db.origin.session and db.origin.sequence:
+        raise InputError(
+            f"the sessions of one {db.origin.sequence} are alike, and this test would take each for new evidence. "
+            f"In place of session, give max_wait={db.origin.session}; or give alpha=1 for a list that may be chance"
+        )
     if outcome is not None:
         return BeforeOutcome(outcome, tests)
     if name in TOGETHER:
