@@ -101,6 +101,7 @@ def test_an_offset_counts_in_the_order_and_not_in_the_day(evening):
     assert (best(log), best(log, period="day")) == (("b -> a", 3), ("a -> b", 3))
 
 
+@pytest.mark.skipif(not hasattr(pl, "Int128"), reason="needs a later Polars")
 def test_wide_and_narrow_numbers():
     wide = pl.DataFrame(ROWS).with_columns(
         pl.col("u").cast(pl.Int128), unused=pl.Series([[2**100]] * 2, dtype=pl.List(pl.Int128))

@@ -212,6 +212,7 @@ def test_an_empty_parquet_file_has_the_schema_of_a_full_one(cli, tmp_path):
         assert some.schema.equals(none.schema) and len(some) > len(none) == 0
 
 
+@pytest.mark.filterwarnings("always")
 def test_convert_names_the_way_to_whole_units(cli, tmp_path):
     (file := tmp_path / "db.txt").write_text("1[2.5] -1 2[0.25] -1 -2\n")
     assert "--whole-units" in cli("convert", file)[2]
