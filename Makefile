@@ -18,27 +18,33 @@ endif
 # Without bytecode, every process that is timed would compile its imports first.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install reproduce sweep figures benchmark cluster-speedup test test-slow test-kernels test-plain-numba test-without-jit test-oldest lint reference regress baseline
+.PHONY: help install reproduce sensitivity long-run sweep figures benchmark cluster-speedup test test-slow test-kernels test-plain-numba test-without-jit test-oldest lint reference regress baseline
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 17
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[dev]' $(if $(PINS),--constraint $(PINS))
 	@touch $@
 
-install: $(READY) ## Install everything into .venv
+install: $(READY) ## Install everything into .venv (PINS=results/requirements.txt: as in the committed run)
 
 reproduce: $(READY) ## Reproduce the paper into results/ (PROFILE=quick or full)
 	$(BIN)/tus-bench experiment=$(PROFILE) $(OVERRIDES)
+
+sensitivity: $(READY) ## Judge the claims with other utilities, and other readings of FoodMart
+	$(BIN)/tus-bench experiment=sensitivity $(OVERRIDES)
+
+long-run: $(READY) ## Give TUSNaive a hundred times TUS's time on BMS
+	$(BIN)/tus-bench experiment=long_run $(OVERRIDES)
 
 sweep: $(READY) ## Time DATASET (or FILE) for each ALGORITHM and K
 	$(BIN)/tus-bench -m dataset=$(DATASET) algorithm=$(ALGORITHM) k=$(K) $(ARGS)
 
 figures: $(READY) ## Redraw the figures and reports from their records
 	$(BIN)/tus-bench experiment=reproduce redraw=true $(OVERRIDES)
-	$(if $(OUT),,$(BIN)/tus-bench experiment=benchmark redraw=true)
+	$(if $(OUT),,for name in sensitivity long_run benchmark; do $(BIN)/tus-bench experiment=$$name redraw=true || exit; done)
 
 benchmark: $(READY) ## Time the suite into docs/benchmark/, beside the peers whose commands are given
 	$(BIN)/tus-bench experiment=benchmark $(OVERRIDES)

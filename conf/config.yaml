@@ -43,6 +43,7 @@ check_signed: false # with zero and negative utilities too
 # Set by experiments.
 plan: null
 parts: null         # run only these parts of the plan, and keep the others' records in `out`
+relative_limit: null  # in place of time_limit, as in {times: 2, algorithm: tus, k: 20}: twice that run's time
 out: null
 report: null
 redraw: false       # draw from `out`/records.jsonl, and run nothing

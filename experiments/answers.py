@@ -9,6 +9,7 @@ from typing import Any
 
 from tus import Result
 from tus.model.errors import InputError
+from tus.model.items import each_item
 from tus.writers import spmf
 
 from .fingerprint import fingerprint
@@ -25,6 +26,13 @@ PATTERNS_FILE = "patterns.json"
 
 class UnreadableAnswerError(Exception):
     """A miner ended, but what it gave is not an answer."""
+
+
+def label_in(record: Record) -> str:
+    """Of its algorithm, with the strategies that were switched on beside that one's own."""
+    algorithm = record["config"]["algorithm"]
+    added = record.get("plus_labels", each_item(algorithm.get("plus")))
+    return " + ".join(map(str, [algorithm["label"], *added]))
 
 
 def spmf_form(rank_by: Any = None) -> Settings:
@@ -71,9 +79,11 @@ def parse_count(printed: str, expression: str) -> int:
 
 
 def reported_candidates(printed: str, algorithm: Settings) -> Record:
-    """An outside miner need not print them."""
+    """An outside miner need not print them. Ours are those that are built, so any that it counts unbuilt come off."""
+    how = algorithm.get("answer", {})
+    unbuilt = sum(map(int, re.findall(how["unbuilt"], printed))) if "unbuilt" in how else 0
     try:
-        return {"candidates": parse_count(printed, algorithm.get("answer", {}).get("candidates", CANDIDATES))}
+        return {"candidates": parse_count(printed, how.get("candidates", CANDIDATES)) - unbuilt}
     except UnreadableAnswerError:
         return {}
 

@@ -21,7 +21,7 @@ from tus.run.interrupts import take_sigterm_for_ctrl_c
 from tus.storage import write_text
 
 from . import records
-from .answers import Record, Settings
+from .answers import Record, Settings, label_in
 from .measuring import overrides
 from .measuring.differences import disagreements
 
@@ -74,16 +74,18 @@ def _export(config: Settings) -> None:
 
 def _check_miner(config: Settings) -> None:
     from .measuring.checking import examined
+    from .measuring.settings import full_label
 
     is_right, report = examined(config)
     print(report)
     if not is_right:
-        _exit(FAILED, f"{config['algorithm']['label']} gives a wrong answer")
+        _exit(FAILED, f"{full_label(config['algorithm'])} gives a wrong answer")
 
 
 def _run_experiment(config: Settings) -> None:
-    from .measuring.plans import expand, joined
+    from .measuring.plans import expand, joined, with_relative_limit
     from .measuring.runner import obtain
+    from .provenance import pinned_versions
     from .reporting.tables import progress_line
 
     out = Path(config["out"])
@@ -94,7 +96,8 @@ def _run_experiment(config: Settings) -> None:
     if not config["redraw"]:
         made, planned = [], list(expand(config))
         with_commands = {part for part, run in planned if "command" in run["algorithm"]}
-        for part, run in planned:
+        for part, planned_run in planned:
+            run = with_relative_limit(planned_run)
             made.append(
                 {**obtain({**run, "whole_process": config["whole_process"] or part in with_commands}), "part": part}
             )
@@ -102,6 +105,7 @@ def _run_experiment(config: Settings) -> None:
             made[-1].pop("reused", None)  # a report is the same whether or not its experiment was resumed
         earlier = records.load(out / RECORDS_FILE) if config["parts"] else []
         records.save(out / RECORDS_FILE, joined(config, earlier, made))
+        write_text(out / "requirements.txt", pinned_versions())
     made = records.load(out / RECORDS_FILE)
     if not made:
         raise InputError(f"there are no records in {out / RECORDS_FILE}")
@@ -154,7 +158,7 @@ def _conclude(made: list[Record], output: Path, runs: Path) -> None:
 
 def _failure(record: Record, runs: Path) -> str:
     kept = f" (its output is in {runs / record['output']})" if "output" in record else ""
-    return f"a run failed: {record['config']['algorithm']['label']}: {printable(record['message'])}{kept}"
+    return f"a run failed: {label_in(record)}: {printable(record['message'])}{kept}"
 
 
 def _exit(code: int, message: str) -> NoReturn:

@@ -1,32 +1,77 @@
 """Which code and which machine made a measurement."""
 
 import fcntl
+import json
 import os
 import platform
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, distribution, requires, version
 from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
 import psutil
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import tus
 
 from .fingerprint import fingerprint
+
+_INSTALLED_INSIDE = ("conf", "experiments", "generators")  # the library's folder; in a clone they lie beside it
+
+
+def git(repository: Path, *arguments: str) -> str | None:
+    """None if it fails, or there is no git."""
+    with suppress(OSError, subprocess.CalledProcessError):
+        return subprocess.run(
+            ["git", *arguments], cwd=repository, capture_output=True, text=True, check=True
+        ).stdout.strip()
+    return None
+
+
+@cache
+def commit() -> str | None:
+    """That of the clone which this code runs from, or of the git URL that it was installed from."""
+    library = Path(tus.__file__).parent
+    if git(library, "ls-files", "--error-unmatch", "__init__.py") is None:
+        return (
+            json.loads(distribution("tus-mining").read_text("direct_url.json") or "{}")
+            .get("vcs_info", {})
+            .get("commit_id")
+        )
+    has_edits = git(library.parent, "status", "--porcelain", "--", "tus", "generators", "experiments/measuring", "conf")
+    return f"{git(library, 'rev-parse', 'HEAD')}{'+edits' if has_edits else ''}"
+
+
+def pinned_versions() -> str:
+    """Of all that tus and its data sets need, as a requirements file."""
+    pins: dict[str, str] = {}
+    waiting = [(text, "journey") for text in requires("tus-mining") or ()]
+    for text, extra in waiting:
+        needed = Requirement(text)
+        if (name := canonicalize_name(needed.name)) not in pins and (
+            not needed.marker or needed.marker.evaluate({"extra": extra})
+        ):
+            with suppress(PackageNotFoundError):
+                pins[name] = version(name)
+                waiting += [(each, "") for each in requires(name) or ()]
+    lines = [
+        f"# The versions of this run, on Python {platform.python_version()}",
+        *map("==".join, sorted(pins.items())),
+    ]
+    return "".join(f"{line}\n" for line in lines)
 
 
 @cache
 def code_version() -> dict[str, str]:
     """Hashes the sources, since a commit says nothing of edits and an install has no commit."""
     library, harness = Path(tus.__file__).parent, Path(__file__).parent
-    sources = [
-        *sorted(library.rglob("*.py")),
-        *sorted((harness / "measuring").glob("*.py")),
-        harness / "answers.py",
-    ]
+    own = (file for file in library.rglob("*.py") if file.relative_to(library).parts[0] not in _INSTALLED_INSIDE)
+    sources = [*sorted(own), *sorted((harness / "measuring").glob("*.py")), harness / "answers.py"]
     return {
         "sources": fingerprint([source.read_text("utf-8") for source in sources]),
         "python": platform.python_version(),

@@ -176,6 +176,15 @@ def _foodmart_with_names() -> Database:
     return replace(db, times=pd.DatetimeIndex(days[db.times]))
 
 
+def _foodmart_by_class() -> Database:
+    import pandas as pd
+
+    products = pd.read_csv(path("foodmart/product.csv"), usecols=["product_id", "product_class_id"])
+    sales = pd.read_csv(path("foodmart/sales_fact_1997.csv")).merge(products)
+    columns: dict[str, Any] = {"sequence": "customer_id", "time": "time_id", "utility": "store_sales"}
+    return Database.from_frame(sales, item="product_class_id", **columns)
+
+
 def _journey_table(name: str, columns: list[str], filters: list[Any]) -> Any:
     import pandas as pd
 
@@ -202,6 +211,8 @@ def _journey_by_day(level: str) -> Database:
 _LOADERS: dict[str, Any] = {
     "paper": _paper,
     "foodmart": _foodmart,
+    "foodmart_units": partial(_foodmart, utility="unit_sales"),
+    "foodmart_classes": _foodmart_by_class,
     **{file.removesuffix(".txt"): partial(_read, file) for file in SOURCES if file.endswith(".txt")},
     "journey": _journey,
     "journey_january": partial(_journey, before=datetime(2017, 2, 1)),

@@ -4,6 +4,11 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_dispatch:
+    inputs:
+      base:
+        description: The commit to compare times with. Give the present one to accept that it is slower
+        required: true
 
 permissions:
   contents: read
@@ -12,6 +17,27 @@ jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: make lint
+      - run: make test
+      - run: make test-slow
+      - run: make test-kernels
+      - run: make reproduce PROFILE=quick OUT=runs/quick
+      - uses: actions/upload-artifact@v7
+        with:
+          name: figures
+          overwrite: true
+          path: runs/quick/
+
+  # A job of its own, so that a failed test lets no commit go unmeasured.
+  regress:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
     outputs:
       measured: ${{ steps.regress.outcome == 'success' || steps.regress.outcome == 'failure' }}
     steps:
@@ -37,31 +63,25 @@ jobs:
           path: runs/history.jsonl
           key: history-${{ github.run_id }}
           restore-keys: history-
-      - run: make lint
-      - run: make test
-      - run: make test-slow
-      - run: make test-kernels
-      - name: Compare with the commit before the push, or with where the pull request left main
+      - name: Compare with the last commit that passed, or with where the pull request left main
         id: regress
         env:
-          BASE: ${{ github.event_name == 'push' && github.event.before || '' }}
+          BASE: ${{ github.event_name == 'push' && github.event.before || inputs.base }}
+          ARGS: ${{ github.event_name == 'push' && '--last-passed' || '' }}
         run: |
           if [ "${{ github.event.forced }}" = true ]; then git fetch origin "$BASE"; fi
-          make regress BASE="$BASE" SUMMARY="$GITHUB_STEP_SUMMARY"
-      - run: make reproduce PROFILE=quick OUT=runs/quick
+          make regress BASE="$BASE" SUMMARY="$GITHUB_STEP_SUMMARY" ARGS="$ARGS"
       - uses: actions/upload-artifact@v7
         if: always()
         with:
-          name: history-and-figures
+          name: history
           overwrite: true
-          path: |
-            runs/history.*
-            runs/quick/
+          path: runs/history.*
 
   # A job of its own, so that the tests and their dependencies never hold a token that can write.
   keep-history:
-    needs: check
-    if: ${{ !cancelled() && github.event_name == 'push' && needs.check.outputs.measured == 'true' }}
+    needs: regress
+    if: ${{ !cancelled() && github.event_name != 'pull_request' && needs.regress.outputs.measured == 'true' }}
     runs-on: ubuntu-latest
     timeout-minutes: 5
     permissions:
@@ -70,7 +90,7 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/download-artifact@v8
         with:
-          name: history-and-figures
+          name: history
           path: runs
       - run: .github/keep-history.sh runs
 

@@ -36,6 +36,18 @@ plan:
     - {dataset: [journey_categories], algorithm: [fast], rank_by: [support, occasions], k: [1000]}
     - {dataset: [journey_categories], algorithm: [fast], rank_by: [average]}
     - {dataset: [bms], algorithm: [fast], rank_by: [support], min_utility: [30], closed: [true]}
+  candidates:
+    - dataset: &counted [ds2, leviathan, sign]
+      algorithm: [tkus, tkus_java, husp_sp]
+      k: [100]
+      <<: &once {threads: [1], max_repeats: [1]}
+    - {dataset: *counted, algorithm: [husp_trsu], algorithm.needs_threshold: [true], k: [100], <<: *once}
+  ideas:
+    - dataset: &for_ideas [ds1, ds2, foodmart, journey_january, leviathan]
+      algorithm: [naive]
+      algorithm.plus: [null, sru, pre_insertion, sorting, rsu, two_sequences, peu_order, trsu, iip, one_pass]
+      <<: &idea {k: [10], threads: [1], time_limit: [30], repeat_seconds: [1]}
+    - {dataset: *for_ideas, algorithm: [tus, hus_span, tkus, husp_trsu, fast], <<: *idea}
   large_k: {dataset: [ds2, foodmart, leviathan, sign, scalability10k, kosarak10k], algorithm: [fast], k: [10000]}
   ablation:
     dataset: [foodmart, ds1, ds2, leviathan, sign, scalability10k, kosarak10k, bms, journey_january, long_rows]

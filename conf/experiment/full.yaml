@@ -1,6 +1,7 @@
 # @package _global_
 defaults: [reproduce, _self_]
 time_limit: 3600
+ds4_limit: null
 repeat_seconds: 10
 max_repeats: 5
 plan:

@@ -59,9 +59,8 @@ def examined(config: Settings) -> tuple[bool, str]:
     )
     if config["rank_by"] in ("support", "occasions"):  # all parts of a long shared sequence would tie
         medium = [Case([row[:_MOST_TIED] for row in case.sequences], case.k) for case in medium]
-    agreed = (
-        f"{config['algorithm']['label']} agrees with exhaustive enumeration on {counted(len(small), 'small database')}"
-    )
+    label = settings.full_label(config["algorithm"])
+    agreed = f"{label} agrees with exhaustive enumeration on {counted(len(small), 'small database')}"
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):  # of items that a case lacks
         examiner = _Examiner(config, Path(folder))
         cases = sorted(small, key=lambda case: case.size) + sorted(medium, key=lambda case: case.longest)

@@ -11,7 +11,7 @@ from tus.model.amounts import to_text
 from tus.search.constraints import Constraints
 from tus.search.measures import RANK_BY
 
-from ..answers import Patterns, Record, Settings, comparable, kept
+from ..answers import Patterns, Record, Settings, comparable, kept, label_in
 from ..fingerprint import fingerprint
 from .data import Data, reopen
 from .questions import describe, question_of, score_decimals, timed
@@ -47,8 +47,7 @@ def _trust(record: Record) -> tuple[bool, ...]:
 
 
 def _count(record: Record) -> str:
-    algorithm = record["config"]["algorithm"]
-    return f"{record['patterns']} patterns from {algorithm.get('miner', algorithm['label'])}"
+    return f"{record['patterns']} patterns from {record['config']['algorithm'].get('miner') or label_in(record)}"
 
 
 def _is_excused(record: Record) -> bool:

@@ -1,5 +1,6 @@
 """Expands an experiment's plan into runs. Each part of a plan is a grid of overrides, or a list of grids."""
 
+import math
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import cache, reduce
@@ -13,8 +14,10 @@ from omegaconf import OmegaConf
 from tus.model.errors import InputError
 
 from ..answers import Record, Settings
+from .runner import obtain
 from .settings import check_known, is_missing_command, unknown
 
+_REFERENCE_SECONDS, _LEAST_SECONDS = 3600, 10
 _GROUPS = ("dataset", "algorithm")
 
 
@@ -44,6 +47,17 @@ def _points(grids: Settings | list[Record]) -> Iterator[Settings]:
     for grid in grids if isinstance(grids, list) else [grids]:
         for values in product(*grid.values()):
             yield dict(zip(grid, values, strict=True))
+
+
+def with_relative_limit(config: Settings) -> Settings:
+    """A limit in terms of another run's time on the same data means the same on a slower machine."""
+    if not (relative := config["relative_limit"]):
+        return config
+    reference = {"algorithm": group_option("algorithm", relative["algorithm"]), "k": relative["k"]}
+    record = obtain(config | reference | {"time_limit": _REFERENCE_SECONDS})
+    if record["status"] != "ok":
+        return config
+    return config | {"time_limit": max(math.ceil(relative["times"] * record["seconds"]), _LEAST_SECONDS)}
 
 
 def expand(config: Settings) -> Iterator[tuple[str, Settings]]:

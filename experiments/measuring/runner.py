@@ -14,7 +14,7 @@ from tus.model.items import each_item
 from .. import records
 from ..answers import Record, Settings, kept
 from ..fingerprint import fingerprint
-from ..provenance import code_version, detect_concurrent_jobs, machine
+from ..provenance import code_version, commit, detect_concurrent_jobs, machine
 from . import command_miner, settings
 from .data import materialise, write_baseline, write_outcome
 from .measure import compile_for, measure
@@ -44,6 +44,7 @@ def obtain(config: Settings, in_parallel: bool = False) -> Record:
     settings.check(config := with_goal(config))
     runs, algorithm = Path(config["runs"]), config["algorithm"]
     record: Record = {"config": _stored_form(config), "code": code_version(), "machine": machine(), **_code_of(config)}
+    record |= {"plus_labels": labels} if (labels := settings.strategy_labels(algorithm)) else {}
     try:
         data = materialise(config["dataset"], runs)
     except DatasetUnavailableError as error:
@@ -76,6 +77,7 @@ def obtain(config: Settings, in_parallel: bool = False) -> Record:
     (runs / "outputs").mkdir(exist_ok=True)
     folder = Path(mkdtemp(prefix=f"{path.stem}-", dir=runs / "outputs"))  # a new one, so no job overwrites another's
     record |= {"started": datetime.now(UTC).isoformat(timespec="seconds"), "output": f"outputs/{folder.name}"}
+    record["commit"] = commit()  # not in the record's name, so that a commit of other files keeps it in use
     with detect_concurrent_jobs(runs) as overlap:
         record |= measure(config, question, data, folder)
     record |= overlap

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from hydra.utils import get_object
@@ -11,7 +12,7 @@ from tus.model.errors import InputError
 from tus.model.items import each_item
 from tus.model.limits import check_ties, count_of, seconds_of
 from tus.search.measures import RANK_BY, measure_of
-from tus.search.request import STRATEGIES, is_file_name
+from tus.search.request import STRATEGIES, is_file_name, label_of
 
 from ..answers import Settings
 from .questions import demands, question_of
@@ -27,6 +28,7 @@ _COMMAND_FIELDS = (
         "answer.of",
         "answer.without_single_items",
         "answer.candidates",
+        "answer.unbuilt",
     ),
 )
 
@@ -41,6 +43,18 @@ def is_outside(algorithm: Settings) -> bool:
 
 def strategy_files(algorithm: Settings) -> list[str]:
     return list(filter(is_file_name, each_item(algorithm.get("plus"))))
+
+
+def full_label(algorithm: Settings) -> str:
+    """With the strategies that are switched on beside its own."""
+    return " + ".join([str(algorithm["label"]), *strategy_labels(algorithm)])
+
+
+def strategy_labels(algorithm: Settings) -> list[str]:
+    return [
+        Path(label).name if is_file_name(label := label_of(name)) else label
+        for name in each_item(algorithm.get("plus"))
+    ]
 
 
 def own_files(config: Settings) -> list[str]:

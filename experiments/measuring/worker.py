@@ -12,6 +12,8 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 import tus
 from tus.database import as_public
 from tus.model.errors import InputError
@@ -20,13 +22,16 @@ from tus.native import KernelError
 from tus.readers.formats.spmf import parse_database
 from tus.run.cores import threads_of
 from tus.search.constraints import DURATIONS
+from tus.search.matching.best_matches import MatchFinder
 from tus.search.request import ALGORITHMS, left_without
+from tus.search.state import MatchLimits
 
 from ..answers import Record, Settings, UnreadableAnswerError, keep, patterns_of, summarise
 from .isolation import peak_mb_of
 from .questions import baseline_file, timed, with_items
 
 JOB_FILE, REPORT_FILE = "job.pickle", "report.json"
+_MOST_TRACED = 10_000  # patterns, to their sequences
 FAST = {"label": "TUS-Fast", "name": "fast", "without": None, "plus": None}
 _CHILDREN_AT_START = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 
@@ -43,7 +48,8 @@ class Job(NamedTuple):
 def mine_with(
     db: tus.Database, algorithm: Settings, question: Settings, threads: int | None, limit: float | None
 ) -> tus.Result:
-    name, without, plus = algorithm["name"], *(list(each_item(algorithm.get(each))) for each in ("without", "plus"))
+    name = algorithm.get("strategies_of") or algorithm["name"]
+    without, plus = (list(each_item(algorithm.get(each))) for each in ("without", "plus"))
     if name == "printed":
         from .printed import mine_as_printed
 
@@ -110,7 +116,24 @@ def _measure_ours(job: Job, folder: Path) -> Record:
     if result.complete:
         keep(patterns := patterns_of(result), folder)
         report |= summarise(patterns)
+    if result.complete and len(result) and config["algorithm"]["name"] == "fast" and not job.once:
+        report["shape"] = _shape_of(result)
     return report
+
+
+def _shape_of(result: tus.Result) -> Record:
+    """The least, median and most support and length, and how many patterns one sequence alone holds."""
+    supports, lengths = (result.columns[name].values for name in ("support", "length"))
+    private = result.patterns.take(np.flatnonzero(supports == 1)[:_MOST_TRACED])
+    shape: Record = {
+        name: np.quantile(values, [0, 0.5, 1], method="lower").tolist()
+        for name, values in {"support": supports, "length": lengths}.items()
+    }
+    shape["private"] = int((supports == 1).sum())
+    if 0 < len(private) == shape["private"] and result.settings.keys() <= {"k", "ties"}:
+        holders = MatchFinder(result.db, MatchLimits()).shares(private)[1]
+        shape["of_one_sequence"] = int(np.bincount(holders).max())
+    return shape
 
 
 def _measure_python(job: Job, folder: Path) -> Record:

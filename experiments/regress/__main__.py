@@ -17,6 +17,9 @@ from . import comparison, counters, history, trees
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--base", help="the commit to compare time and memory with")
+    parser.add_argument(
+        "--last-passed", action="store_true", help="compare with the history's last commit that passed, if any"
+    )
     parser.add_argument("--accept", action="store_true", help="make the present counters the baseline")
     parser.add_argument("--history", type=Path, default=Path("runs/history.jsonl"))
     parser.add_argument("--redraw", action="store_true", help="only draw the history's plot")
@@ -27,12 +30,15 @@ def main(argv: list[str] | None = None) -> int:
     elif arguments.redraw:
         history.redraw(arguments.history)
     else:
-        return _check(Path.cwd(), arguments.base, arguments.history, arguments.summary)
+        return _check(Path.cwd(), arguments.base, arguments.last_passed, arguments.history, arguments.summary)
     return 0
 
 
-def _check(repository: Path, requested_base: str | None, history_file: Path, summary: Path | None) -> int:
-    base = trees.find_base(repository, requested_base)
+def _check(
+    repository: Path, requested_base: str | None, is_after_passed: bool, history_file: Path, summary: Path | None
+) -> int:
+    passed = history.passed_commits(history.load(history_file)) if is_after_passed else []
+    base = trees.latest_before_head(repository, passed) or trees.find_base(repository, requested_base)
     counts = counters.count()
     failures = counters.compare(counts, counters.accepted())
     print(work := f"Work counters: {len(counts)} runs, {len(failures)} failures", flush=True)
@@ -51,7 +57,7 @@ def _check(repository: Path, requested_base: str | None, history_file: Path, sum
     commit = (trees.commit_of(repository, "HEAD") or "none")[: history.COMMIT_DIGITS]
     commit += "+edits" * trees.has_edits(repository)
     entry: Record = {"commit": commit, "date": datetime.now(UTC).isoformat(timespec="seconds"), "base": base}
-    entry |= {"code": code_version(), "machine": machine(), "counters": counts}
+    entry |= {"code": code_version(), "machine": machine(), "counters": counts, "passed": not failures}
     history.append(history_file, entry | measured.figures())
     history.redraw(history_file)
     return int(bool(failures))

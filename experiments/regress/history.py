@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from tus.model.errors import InputError
@@ -12,6 +13,7 @@ from tus.writers.plot import save_figure
 from .. import records
 from ..answers import Record
 from ..reporting import figures
+from .pairs import SLOWDOWN
 
 FORMAT_VERSION = 2
 COMMIT_DIGITS = 8
@@ -55,24 +57,47 @@ def redraw(path: Path) -> None:
     save_figure(plot(history), path.with_suffix(".png"))
 
 
+def _last_runs(history: list[Record]) -> dict[str, Record]:
+    """Of several runs on one commit, the last counts."""
+    return {entry["commit"]: entry for entry in history}
+
+
+def passed_commits(history: list[Record]) -> list[str]:
+    """An entry that does not say whether it passed is judged by its ratios."""
+    return [
+        commit
+        for commit, entry in _last_runs(history).items()
+        if entry.get("passed", max(entry.get("ratios", {}).values(), default=1) <= SLOWDOWN)
+    ]
+
+
+def _base_of(entry: Record) -> str:
+    return str(entry.get("base"))[:COMMIT_DIGITS]
+
+
+def breaks_in(history: list[Record]) -> list[str]:
+    """The commits, after the first, whose base was never measured. Nothing is known of the time across those."""
+    runs = list(_last_runs(history).items())
+    return [commit for place, (commit, entry) in enumerate(runs) if place and _base_of(entry) not in dict(runs[:place])]
+
+
 def levels_of(history: list[Record]) -> dict[str, dict[str, float]]:
-    """For each commit, each benchmark's time as a multiple of the first base's: the product of the ratios up to there.
+    """For each commit, each benchmark's time as a multiple of that at its chain's start: the product of the ratios.
 
     Each ratio comes from one runner, whereas seconds from different runners would hide a slow creep.
-    Of several runs on one commit, the last counts.
     """
     levels: dict[str, dict[str, float]] = {}
-    latest: dict[str, float] = {}
-    for commit, entry in {entry["commit"]: entry for entry in history}.items():
-        start, bases = levels.get(str(entry.get("base"))[:COMMIT_DIGITS], latest), entry.get("base_seconds", {})
+    for commit, entry in _last_runs(history).items():
+        start, bases = levels.get(_base_of(entry), {}), entry.get("base_seconds", {})
         ratios = {name: seconds / bases.get(name, seconds) for name, seconds in entry["seconds"].items()}
         ratios |= entry.get("ratios", {})
-        levels[commit] = latest = start | {name: start.get(name, 1) * ratio for name, ratio in ratios.items()}
+        levels[commit] = start | {name: start.get(name, 1) * ratio for name, ratio in ratios.items()}
     return levels
 
 
 def plot(history: list[Record]) -> Figure:
     levels = dict(list(levels_of(history).items())[-_COMMITS_SHOWN:])
+    breaks = np.flatnonzero(np.isin(list(levels), breaks_in(history)))
     names = list(history[-1]["seconds"])
     groups = list(dict.fromkeys(name.partition(" ")[0] for name in names))
     drawing, axes = figures.panels(groups, legend=False)
@@ -80,8 +105,16 @@ def plot(history: list[Record]) -> Figure:
     for panel, group in zip(axes, groups, strict=True):
         for index, name in enumerate(name for name in names if name.startswith(group)):
             times = [level.get(name, float("nan")) for level in levels.values()]
-            panel.plot(times, label=name.partition(" ")[2], **figures.style(index))
+            gaps = (
+                np.insert(np.arange(len(times), dtype=float), breaks, np.nan),
+                np.insert(np.array(times, float), breaks, np.nan),
+            )
+            panel.plot(*gaps, label=name.partition(" ")[2], **figures.style(index))
+        for place in breaks:
+            panel.axvline(
+                place - 0.5, color="0.4", linestyle="--", label="not measured" if place == breaks[0] else None
+            )
         panel.set_xticks(range(len(levels)), list(levels), rotation=90, fontsize=7)
-        panel.set(ylabel="time over the first base's", ylim=(0, None))
+        panel.set(ylabel="time over that at the chain's start", ylim=(0, None))
         panel.legend(fontsize=7, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     return drawing

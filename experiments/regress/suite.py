@@ -18,6 +18,8 @@ _QUESTIONS: dict[str, dict[str, Any]] = {
     "within": {"k": workloads.K, "within": 3, "min_itemsets": 2},
     "against": {"k": 100, "against": "order", "max_length": 3},
     "diverse": {"k": 10, "diverse": True},
+    **{name: {"k": workloads.K, "rank_by": name} for name in ("support", "occasions", "average")},
+    "baskets": {"k": 20, "against": "baskets", "max_length": 3},
 }
 
 
@@ -27,6 +29,7 @@ def write_inputs(folder: Path) -> None:
 
     workloads.baskets().write_spmf(folder / "baskets.txt")
     workloads.baskets(600).write_spmf(folder / "few_baskets.txt")
+    workloads.part_of_ds1().write_spmf(folder / "ds1.txt")
     db = workloads.baskets(20_000)
     db.write_spmf(folder / "log.spmf")
     entries = db.entries[:80_000]
@@ -50,6 +53,20 @@ def _mine(algorithm: str) -> Benchmark:
     return partial(tus.mine, db, algorithm=algorithm, threads=1, **goal)
 
 
+def _mine_ds1(way: str) -> Benchmark:
+    db, threads = tus.read("ds1.txt"), 2 if way == "DS1 on two threads" else 1
+
+    def mine() -> None:
+        if threads > 1 and sys.platform == "linux":  # the other benchmarks share one core
+            one_core = os.sched_getaffinity(0)
+            os.sched_setaffinity(0, range(os.cpu_count() or 1))
+        tus.mine(db, 100, threads=threads)
+        if threads > 1 and sys.platform == "linux":
+            os.sched_setaffinity(0, one_core)
+
+    return mine
+
+
 def _read(kind: str) -> Benchmark:
     return partial(tus.read, f"log.{kind}", **({} if kind == "spmf" else _COLUMNS))
 
@@ -61,6 +78,13 @@ def _read_messy(_: str) -> Benchmark:
 
 def _ask(keyword: str) -> Benchmark:
     return partial(tus.mine, tus.read("baskets.txt"), threads=1, **_QUESTIONS[keyword])
+
+
+def _before_outcome(_: str) -> Benchmark:
+    db = tus.read("baskets.txt")
+    return partial(
+        tus.mine, db, 20, outcome={name + 1: name % 3 == 0 for name in range(len(db))}, max_length=3, threads=1
+    )
 
 
 def _insertion(_: str) -> Benchmark:
@@ -90,9 +114,11 @@ def _command(arguments: str) -> Benchmark:
 
 _GROUPS = (
     ("Mine", _mine, ("fast", "tus", "naive", "naive_sru", "naive_insert", "naive_sort", "uspan")),
+    ("Mine", _mine_ds1, ("DS1", "DS1 on two threads")),
     ("Read", _read, ("spmf", "csv", "parquet", "xlsx", "jsonl")),
     ("Read", _read_messy, ("returns",)),
     ("Ask", _ask, tuple(_QUESTIONS)),
+    ("Ask", _before_outcome, ("outcome",)),
     ("Dense", _insertion, ("groceries",)),
     ("Result", _hand_on, ("transform", "report with steps", "load")),
     ("Generate", _generate, ("quest",)),

@@ -7,13 +7,10 @@ from pathlib import Path
 
 from tus.model.errors import InputError
 
+from ..provenance import git
+
 _FOLDERS = ("tus", "generators")
 _BENCHMARK_FILES = ("__init__.py", "serve.py", "suite.py", "workloads.py")
-
-
-def git(repository: Path, *arguments: str) -> str | None:
-    done = subprocess.run(["git", *arguments], cwd=repository, capture_output=True, text=True, check=False)
-    return done.stdout.strip() if done.returncode == 0 else None
 
 
 def commit_of(repository: Path, revision: str) -> str | None:
@@ -22,6 +19,12 @@ def commit_of(repository: Path, revision: str) -> str | None:
 
 def has_edits(repository: Path) -> bool:
     return bool(git(repository, "status", "--porcelain", "--", *_FOLDERS))
+
+
+def latest_before_head(repository: Path, commits: list[str]) -> str | None:
+    """The nearest ancestor among these abbreviated commits."""
+    ancestors = (git(repository, "rev-list", "HEAD") or "").split()[1:]
+    return next((ancestor for ancestor in ancestors if ancestor.startswith(tuple(commits))), None)
 
 
 def find_base(repository: Path, requested: str | None) -> str | None:

@@ -14,6 +14,10 @@ def baskets(customers: int = 3000) -> tus.Database:
     return import_module("tus.generators.quest").generate(C=8, T=2.5, S=6, I=2.5, D=customers, N=2000)
 
 
+def part_of_ds1() -> tus.Database:
+    return import_module("tus.generators.quest").generate(C=10, T=2.5, S=10, I=2.5, D=8000, N=1000)
+
+
 def goal(algorithm: str, threshold: float | None, k: int = K) -> dict[str, Any]:
     return {"min_utility": threshold, "ties": "keep"} if algorithm == "uspan" else {"k": k, "ties": TIES}
 

@@ -12,8 +12,9 @@ from tus.storage import write_text
 from ..answers import Record, Settings
 from ..measuring.questions import constraints_of, describe
 from ..provenance import describe_machine
-from . import figures, tables
+from . import figures, ideas, tables
 from .looks import look_of
+from .origin import origin_of
 from .rows import flatten, gone
 from .tables import Table, figure, markdown, outcome, pivot
 
@@ -64,6 +65,13 @@ def publish(records: list[Record], out: Path) -> str:
     for name, case in {"ablation": ["dataset", "k"], "dense_ablation": ["dataset", "k", "Constraints"]}.items():
         if (runs := _part(usable, name)) is not None:
             add("What each strategy buys", name, pivot(runs, case, "without", "without {}", _SWITCHED_OFF))
+    if (runs := _part(usable, "ideas")) is not None and len(ideas.gains(runs)):
+        figures.save(ideas.drawing(runs), out / "ideas")
+        sections["From 2012 to today"].append("![What each idea buys on one engine](ideas.png)\n")
+        add("From 2012 to today", "ideas", ideas.table(runs))
+    if (runs := _part(usable, "candidates")) is not None and (counts := ideas.candidates_table(runs)).rows:
+        add("From 2012 to today", "candidates", counts)
+        sections["From 2012 to today"].append(ideas.gaps(runs))
     sizes, threads = _part(usable, "size"), _part(usable, "threads", "whole_year")
     if sizes is not None and threads is not None:
         figures.save(_scaling_figure(sizes, threads), out / "scaling")
@@ -89,6 +97,7 @@ def _part(records: list[Record], *names: str, clock: str = "mining") -> pd.DataF
         part=[record["part"] for record in chosen],
         goal=[record["config"]["k"] or record["config"]["min_utility"] for record in chosen],
         without=[gone(record["config"]["algorithm"]) or "nothing" for record in chosen],
+        plus=[record["config"]["algorithm"].get("plus") for record in chosen],
         Constraints=[describe(constraints_of(record["config"])) or "none" for record in chosen],
         Question=[_question(record["config"]) for record in chosen],
         **{fact: [record["data"][fact] for record in chosen] for fact in ("sequences", "bytes")},
@@ -109,7 +118,7 @@ def _origins(records: list[Record]) -> str:
         code = record["code"]
         parts[code["tus-mining"], code["sources"], describe_machine(record["machine"])][record["part"]] = None
     if len(parts) == 1:
-        return f"Written by `make benchmark` on {describe_machine(records[0]['machine'])}.\n"
+        return origin_of(records, "make benchmark")
     rows = [(", ".join(names), *origin) for origin, names in parts.items()]
     table = markdown(("Parts", "Version", "Hash of the sources", "Machine"), rows)
     return f"Written by `make benchmark`. Its parts differ in the code or the machine that they measured.\n\n{table}"

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from .comparisons import above, compare, growth, typical, with_spans
+from .tables import figure
 
 CROSSINGS = {"DS1": 1000, "DS2": 1000, "DS3": 2000, "DS4": 20}  # the k past which the paper has +S ahead of +I
 WON, DRAWN, LOST = 1, 0, -1  # a test's outcome, which is NaN if a limit leaves it open
 NOT_TESTED = "not tested"
+MEASURES = {"seconds": "time", "records": "records read"}
 _SPEED_UP = 10  # the least that the paper claims
 _CLOSE = 2  # our reading of "close"
 _HARD_K = 20
@@ -24,7 +27,7 @@ class Verdict(NamedTuple):
     tests: pd.DataFrame  # a row for each, with its data set, seed, k and `outcome`
     pair: str | None = None  # whose ratios these are
     ratios: pd.Series | None = None
-    turned_by: tuple[str, ...] = ()  # the seeds and values of k without which the verdict would be another
+    turned_by: tuple[str, ...] = ()  # the data sets, seeds and values of k without which the verdict would be another
 
     @property
     def words(self) -> str:
@@ -43,49 +46,50 @@ def listed(phrases: list[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
-def judge(frame: pd.DataFrame) -> list[Verdict]:
-    """`frame` has a row for each algorithm, data set, seed and k."""
-    runs = with_spans(frame[on_paper_data(frame)])
+def judge(frame: pd.DataFrame, measure: str = "seconds", with_fragility: bool = True) -> list[Verdict]:
+    """`frame` has a row for each algorithm, data set, seed and k. The reasons are worded for time."""
+    runs = with_spans(frame[on_paper_data(frame)], measure)
+    judged = partial(_judge_claim, with_fragility=with_fragility)
     improved = [compare(runs, "naive_sru", name) for name in ("tus", "naive_insert", "naive_sort")]
     gap = compare(runs, "naive", "tus")
     return [
-        _judged(
+        judged(
             "TUS is generally 10 to 1000+ times faster than TUSNaive",
             f"TUS was over {_SPEED_UP} times as fast",
             "TUSNaive over TUS",
             gap,
             _above(_SPEED_UP),
         ),
-        _judged(
+        judged(
             "That gap grows with k",
             "The gap grew from one k to the next",
             "that ratio over the same at the k before",
             gap,
             lambda ratios: _above(1)(growth(ratios)),
         ),
-        _judged(
+        judged(
             "TUS, TUSNaive+I and TUSNaive+S are generally faster than TUSNaive+",
             "They were faster",
             "TUSNaive+ over them",
             pd.concat(improved, ignore_index=True),
             _above(1),
         ),
-        _judged(
+        judged(
             "+I beats +S at small k, and +S wins past some k",
             "The lead passed from +I to +S",
             None,
             compare(runs, "naive_sort", "naive_insert"),
             _lead_changes,
         ),
-        _judged(
+        judged(
             "TUS is close to a threshold miner that is handed ξ*",
-            f"TUS took under {_CLOSE} times as long as USpan",
-            "TUS over USpan",
-            compare(runs, "tus", "uspan"),
+            f"TUS took under {_CLOSE} times as long as USpan with SRU",
+            "TUS over USpan+SRU",
+            compare(runs, "tus", "uspan_sru"),
             lambda ratios: ratios.assign(outcome=-above(ratios, _CLOSE)),
         ),
-        _does_not_finish(runs[runs["dataset"].str.contains("DS4") & (runs["k"] == _HARD_K)]),
-        _judged(
+        _does_not_finish(runs[runs["dataset"].str.contains("DS4") & (runs["k"] == _HARD_K)], measure),
+        judged(
             "SRU is effective: TUSNaive+ is faster than TUSNaive",
             "TUSNaive+ was faster",
             "TUSNaive over TUSNaive+",
@@ -132,9 +136,13 @@ def _verdict_of(tests: pd.DataFrame) -> str:
     return "holds" if won >= 3 / 4 else "partly" if won >= 1 / 4 else "draw" if drawn > lost else "no"
 
 
-def _judged(claim: str, success: str, pair: str | None, ratios: pd.DataFrame, test: Test) -> Verdict:
+def _judge_claim(
+    claim: str, success: str, pair: str | None, ratios: pd.DataFrame, test: Test, with_fragility: bool
+) -> Verdict:
     verdict, turned_by = _verdict_of(tests := test(ratios)), []
-    for dataset, own in ratios.groupby("dataset"):
+    for dataset, own in ratios.groupby("dataset") if with_fragility else ():
+        if _verdict_of(test(ratios.drop(own.index))) not in (verdict, NOT_TESTED):
+            turned_by.append(f"all of {dataset}")
         for name in ("seed", "k"):
             for value, rows in own.groupby(name, sort=False) if own[name].nunique() > 1 else ():
                 if _verdict_of(test(ratios.drop(rows.index))) not in (verdict, NOT_TESTED):
@@ -155,11 +163,21 @@ def _reason(success: str, tests: pd.DataFrame) -> str:
         "at times": (shares > 0) & (shares <= 0.5),
         "never": shares == 0,
     }
-    clauses = [f"{word} on {listed(list(shares.index[chosen]))}" for word, chosen in how_often.items() if chosen.any()]
-    return f"{success}: {'; '.join(clauses)}."
+    counts = tests["outcome"].groupby(tests["dataset"]).agg(["count", "size"])
+    names = {
+        name: name if done == count else f"{name} ({done} of {count} decided)"
+        for name, done, count in counts.itertuples()
+    }
+    clauses = [
+        f"{word} on {listed(list(shares.index[chosen].map(names)))}"
+        for word, chosen in how_often.items()
+        if chosen.any()
+    ]
+    undecided = [f"undecided on {listed(open_ones)}"] if (open_ones := list(counts.index[counts["count"] == 0])) else []
+    return f"{success}: {'; '.join([*clauses, *undecided])}."
 
 
-def _does_not_finish(runs: pd.DataFrame) -> Verdict:
+def _does_not_finish(runs: pd.DataFrame, measure: str) -> Verdict:
     """No limit of ours comes near the paper's 24 hours, so the runs can refute this claim and cannot confirm it."""
     naive, tus = (runs[runs["name"] == name] for name in ("naive", "tus"))
     if naive["finished"].any():
@@ -173,9 +191,13 @@ def _does_not_finish(runs: pd.DataFrame) -> Verdict:
         verdict, outcome = "not refuted", float(WON)
         reason = (
             f"TUS finished in {tus['seconds'].min():.2g} seconds "
-            f"and TUSNaive was stopped after {naive['least'].max():.2g}, "
+            f"and TUSNaive was stopped after {figure(naive['least'].max())}, "
             "where the paper waited 24 hours."
         )
+        if measure != "seconds":
+            reason = (
+                f"TUSNaive had by then read {figure(naive['least'].max() / tus['most'].min())} times TUS's records."
+            )
     return Verdict(
         f"TUSNaive does not finish DS4 at k = {_HARD_K}", verdict, reason, naive[_CASE].assign(outcome=outcome)
     )

@@ -19,15 +19,16 @@ def noise_of(runs: pd.DataFrame) -> float:
     return float(spreads.median()) if len(spreads) else _ASSUMED_NOISE
 
 
-def with_spans(runs: pd.DataFrame) -> pd.DataFrame:
-    """The runs that happened, each with the `least` and the `most` time that it may take. A limit is a bound."""
+def with_spans(runs: pd.DataFrame, measure: str = "seconds") -> pd.DataFrame:
+    """The runs that happened, each with the `least` and the `most` of the measure. A limit is a bound."""
     runs = runs[runs["status"].isin(["ok", *STOPPED])]
     runs = runs.astype(dict.fromkeys((*RATIOS, "fastest", "slowest", "time_limit"), float))
     finished, margin = runs["status"] == "ok", 1 + noise_of(runs) / 2
+    runs = runs.assign(finished=finished, seed=runs[SEED].map(str))
+    if measure != "seconds":
+        return runs.assign(least=runs[measure].fillna(0), most=runs[measure].where(finished).fillna(math.inf))
     until_stopped = runs["seconds"].clip(upper=runs["time_limit"])
     return runs.assign(
-        finished=finished,
-        seed=runs[SEED].map(str),
         least=(runs["seconds"] / margin).clip(upper=runs["fastest"]).where(finished, until_stopped),
         most=(runs["seconds"] * margin).clip(lower=runs["slowest"]).where(finished, math.inf),
     )
@@ -36,7 +37,7 @@ def with_spans(runs: pd.DataFrame) -> pd.DataFrame:
 def compare(runs: pd.DataFrame, slow: str, quick: str) -> pd.DataFrame:
     """A row for each data set, seed and k, in the order of k. `runs` come from `with_spans`.
 
-    The ratio of `slow`'s time to `quick`'s lies from `low` to `high`. Where both `finished`, each of `RATIOS` is given.
+    The ratio of `slow`'s span to `quick`'s lies from `low` to `high`. Where both `finished`, each of `RATIOS` is given.
     """
     case = ["dataset", "seed", "k"]
     pairs = runs[runs["name"] == slow].merge(runs[runs["name"] == quick], on=case, suffixes=("", "_quick"))

@@ -14,11 +14,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
+from tus.model.amounts import is_share
 from tus.writers.plot import save_figure
 
 from .looks import look_of
 from .looks import style as style
-from .rows import STOPPED, clock_name, describe, setting_text
+from .rows import PLUS, STOPPED, clock_name, describe, setting_text
 
 _AXIS_LABELS = {
     "candidates": "candidates built",
@@ -29,6 +30,7 @@ _AXIS_LABELS = {
     "dataset.D": "sequences (D)",
     "dataset.N": "items (N)",
 }
+_PERCENT = "min_utility (% of the whole)"
 _UNFINISHED: dict[str, Any] = {"marker": "x", "markersize": 8, "markeredgewidth": 2, "linestyle": ""}
 
 
@@ -93,15 +95,16 @@ def _says_unavailable(axes: Axes, runs: pd.DataFrame) -> bool:
 def _series(frame: pd.DataFrame, variants: Sequence[str]) -> tuple[pd.Series, dict[str, dict[str, Any]]]:
     """The line that each run belongs to, and each line's look."""
     names = [
-        ", ".join([run["algorithm"], *describe(run, [name for name in variants if pd.notna(run[name])])])
+        ", ".join(
+            [
+                run["line" if PLUS in variants else "algorithm"],
+                *describe(run, [name for name in variants if name != PLUS and pd.notna(run[name])]),
+            ]
+        )
         for _, run in frame.iterrows()
     ]
     lines = pd.Series(names, frame.index).str.replace(", algorithm.", ", ", regex=False)
-    return lines, {
-        line: look_of(str(label), variant)
-        for label, own in lines.groupby(frame["algorithm"], sort=False)
-        for variant, line in enumerate(own.unique())
-    }
+    return lines, {line: look_of(line) for line in lines.unique()}
 
 
 def is_numeric(values: pd.Series) -> bool:
@@ -118,6 +121,10 @@ def against(frame: pd.DataFrame, x: str, measure: str, others: Sequence[str] = (
     apart = [name for name in others if name not in variants]
     titles = [", ".join([run["dataset"], *describe(run, apart)]) for _, run in frame.iterrows()]
     lines, styles = _series(frame, variants)
+    if x == "min_utility" and frame[x].map(is_share).all():
+        frame = frame.assign(
+            **{(x := _PERCENT): frame["min_utility"].map(lambda share: float(share.removesuffix("%")))}
+        )
     frame = frame.assign(line=lines, title=titles, value=frame[measure].astype(float))
     figure, axes = panels(frame["title"].unique())
     for panel, (_, runs) in zip(axes, frame.groupby("title", sort=False), strict=False):

@@ -10,7 +10,13 @@ from matplotlib.colors import to_hex
 COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#000000", "#56B4E9", "#777777")
 MARKERS = "osD^vP<>"
 _OURS = ("TUS-Fast", "TUS", "TUSNaive+S", "TUSNaive+I", "TUSNaive+", "TUSNaive", "USpan (ξ*)", "TUS as printed")
-_PEERS = {"Your miner": "#6F2DBD", "tus mine": "#882255", "TKCM": "#332288", "HUSP-SP (ξ*)": "#999933"}
+_PEERS = {
+    "USpan+SRU (ξ*)": "#8C510A",
+    "Your miner": "#6F2DBD",
+    "tus mine": "#882255",
+    "TKCM": "#332288",
+    "HUSP-SP (ξ*)": "#999933",
+}
 _DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)))
 
 
@@ -21,6 +27,7 @@ def style(index: int) -> dict[str, Any]:
 
 def look_of(label: str, variant: int = 0) -> dict[str, Any]:
     """Variants of an algorithm share its colour, and differ in marker and dashes."""
+    label = next((known for known in (*_OURS, *_PEERS) if known == f"{label} (ξ*)"), label)
     if label in _OURS:
         index = _OURS.index(label)
         colour = COLOURS[index]

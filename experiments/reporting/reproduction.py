@@ -9,13 +9,13 @@ from tus.search.request import ALGORITHMS
 from tus.storage import write_text
 
 from ..answers import Record
-from ..provenance import describe_machine
-from . import claims, figures, tables, verdict_text
+from . import claims, explanations, figures, tables, verdict_text
 from .comparisons import compare, with_spans
-from .rows import SEED, flatten, without_duplicates
+from .origin import origin_of
+from .rows import PLUS, SEED, flatten, without_duplicates
 from .tables import Table, figure, joint_outcome, pivot, with_range
 
-_PLUS = "algorithm.plus"
+_OURS = [*ALGORITHMS, "uspan_sru"]
 _WORK = {"candidates": "candidates", "nodes": "nodes", "memory": "peak_mb"}
 _REALISED = ("sequences", "itemsets_per_sequence", "items_per_itemset", "items_per_sequence", "distinct_items")
 _SEEDS = "; over several seeds, the median and the range"
@@ -25,27 +25,28 @@ def publish(records: list[Record], out: Path) -> str:
     """Write everything to `out`, and return the verdicts."""
     records = _by_rising_k(without_duplicates(records))
     tables.write_csv(records, out / "runs.csv", "mining")
-    frame = flatten(records, "mining", [SEED, _PLUS]).assign(rise=[record.get("rise") for record in records])
-    ours = frame[frame["name"].isin(list(ALGORITHMS))]
-    plain, one_pass = ours[ours[_PLUS].isna()], ours[ours[_PLUS] == "one_pass"]
-    printed, verdicts, warning = (
-        frame[frame["name"] == "printed"],
-        claims.judge(plain),
-        verdict_text.lack_of_evidence(plain),
-    )
+    frame, plain = _runs_in(records), plain_runs(records)
+    one_pass, printed = frame[frame[PLUS] == "one_pass"], frame[frame["name"] == "printed"]
+    verdicts, by_records = (claims.judge(plain, measure) for measure in claims.MEASURES)
+    warning = verdict_text.lack_of_evidence(plain)
     sections = [
         "# Reproduction report\n",
         *([f"**{warning}**\n"] if warning else []),
-        "\n".join(verdict_text.opening(verdicts, plain, printed)) + "\n",
+        "\n".join(verdict_text.opening(verdicts, by_records, plain, printed)) + "\n",
         verdict_text.TERMS,
-        f"Written by `make reproduce` on {describe_machine(records[0]['machine'])}.\n",
+        origin_of(records, "make reproduce"),
+        "DS3 and DS4 are our reading of the paper, and the utilities of DS1 and DS2 are our choice. "
+        "`make sensitivity` shows how far the verdicts rest on that, "
+        "and `make long-run` gives claim 6 a longer limit.\n",
         *(f"**Left out:** {message}\n" for message in frame["message"][frame["status"] == "unavailable"].unique()),
         "## The paper's claims\n",
-        verdict_text.verdict_table(verdicts).publish(out, "claims"),
-        verdict_text.figures_table(verdicts).publish(out, "claim_figures"),
+        verdict_text.verdict_table(verdicts, by_records).publish(out, "claims"),
+        verdict_text.figures_table(verdicts, "seconds").publish(out, "claim_figures"),
+        verdict_text.figures_table(by_records, "records").publish(out, "claim_records"),
         verdict_text.crossings_table(plain).publish(out, "crossings"),
         verdict_text.method(plain),
         *_runtime("Figure 2: runtime", plain[claims.on_paper_data(plain)], out, "figure2"),
+        *explanations.sections(plain[claims.on_paper_data(plain)], frame[frame["min_support"].notna()], out),
         *_ratios(plain, one_pass, out),
         *_runtime("Runtime with one-pass scoring", one_pass[claims.on_paper_data(one_pass)], out, "one_pass"),
         *_printed(printed, plain[plain["name"] == "tus"], out),
@@ -56,8 +57,22 @@ def publish(records: list[Record], out: Path) -> str:
         f"## Table III\n\n{_table_iii(records).publish(out, 'table3')}",
     ]
     write_text(out / "report.md", "\n".join(sections))
-    lines = [f"{number}. {each.words}: {each.claim}. {each.reason}" for number, each in enumerate(verdicts, 1)]
+    lines = [
+        f"{number}. {each.words} (by records: {other.verdict}): {each.claim}. {each.reason}"
+        for number, (each, other) in enumerate(zip(verdicts, by_records, strict=True), 1)
+    ]
     return "\n".join([*lines, *filter(None, [warning])])
+
+
+def _runs_in(records: list[Record]) -> pd.DataFrame:
+    frame = flatten(records, "mining", [SEED, PLUS, "min_support"])
+    return frame.assign(**{name: [record.get(name) for record in records] for name in ("rise", "shape")})
+
+
+def plain_runs(records: list[Record]) -> pd.DataFrame:
+    """Those of our own algorithms as they are, on the question that the paper asks."""
+    frame = _runs_in(_by_rising_k(without_duplicates(records)))
+    return frame[frame["name"].isin(_OURS) & frame[PLUS].isna() & frame["min_support"].isna()]
 
 
 def _by_rising_k(records: list[Record]) -> list[Record]:
@@ -80,16 +95,16 @@ def _runtime(title: str, runs: pd.DataFrame, out: Path, name: str) -> list[str]:
 
 def _apart(ours: pd.DataFrame, out: Path) -> list[str]:
     runs = ours[~claims.on_paper_data(ours)]
-    runs = runs.assign(dataset=runs["dataset"].where(runs[_PLUS].isna(), runs["dataset"] + ", one pass"))
+    runs = runs.assign(dataset=runs["dataset"].where(runs[PLUS].isna(), runs["dataset"] + ", one pass"))
     return _runtime("Data that the paper did not use", runs, out, "other_data")
 
 
 def _outside(records: list[Record], frame: pd.DataFrame, out: Path) -> list[str]:
     """Apart from Figure 2, as a command-line miner puts all beside it on the clock of the whole process."""
-    outside = ~frame["name"].isin([*ALGORITHMS, "printed"])
+    outside = ~frame["name"].isin([*_OURS, "printed"])
     if not outside.any():
         return []
-    shown = outside | (frame["name"].isin(["fast", "tus"]) & frame[_PLUS].isna())
+    shown = outside | (frame["name"].isin(["fast", "tus"]) & frame[PLUS].isna() & frame["min_support"].isna())
     runs = flatten([records[place] for place in frame.index[shown]], settings=[SEED])
     return _runtime("Outside miners", runs, out, "outside")
 
@@ -100,7 +115,7 @@ def _work(plain: pd.DataFrame, out: Path) -> list[str]:
         for name, measure in (_WORK | ({"memory": "memory_mb"} if plain["memory_mb"].notna().any() else {})).items()
         if plain[measure].notna().any()
     ]
-    rising = plain[plain["name"] != "uspan"].drop_duplicates(["dataset", "name", "k"])  # the first seed
+    rising = plain[~plain["name"].str.startswith("uspan")].drop_duplicates(["dataset", "name", "k"])  # the first seed
     if len(rising):
         sections.append(_picture(figures.threshold_rise(rising), out, "threshold", "The threshold's rise"))
     return sections

@@ -9,10 +9,11 @@ from tus.model.items import each_item
 from tus.model.pattern import printable
 from tus.search.request import ALGORITHMS, left_without
 
-from ..answers import Record, Settings
+from ..answers import Record, Settings, label_in
 from ..measuring.questions import score_decimals
 
-SEED = "dataset.seed"
+SEED, PLUS = "dataset.seed", "algorithm.plus"
+_HANDED_THRESHOLD = " (ξ*)"
 CLOCKS = {"mining": "mining alone", "process": "the whole process"}
 COUNTERS = ("candidates", "nodes", "records")
 STOPPED = ("timeout", "memory")
@@ -44,9 +45,15 @@ def flatten(records: Sequence[Record], clock: str | None = None, settings: Seque
     names = list(dict.fromkeys([*_ALWAYS_SHOWN, *swept(records), *settings]))
     configs = [_settings(record["config"]) for record in records]
     labels = pd.DataFrame({group: [printable(str(c[f"{group}.label"])) for c in configs] for group in _GROUPS})
+    labels["algorithm"] = list(map(_label_for, configs, labels["algorithm"]))
     # As objects, or a setting that is sometimes unset would turn into floats.
     values = pd.DataFrame([[config.get(name) for name in names] for config in configs], columns=names, dtype=object)
     return pd.concat([labels, values, pd.DataFrame(_measures(record, clock) for record in records)], axis=1)
+
+
+def _label_for(config: Settings, label: str) -> str:
+    """A threshold that the user gave is not ξ*."""
+    return label if config.get("min_utility") is None else label.replace(_HANDED_THRESHOLD, "")
 
 
 def swept(records: Sequence[Record]) -> list[str]:
@@ -122,6 +129,7 @@ def _measures(record: Record, clock: str) -> Record:
     times = record.get("times" if _clock_of(record) == clock else f"{clock}_times", [])
     return {
         "name": record["config"]["algorithm"]["name"],
+        "line": printable(_label_for(record["config"], label_in(record))),  # with the strategies that it was given
         "status": record["status"],
         "clock": clock,
         "seconds": record.get("seconds") if record["status"] in STOPPED else seconds[clock],

@@ -11,8 +11,8 @@ from tus.writers.csv import spreadsheet_text
 from tus.writers.display import align
 
 from ..answers import Record
-from .latex import latex_tables
-from .rows import SEED, clock_name, describe, flatten, setting_text, swept
+from .latex import latex_table
+from .rows import COUNTERS, PLUS, SEED, STOPPED, clock_name, describe, flatten, setting_text, swept
 
 
 class Table(NamedTuple):
@@ -21,7 +21,10 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Any]]
 
     def latex(self, name: str) -> str:
-        return latex_tables(name, self.caption, [[str(cell) for cell in line] for line in (self.header, *self.rows)])
+        return latex_table(name, self.caption, [[str(cell) for cell in line] for line in (self.header, *self.rows)])
+
+    def text(self) -> str:
+        return f"{align([self.header, *self.rows]).rstrip()}\n{self.caption}"
 
     def publish(self, out: Path, name: str) -> str:
         """Write the LaTeX to `out`/tables/, and return the Markdown."""
@@ -32,6 +35,9 @@ class Table(NamedTuple):
 
 def write_csv(records: Sequence[Record], path: Path, clock: str | None = None) -> None:
     frame = flatten(records, clock)
+    if (is_stopped := frame["status"].isin(STOPPED)).any():  # how far it got is no result
+        for name in COUNTERS:
+            frame[name], frame[f"{name}_until_stopped"] = frame[name].mask(is_stopped), frame[name].where(is_stopped)
     for name in frame.select_dtypes(exclude=["number", "bool"]):
         cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in frame[name]]
         frame[name] = pd.Series(cells, dtype=object)
@@ -71,10 +77,15 @@ def _crowded(flags: Iterable[Any]) -> str:
 
 
 def progress_line(record: Record) -> str:
-    optional = ("k", "min_utility", SEED, "dataset.fraction", "algorithm.without", "algorithm.plus")
+    optional = ("k", "min_utility", SEED, "dataset.fraction", "algorithm.without")
     run = flatten([record], settings=optional).iloc[0]
     settings = describe(run, [name for name in optional if pd.notna(run[name])])
-    return f"{', '.join([run.dataset, run.algorithm, *settings])}: {outcome(run)}" + (" (reused)" if run.reused else "")
+    return f"{', '.join([run.dataset, run.line, *settings])}: {outcome(run)}" + (" (reused)" if run.reused else "")
+
+
+def _measured(frame: pd.DataFrame, name: str) -> pd.Series:
+    """A stopped run's figure says only how far it got."""
+    return frame[name].mask(frame["status"].isin(STOPPED)).map(figure)
 
 
 def sweep_runs(records: Sequence[Record]) -> Table:
@@ -82,16 +93,22 @@ def sweep_runs(records: Sequence[Record]) -> Table:
     asked = [name for name in ("k", "min_utility") if frame[name].notna().any()]
     columns = {
         "data set": frame["dataset"],
-        "algorithm": frame["algorithm"],
-        **{name: [setting_text(name, value) for value in frame[name]] for name in (*asked, *swept(records))},
+        "algorithm": frame["line"],
+        **{
+            name: [setting_text(name, value) for value in frame[name]]
+            for name in (*asked, *swept(records))
+            if name != PLUS
+        },
         "seconds": [outcome(run) for run in frame.itertuples()],
         "spread": [
             f"{(run.slowest - run.fastest) / run.seconds:.0%}" if run.repeats > 1 else "-" for run in frame.itertuples()
         ],
-        **{name: frame[name].map(figure) for name in ("candidates", "nodes", "patterns")},
-        "peak MB": frame["peak_mb"].map(figure),
-        "less idle": frame["memory_mb"].map(figure),
-        "ξ*": ["-" if pd.isna(threshold) else f"{threshold:.15g}" for threshold in frame["threshold"]],
+        **{name: _measured(frame, name) for name in ("candidates", "nodes", "patterns")},
+        "peak MB": _measured(frame, "peak_mb"),
+        "less idle": _measured(frame, "memory_mb"),
+        "ξ*" if frame["k"].notna().all() else "lowest": [
+            "-" if pd.isna(threshold) else f"{threshold:.15g}" for threshold in frame["threshold"]
+        ],
     }
     if frame["lost"].notna().any():
         columns["lost"] = frame["lost"].map(figure)
@@ -101,11 +118,6 @@ def sweep_runs(records: Sequence[Record]) -> Table:
     if _crowded(frame["beside_other_jobs"]):
         caption += " A * marks a run timed beside other jobs."
     return Table(caption, list(columns), list(zip(*columns.values(), strict=True)))
-
-
-def sweep_table(records: Sequence[Record]) -> str:
-    table = sweep_runs(records)
-    return f"{align([table.header, *table.rows]).rstrip()}\n{table.caption}"
 
 
 def markdown(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> str:

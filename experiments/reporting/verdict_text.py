@@ -7,7 +7,7 @@ import pandas as pd
 
 from tus.model.errors import counted
 
-from .claims import DRAWN, LOST, NOT_TESTED, WON, Verdict, listed, on_paper_data, papers_crossing, share_of
+from .claims import DRAWN, LOST, MEASURES, NOT_TESTED, WON, Verdict, listed, on_paper_data, papers_crossing, share_of
 from .comparisons import RATIOS, above, compare, noise_of, typical, with_spans
 from .rows import COUNTERS
 from .tables import Table, figure
@@ -33,7 +33,9 @@ def lack_of_evidence(frame: pd.DataFrame) -> str | None:
     if (
         len(runs)
         and runs.groupby("dataset")["k"].nunique().min() >= _ENOUGH_KS
-        and runs["time_limit"].min() >= _ENOUGH_SECONDS
+        and (
+            runs["time_limit"][runs["status"] == "timeout"] >= _ENOUGH_SECONDS
+        ).all()  # a finished run's is of no account
     ):
         return None
     return (
@@ -42,12 +44,15 @@ def lack_of_evidence(frame: pd.DataFrame) -> str | None:
     )
 
 
-def opening(verdicts: list[Verdict], plain: pd.DataFrame, printed: pd.DataFrame) -> list[str]:
-    """Five sentences."""
+def opening(
+    verdicts: list[Verdict], by_records: list[Verdict], plain: pd.DataFrame, printed: pd.DataFrame
+) -> list[str]:
+    """Six sentences."""
     runs = with_spans(plain[on_paper_data(plain)])
     gap = compare(runs, "naive", "tus")
     return [
         _tally(verdicts),
+        _agreement(verdicts, by_records),
         _speed_up(gap),
         _cause(typical(gap)),
         _losses(printed),
@@ -58,8 +63,20 @@ def opening(verdicts: list[Verdict], plain: pd.DataFrame, printed: pd.DataFrame)
 def _tally(verdicts: list[Verdict]) -> str:
     counts, fragile = Counter(each.verdict for each in verdicts), sum(bool(each.turned_by) for each in verdicts)
     parts = [f"{counts[verdict]} {verbs[counts[verdict] > 1]}" for verdict, verbs in _VERBS.items() if counts[verdict]]
-    caution = f", and one seed or one k would turn {fragile} of these verdicts" if fragile else ""
+    caution = (
+        f", and leaving out one seed, one k or one data set would turn {fragile} of these verdicts" if fragile else ""
+    )
     return f"Of the paper's seven claims, {listed(parts)}{caution}."
+
+
+def _agreement(by_time: list[Verdict], by_records: list[Verdict]) -> str:
+    others = [
+        f"claim {number} {_VERBS[counted_one.verdict][0]}"
+        for number, (timed, counted_one) in enumerate(zip(by_time, by_records, strict=True), 1)
+        if timed.verdict != counted_one.verdict
+    ]
+    outcome = f"{listed(others)}, and the other verdicts stand" if others else "every verdict stands"
+    return f"Judged by the records read, which are the same on every machine, {outcome}."
 
 
 def _speed_up(gap: pd.DataFrame) -> str:
@@ -102,16 +119,19 @@ def _ours(ratios: pd.DataFrame) -> str:
     return f"TUS-Fast, our own algorithm, was {_range(ratios['seconds'])} times as fast as TUS."
 
 
-def verdict_table(verdicts: list[Verdict]) -> Table:
-    rows = [(number, each.claim, each.words, each.reason) for number, each in enumerate(verdicts, 1)]
+def verdict_table(verdicts: list[Verdict], by_records: list[Verdict]) -> Table:
+    rows = [
+        (number, each.claim, each.words, other.words, each.reason)
+        for number, (each, other) in enumerate(zip(verdicts, by_records, strict=True), 1)
+    ]
     return Table(
-        "A verdict is fragile if it would be another without one seed, or without one k.",
-        ("", "Claim", "Verdict", "Reason"),
+        "A verdict is fragile if it would be another without one seed, one k or one data set.",
+        ("", "Claim", "By time", "By records", "Reason, by time"),
         rows,
     )
 
 
-def figures_table(verdicts: list[Verdict]) -> Table:
+def figures_table(verdicts: list[Verdict], measure: str) -> Table:
     rows = []
     for number, each in enumerate(verdicts, 1):
         outcomes = each.tests["outcome"]
@@ -132,7 +152,10 @@ def figures_table(verdicts: list[Verdict]) -> Table:
         "Turns without",
     )
     return Table(
-        "The tests of each claim. The ratios are geometric means over the runs that both finished.", header, rows
+        f"The tests of each claim, by {MEASURES[measure]}. "
+        "The ratios are geometric means over the runs that both finished.",
+        header,
+        rows,
     )
 
 
@@ -162,5 +185,7 @@ def method(plain: pd.DataFrame) -> str:
         "A test is drawn if noise could turn it: a run's time is the range of its repeats, and is taken to be at least "
         f"{noise_of(plain):.1%} wide (the median over runs with three repeats, if there are any). "
         "In every claim, a run that was stopped takes at least as long as it ran. A test that this bound does not "
-        "decide is *open*, and does not count. Nor does a run that was skipped.\n"
+        "decide is *open*, and does not count. Nor does a run that was skipped.\n\n"
+        "By records the tests are the same, and have no noise. Only how far a stopped run got depends on the machine. "
+        "Claim 5 is judged against USpan with SRU: TUS's own pruning, handed ξ\\* from the start.\n"
     )

@@ -144,6 +144,8 @@ def test_the_base_of_a_first_commit_an_edit_and_a_shallow_clone(tmp_path):
     assert first and trees.find_base(repository, None) is None
     second = commit("two")
     assert trees.find_base(repository, None) == trees.find_base(repository, "0" * 40) == first
+    assert trees.latest_before_head(repository, [first[:8], second[:8]]) == first
+    assert trees.latest_before_head(repository, []) is None
     assert trees.stage(repository, first, tmp_path / "staged")
     assert (tmp_path / "staged/tus/generators/code.py").read_text() == "one"
     trees.git(tmp_path, "clone", "--depth=1", repository.as_uri(), "shallow")
@@ -169,7 +171,7 @@ def test_the_history_of_the_first_release_loads_redraws_and_goes_on(tmp_path):
     (old,), (stored,) = history.load(path), records.load(path)
     assert set() < old["peak_bytes"].keys() <= old["seconds"].keys() <= suite.SETUPS.keys()
     assert sorted([*old["seconds"].values(), *old["peak_bytes"].values()]) == sorted(stored["figures"].values())
-    history.append(path, {"commit": "new", "seconds": {FAST: 0.5}, "ratios": {FAST: 2}})
+    history.append(path, {"commit": "new", "base": old["commit"], "seconds": {FAST: 0.5}, "ratios": {FAST: 2}})
     (line,), first = history.plot(history.load(path)).axes[0].lines, old["seconds"][FAST] / old["base_seconds"][FAST]
     assert list(line.get_ydata()) == [first, 2 * first]
 
@@ -183,6 +185,17 @@ def test_the_history_shows_a_creep_whatever_the_runners():
     assert [level[FAST] for level in history.levels_of(entries).values()] == pytest.approx(
         [1.05**n for n in (1, 2, 3, 3)]
     )
+
+
+def test_a_commit_that_failed_is_no_base_and_an_unmeasured_one_is_a_break():
+    runs = [("a", "0", True), ("b", "a", False), ("c", "a", True), ("e", "d", True)]
+    entries = [
+        {"commit": name * 8, "base": base * 40, "passed": passed, "seconds": {FAST: 1}, "ratios": {FAST: 1.05}}
+        for name, base, passed in runs
+    ]
+    assert history.passed_commits(entries[:2]) == ["a" * 8] and history.breaks_in(entries) == ["e" * 8]
+    times = history.plot(entries).axes[0].lines[0].get_ydata()
+    assert list(times) == pytest.approx([1.05, 1.05**2, 1.05**2, float("nan"), 1.05], nan_ok=True)
 
 
 def test_redrawing_no_history_says_so(tmp_path):

@@ -8,7 +8,16 @@ from conftest import ROOT
 from matplotlib.colors import to_hex
 
 from tus.experiments import records
-from tus.experiments.reporting import claims, figures, reproduction, rows, sweep_report, tables
+from tus.experiments.reporting import (
+    claims,
+    figures,
+    reproduction,
+    rows,
+    sensitivity,
+    sweep_report,
+    tables,
+    verdict_text,
+)
 
 LABELS = {
     **{"fast": "TUS-Fast", "tus": "TUS", "naive": "TUSNaive", "naive_sru": "TUSNaive+", "uspan": "USpan (ξ*)"},
@@ -38,8 +47,8 @@ def run(name="tus", seconds=1.0, dataset="DS1", *, seed=0, plus=None, spread=0.0
     return record | {"status": status, "clock": "mining", "seconds": seconds, "times": times, **work, **dict(fields)}
 
 
-def judge(made):
-    return dict(enumerate(claims.judge(rows.flatten(rows.without_duplicates(made), settings=[rows.SEED])), 1))
+def judge(made, measure="seconds"):
+    return dict(enumerate(claims.judge(rows.flatten(rows.without_duplicates(made), settings=[rows.SEED]), measure), 1))
 
 
 @pytest.mark.parametrize(
@@ -90,7 +99,7 @@ def test_a_run_that_never_happened_is_no_test():
     made = [
         run(name, seconds, k=k)
         for k, uspan in ((1, "timeout"), (2, "skipped"))
-        for name, seconds in (("tus", 1), ("uspan", uspan))
+        for name, seconds in (("tus", 1), ("uspan_sru", uspan))
     ]
     assert judge(made)[5].tests["outcome"].tolist() == [1]
 
@@ -119,17 +128,93 @@ def test_a_point_is_drawn_at_its_median_if_that_finished():
     assert [list(each.get_ydata()) for each in panel.lines if each.get_marker() == "x"] == [[100]]
 
 
-def test_a_large_latex_table_goes_on_in_others_and_loses_no_cell():
-    rows = [[f"r{row}c{column}." for column in range(30)] for row in range(100)]
-    latex = tables.Table("Large.", list(range(30)), rows).latex("large")
-    assert latex.count(r"\label{tab:large") == latex.count(r"\begin{table}") > 6
+def test_a_long_latex_table_is_one_longtable_with_every_cell():
+    rows = [[f"r{row}c{column}." for column in range(15)] for row in range(100)]
+    latex = tables.Table("Large.", list(range(15)), rows).latex("large")
+    assert latex.count(r"\begin{longtable}") == latex.count(r"\endhead") == 1
     assert all(cell in latex for row in rows for cell in row)
+
+
+def test_a_verdict_by_records_can_differ_and_says_what_is_open():
+    made = [run("tus", 1, k=1), run("naive", 20, k=1, fields={"records": 2000})]
+    made += [run(name, "timeout", k=2) for name in ("tus", "naive")]
+    assert (judge(made)[1].verdict, judge(made, "records")[1].verdict) == ("holds", "no")
+    assert "always on DS1 (1 of 2 decided)" in judge(made)[1].reason
+
+
+def test_a_verdict_that_one_data_set_would_turn_is_marked():
+    made = [run(*pair, dataset) for dataset, s in (("DS1", 50), ("DS2", 2)) for pair in (("naive", s), ("tus", 1))]
+    assert judge(made)[1].turned_by == ("all of DS1", "all of DS2")
+
+
+def test_only_the_limit_of_a_stopped_run_is_too_short():
+    def warning(last):
+        made = [run(k=k, time_limit=1) for k in (1, 2, 3)]
+        return verdict_text.lack_of_evidence(reproduction.plain_runs([*made, run("tus", last, k=4, time_limit=1)]))
+
+    assert warning(0.5) is None and "no evidence" in warning("timeout")
+
+
+@pytest.mark.parametrize("causes", [("naive", "not knowing"), ("uspan", "what SRU saves")])
+def test_an_explanation_follows_the_records(tmp_path, drawn, causes):
+    shrinking, words = causes
+    shape = {"support": [1, 1, 1], "length": [5, 6, 7], "private": 9, "of_one_sequence": 9}
+    made = [run("fast", k=k, fields={"shape": shape, "patterns": 9}) for k in (1, 9)]
+    for k in (1, 9):
+        times = {
+            "tus": 1,
+            "uspan_sru": 1,
+            "uspan": 2 if shrinking == "naive" or k == 9 else 20,
+            "naive": 4 if k == 9 else 40,
+        }
+        made += [run(name, seconds, k=k) for name, seconds in times.items()]
+    reproduction.publish(made, tmp_path)
+    report = (tmp_path / "report.md").read_text()
+    assert "shrinks from 40 at k = 1 to 4 at k = 9" in report and "All 9 patterns at k = 9 are deletions" in report
+    assert words in report.partition("The factor that shrinks most is ")[2].partition(":")[0]
+    assert "is flat" not in report and "as long as TUSNaive+I" not in report
+
+
+def test_another_choice_takes_the_place_of_its_data_set(tmp_path, drawn):
+    records.save(tmp_path / "records.jsonl", [run("tus", 1), run("naive", 40)])
+    (out := tmp_path / "sensitivity").mkdir()
+    made = [run(name, seconds, "DS1, with no prices") for name, seconds in (("tus", 1), ("naive", 2))]
+    assert "turn claim 1 by 1 of 1" in sensitivity.publish(made, out)
+    assert "| DS1, with no prices | no (0 of 1) |" in (out / "report.md").read_text()
+
+
+def test_a_sweep_gives_speed_ups_and_no_count_of_a_stopped_run(tmp_path, drawn):
+    made = [run("naive", seconds, seed=seed, spread=0) for seed, seconds in enumerate((4, 6, 20))]
+    made += [run("naive", 2, seed=seed, plus="rsu", spread=0, fields={"plus_labels": ["RSU"]}) for seed in range(3)]
+    made += [
+        run("naive", "timeout", k=20, spread=0),
+        run("naive", 2, k=20, plus="rsu", spread=0, fields={"plus_labels": ["RSU"]}),
+    ]
+    printed = sweep_report.publish(made, tmp_path)
+    assert (
+        all(words in printed for words in ("TUSNaive + RSU", "3 (2 to 10)", "over 50")) and "10,000,000" not in printed
+    )
+    assert "3 (2 to 10)" in (tmp_path / "speed_ups.tex").read_text()
+    stopped = pd.read_csv(tmp_path / "runs.csv").iloc[6]
+    assert pd.isna(stopped["candidates"]) and stopped["candidates_until_stopped"] == 10**7
+
+
+def test_a_threshold_of_the_users_is_not_called_the_ideal_one():
+    figure = sweep_report.swept_figure([run("uspan", k=None, min_utility=share) for share in ("1%", "2%")])
+    assert [text.get_text() for text in figure.axes[-1].get_legend().get_texts()] == ["USpan"]
+    assert figure.axes[0].containers[0][0].get_linestyle() != "None"
 
 
 @pytest.mark.parametrize(
     ("grid", "label", "ticks", "panels"),
     [
         ([{"k": None, "min_utility": value} for value in (150, 156)], "min_utility", ["150", "156"], 1),
+        (
+            [{"k": None, "min_utility": share} for share in ("1.5%", "0.5%")],
+            "min_utility (% of the whole)",
+            ["0.5", "1.5"],
+            1,
+        ),
         ([{"D": size, "k": k} for size in (10, 100, 1000) for k in (1, 2)], "sequences (D)", ["10", "100", "1k"], 2),
         ([{"threads": 1}, {"threads": None}], "threads", ["1", "all"], 1),
         ([{"max_length": 1}, {}], "max_length", ["1", "none"], 1),
@@ -163,12 +248,12 @@ def test_a_sweep_uses_one_clock_and_keeps_text_as_text(tmp_path):
     label = "=$x^$ 5% a_b"
     made = [run("fast", 0.1, label, max_length=n, fields={"process_seconds": 0.7, "reused": n == 1}) for n in (1, 2)]
     made.append(run("_peer", 3, label, max_length=1, fields={"clock": "process"}))
-    header, reused, new, _, caption = sweep_report.publish(made, tmp_path).splitlines()
+    header, reused, new, _, caption, *_ = sweep_report.publish(made, tmp_path).splitlines()
     assert "max_length" in header and "reused" in reused and "reused" not in new and "whole process" in caption
     written = pd.read_csv(tmp_path / "runs.csv")
     assert written[["max_length", "seconds"]].values.tolist() == [[1, 0.7], [2, 0.7], [1, 3]]
     assert written["dataset"][0] == f"'{label}"
-    assert r"=\$x\textasciicircum{}\$ 5\% a\_b & \_peer" in (tmp_path / "runs.tex").read_text()
+    assert r"=\$x\textasciicircum{}\$ 5\% a\_b & \raggedright \_peer" in (tmp_path / "runs.tex").read_text()
     pdf = (tmp_path / "runtime.pdf").read_bytes()
     assert b"/FontFile2" in pdf and b"/Type3" not in pdf
     assert (tmp_path / "candidates.png").exists() and not (tmp_path / "memory.png").exists()
@@ -191,7 +276,7 @@ def test_a_reproduction_with_every_kind_of_run(tmp_path, drawn):
     ]
     assert reproduction.publish(made, tmp_path).startswith("1. holds")
     report = (tmp_path / "report.md").read_text()
-    assert "no evidence" in report.split("\n\n")[1] and len(report.split("\n\n")[2].splitlines()) == 5
+    assert "no evidence" in report.split("\n\n")[1] and len(report.split("\n\n")[2].splitlines()) == 6
     for row in ("40 | 1,600 | 40 | 3 | 9 | 3", "1 | 0.8 | 3 of 10", "1 | 40", "1.5 | 9"):
         assert f"| DS1 | 10 | {row} |\n" in report
     assert [panel.get_title() for panel in drawn["figure2"].axes] == ["DS1", ""]

@@ -12,7 +12,7 @@ from tus.experiments.regress import workloads
 from tus.search.core.problem import Question
 from tus.search.fast.dominance import Dominance
 from tus.search.measures import measure_of
-from tus.search.request import STRATEGIES, problem_of
+from tus.search.request import LATER, STRATEGIES, problem_of
 from tus.search.toplist.top_list import Goal
 
 # Without the strategy, each of these must still be within reach.
@@ -44,6 +44,7 @@ LIMITS = {
 def test_a_strategy_saves_work(strategy):
     """Beside these alone, since the others can hide what one strategy gains."""
     db, others = SUITED.get(strategy, workloads.baskets)(), {"sru", "pre_insertion", "one_pass"} - {strategy}
+    others = set() if strategy in LATER else others  # ours take their place
     without, with_it = (
         mine(db, algorithm=names, time_limit=60, **{"k": 30} | LIMITS.get(strategy, {}))
         for names in (others, {*others, strategy})

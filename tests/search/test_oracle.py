@@ -87,6 +87,11 @@ def test_the_first_of_many_ties(tiny_slices, threads):
         check(rng, sequences, ["fast", variant], threads, ["first"], **constraints)
 
 
+def test_trsu_keeps_a_later_match_that_uses_what_it_takes_off():
+    db = tus.Database.from_sequences([[{item: 100 if at == 2 else 1} for at, item in enumerate("abacbc")]])
+    assert "a -> b -> c" in map(str, tus.mine(db, min_utility=102, algorithm=["trsu"]))
+
+
 def test_the_near_copies_do_trigger_dominance():
     saved = 0
     for rng in seeded("dominance", 100):

@@ -1,7 +1,7 @@
 """Makes a problem of a question, a goal and an algorithm.
 
-An algorithm is the one search with some strategies switched on. A strategy is a file or folder of its name in `paper`
-or `fast`, which declares its `STRATEGY`. A user's own is such a file anywhere, and is named by its path.
+An algorithm is the one search with some strategies switched on. A strategy is a file or folder of its name in `paper`,
+`later` or `fast`, which declares its `STRATEGY`. A user's own is such a file anywhere, and is named by its path.
 """
 
 import warnings
@@ -20,9 +20,11 @@ from .core.strategy import Strategy
 from .toplist.top_list import Goal
 
 PAPER = ("sru", "pre_insertion", "sorting")
+LATER = ("rsu", "trsu", "iip", "two_sequences", "peu_order")
 # Each strategy's folder, in the order in which they are switched on. One comes after those that it names.
 _FOLDERS = {
     **dict.fromkeys(PAPER, "paper"),
+    **dict.fromkeys(LATER, "later"),
     **dict.fromkeys(("one_pass", "seeding", "trimming", "rare_items", "dominance", "bitmaps"), "fast"),
     **dict.fromkeys(("rounds", "pairing", "partners"), "fast"),
     **dict.fromkeys(("insertion", "halves", "average_insertion"), "fast.growth"),
@@ -30,13 +32,16 @@ _FOLDERS = {
 }
 STRATEGIES = tuple(_FOLDERS)
 ALGORITHMS: dict[str, tuple[str, ...]] = {
-    "fast": STRATEGIES,
+    "fast": tuple(name for name in STRATEGIES if name not in LATER),
     "tus": PAPER,
     "naive": (),
     "naive_sru": ("sru",),
     "naive_insert": ("sru", "pre_insertion"),
     "naive_sort": ("sru", "sorting"),
     "uspan": (),  # runs at a fixed threshold
+    "hus_span": ("rsu",),
+    "tkus": ("pre_insertion", "rsu", "two_sequences", "peu_order"),
+    "husp_trsu": ("trsu", "iip"),
 }
 
 
@@ -55,6 +60,10 @@ def _declared(name: str) -> Strategy:
     if not callable(names.get("switch_on")):
         raise InputError(f"{name} has no function switch_on, and declares no STRATEGY")
     return Strategy(names["switch_on"])
+
+
+def label_of(strategy: str) -> str:
+    return _declared(strategy).label or strategy
 
 
 def goal_of(k: int | None, min_utility: Any, ties: str, format: Scale) -> Goal:

@@ -41,7 +41,7 @@ CHILD = struct(
     support=int32,
     first=int32,  # the first occurrence of its ending item in the parent's projection
     stop=int32,  # the occurrence after the last
-    scored=int32,  # whether its score is known
+    scored=int32,  # whether its score is known; BUILT if it was projected for that
     offered=int32,  # whether the list has seen it
 )
 # A node on the path from the root, and its part of each stack.
@@ -77,6 +77,7 @@ STATE = struct(
 )
 
 
+BUILT = 2
 UNBOUNDED = -1  # nothing is known of what one more item adds to a score
 _ABSENT: Any = 0  # matching alone needs no list and no features
 

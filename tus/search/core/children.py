@@ -26,7 +26,9 @@ TALLY = struct(
     row=int32,  # that sequence, counted from 1
     support=int32,
 )
-_SWU, _SWU_AND_SPU, SCORES, UTILITIES = range(4)  # what a pass adds up
+# What a pass adds up. Under GIVEN, the caller has put a bound for a row's i-th entry, from 1, in
+# `remaining.utility[i]`, and a child gets that of its first entry. Those bounds then stand in for its SPU too.
+_SWU, GIVEN, _SWU_AND_SPU, SCORES, UTILITIES = range(5)
 
 
 class Tallies(NamedTuple):
@@ -63,7 +65,7 @@ def _tally(
         return extensions
     tally.spu += spu(utility, remaining) & ~later
     if sums != SCORES:
-        tally.bound += row_swu & ~later
+        tally.bound += (remaining if sums == GIVEN else row_swu) & ~later
         return extensions
     bound = 0 if last else peu(utility, remaining)  # no descendant goes on from a row's last entry
     counted_bound = tally.row_bound & later
@@ -76,8 +78,8 @@ def _tally(
 def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums: int, extensions: int) -> int:
     about = sums, row.sequence + 1, 0 if sums >= SCORES else swu(search.data, row.sequence)
     entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
-    begin, end, is_bounded, skipped = after_pivot(search, row), int(row.end), _SWU_AND_SPU <= sums <= SCORES, 0
-    if is_bounded:
+    begin, end, is_bounded, skipped = after_pivot(search, row), int(row.end), GIVEN <= sums <= SCORES, 0
+    if is_bounded and sums != GIVEN:
         find_remaining(tallies.remaining, search, entries, row, search.rules.max_length - frame.length - 1)
     is_limited = frame.length > 0 and (limits_gaps(search.limits) or has_windows(search.limits))
     cursor, best = int(row.first), NONE  # the best marker that a new element may follow

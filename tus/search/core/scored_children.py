@@ -31,12 +31,18 @@ def add_child(search: Search, frame: Struct, extension: int, support: int, score
 @kernel
 def rank_children(ranks: Ranks, search: Search, frame: Struct) -> None:
     """Put the best first, and offer all before any is entered. Both raise the threshold early."""
+    sort_children(ranks, search, frame, False)
+    if frame.length == 0 or not search.offers_late:
+        offer_children(search, frame)
+
+
+@kernel
+def sort_children(ranks: Ranks, search: Search, frame: Struct, by_bound: bool) -> None:
+    """From the highest score, or the highest bound."""
     count = 0 if is_out_of_room(search) else frame.child_stop - frame.next_child
     for index in range(count if count > 1 else 0):
         child = ranks.children[index] = search.children[frame.next_child + index]
-        priority = child.score if child.score > 0 else child.bound - HUGE
+        priority = child.score if child.score > 0 and not by_bound else child.bound - HUGE
         push(ranks.heap, index, -priority, child.extension << 32 | index)
     for index in range(count if count > 1 else 0):
         search.children[frame.next_child + index] = ranks.children[pop(ranks.heap, count - index) & 0xFFFFFFFF]
-    if frame.length == 0 or not search.offers_late:
-        offer_children(search, frame)

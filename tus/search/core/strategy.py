@@ -8,10 +8,16 @@ from .problem import Problem
 SwitchOn = Callable[[Problem], Problem]
 
 
+def always(_: Problem) -> bool:
+    """For `Strategy.replaces`."""
+    return True
+
+
 @dataclass(frozen=True)
 class Strategy:
     switch_on: SwitchOn | None = None  # without it, the strategy needs one of those in `beside`
     _: KW_ONLY
+    label: str | None = None  # in tables and figures; by default its name
     needs: tuple[str, ...] = ()  # it does nothing unless these strategies are on
     beside: Mapping[str, SwitchOn] = field(default_factory=dict)  # what it adds where that strategy is on too
     # It never runs beside that strategy: it takes its place where this holds, and otherwise stays off.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...native import HUGE, Struct, entry_point, kernel
 from ..matching.markers import best_utility
 from ..matching.matcher import Matcher
-from ..state import Search, is_out_of_room, threshold_of
+from ..state import BUILT, Search, is_out_of_room, threshold_of
 from . import hooks
 from .occurrences import Index, index_children
 from .offer import offer, offer_child
@@ -74,7 +74,7 @@ def _expand(walk: Walk, search: Search, frame: Struct, descend: bool) -> None:
 
 
 @kernel
-def _utility(search: Search, frame: Struct) -> int:
+def utility_of(search: Search, frame: Struct) -> int:
     utility = 0
     for index in range(frame.first_row, frame.row_stop):
         utility += best_utility(search.markers, search.rows[index].first, search.rows[index].stop)
@@ -88,7 +88,7 @@ def _is_worth_searching(search: Search, frame: Struct, child: Struct) -> bool:
     if is_out_of_room(search):
         return False
     if not child.scored:
-        utility, support = _utility(search, frame), frame.row_stop - frame.first_row
+        utility, support = utility_of(search, frame), frame.row_stop - frame.first_row
         offer(search, frame.length, utility, support)
     if frame.length >= search.rules.max_length or is_out_of_room(search):
         return False
@@ -119,7 +119,7 @@ def _explore(walk: Walk, search: Search, until: int) -> None:
         elif enter:
             frame = start_frame(search, parent, parent.length + 1)
             project(walk.matcher, search, frame, child)
-            state.candidates += 1
+            state.candidates += child.scored != BUILT
             enter = _is_worth_searching(search, frame, child)
             if enter:
                 _expand(walk, search, frame, True)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...native import Struct, kernel
 from ..core.children import Tallies, has_only_leaves, score_children
-from ..core.strategy import Strategy
+from ..core.strategy import Strategy, always
 from ..state import Search
 
 
@@ -21,4 +21,8 @@ class OnePass(NamedTuple):
         score_children(self.tallies, search, frame)
 
 
-STRATEGY = Strategy(lambda problem: problem.plus(OnePass()))
+STRATEGY = Strategy(
+    lambda problem: problem.plus(OnePass()),
+    replaces=dict.fromkeys(("rsu", "trsu", "peu_order"), always),
+    label="one pass",
+)

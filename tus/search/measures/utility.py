@@ -13,6 +13,7 @@ MEASURE = Measure(
     sound=(
         *("sru", "pre_insertion", "sorting", "one_pass", "seeding", "trimming"),
         *("dominance", "pairing", "partners", "insertion", "halves"),
+        *("rsu", "trsu", "iip", "two_sequences", "peu_order"),
     ),
     whole=total_utility,
 )

@@ -77,4 +77,5 @@ def _utility_alone(data: IndexedDatabase, item: int) -> int:
 STRATEGY = Strategy(
     lambda problem: problem.plus(PreInsertion()).planned_by(PreInserter),
     why_idle=lambda problem: None if problem.goal.rank else "the threshold is fixed",
+    label="pre-insertion",
 )

@@ -35,7 +35,7 @@ class Blacklist(NamedTuple):
     def shrink_projection(self, search: Search, frame: Struct) -> None:
         """Deleting an item lowers the others' SRU, so repeat until it settles."""
         while frame.first_row < frame.row_stop:
-            items, size, total = _weigh_items(self, search, frame)
+            items, size, total = weigh_items(self, search, frame)
             staying = judge_items(self, search, frame, items)
             if staying == 0:
                 frame.row_stop = frame.first_row
@@ -49,7 +49,7 @@ class Blacklist(NamedTuple):
 
 
 @kernel
-def _weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[int, int, int]:
+def weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[int, int, int]:
     """Find each item's SRU. Returns the number of items, the number of entries and the node's PEU."""
     entries, markers, weights = entries_of(search, frame), search.markers, blacklist.weights
     room = search.rules.max_length - frame.length - 1  # beside the item weighed
@@ -102,4 +102,4 @@ def judge_items(blacklist: Blacklist, search: Search, frame: Struct, items: int)
     return staying
 
 
-STRATEGY = Strategy(lambda problem: problem.plus(Blacklist()))
+STRATEGY = Strategy(lambda problem: problem.plus(Blacklist()), label="SRU")

@@ -1,6 +1,6 @@
 """The paper's baseline, USpan: keep a candidate by its SWU, build it, and only then learn its utility and PEU.
 
-It is on unless `one_pass` takes its place.
+It is on unless `rsu`, `trsu` or `one_pass` takes its place.
 """
 
 from typing import NamedTuple
@@ -32,22 +32,27 @@ class USpan(NamedTuple):
 
     @kernel
     def bound_of(self, search: Search, frame: Struct) -> int:
-        rules, entries, total = search.rules, entries_of(search, frame), 0
-        stored, limited = remaining_of(self, frame), self.tallies.remaining
-        is_limited = rules.max_length != UNLIMITED or limits_gaps(search.limits) or has_windows(search.limits)
-        for row_index in range(frame.first_row, frame.row_stop):
-            row = search.rows[row_index]
-            begin, row_peu = after_pivot(search, row), 0
-            if is_limited:
-                find_remaining(limited, search, entries, row, rules.max_length - frame.length)
-                search.state[0].records += row.end - begin
-            for index in range(row.first, row.stop):
-                marker = search.markers[index]
-                if marker.next < row.end:
-                    remaining = limited.utility[marker.next - begin] if is_limited else stored[marker.next]
-                    row_peu = max(row_peu, peu(marker.utility, remaining))
-            total += row_peu
-        return total
+        return peu_of(self, search, frame)
+
+
+@kernel
+def peu_of(uspan: USpan, search: Search, frame: Struct) -> int:
+    rules, entries, total = search.rules, entries_of(search, frame), 0
+    stored, limited = remaining_of(uspan, frame), uspan.tallies.remaining
+    is_limited = rules.max_length != UNLIMITED or limits_gaps(search.limits) or has_windows(search.limits)
+    for row_index in range(frame.first_row, frame.row_stop):
+        row = search.rows[row_index]
+        begin, row_peu = after_pivot(search, row), 0
+        if is_limited:
+            find_remaining(limited, search, entries, row, rules.max_length - frame.length)
+            search.state[0].records += row.end - begin
+        for index in range(row.first, row.stop):
+            marker = search.markers[index]
+            if marker.next < row.end:
+                remaining = limited.utility[marker.next - begin] if is_limited else stored[marker.next]
+                row_peu = max(row_peu, peu(marker.utility, remaining))
+        total += row_peu
+    return total
 
 
 @kernel
@@ -57,13 +62,20 @@ def remaining_of(uspan: USpan, frame: Struct) -> Array:
 
 @kernel
 def keep_by_swu(uspan: USpan, search: Search, frame: Struct) -> None:
-    if frame.first_entry < frame.entry_stop:  # the blacklist has made a copy
+    if sum_copies(uspan, search, frame):
+        find_candidates(uspan.tallies, search, frame, uspan.needs_spu != 0)
+
+
+@kernel
+def sum_copies(uspan: USpan, search: Search, frame: Struct) -> bool:
+    """Find the remaining utilities of a copy that the blacklist has made. False if out of room."""
+    if frame.first_entry < frame.entry_stop:
         if not has_room(search, uspan.on_stack, frame.entry_stop):
-            return
+            return False
         for index in range(frame.first_row, frame.row_stop):
             row = search.rows[index]
             sum_backwards(uspan.on_stack, 0, search.entries, after_pivot(search, row), row.end)
-    find_candidates(uspan.tallies, search, frame, uspan.needs_spu != 0)
+    return True
 
 
 @kernel
