@@ -44,3 +44,9 @@ def test_the_finding_in_the_readme(cli):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_hook_is_in_the_manual():
+    declared = re.findall(r"^def (\w+)", (ROOT / "tus/search/core/hooks.py").read_text("utf-8"), re.MULTILINE)
+    page = (ROOT / "docs/extending.md").read_text("utf-8")
+    assert declared and [name for name in declared if f"`{name}`" not in page] == []

@@ -19,6 +19,7 @@ _CHOICES = {
 }
 _FLAT = 2  # a gap below this at every k makes a flat panel
 _WORTH_A_WORD = 1.5  # a factor
+_TOO_SHORT = 0.1  # seconds, for a difference to need a cause
 # The records of TUSNaive over those of TUS are the product of these three ratios.
 _FACTORS = {
     "Rising, without strategies": ("naive", "uspan", "what TUSNaive pays for not knowing ξ\\*"),
@@ -105,6 +106,14 @@ def _gap(runs: pd.DataFrame, datasets: int) -> Iterator[str]:
             f"The panel is flat: TUSNaive reads {figure(gap.min())} to {figure(gap.max())} times TUS's records. "
             f"It still carries {'a quarter' if datasets == 4 else f'1/{datasets}'} of each verdict but the sixth."
         )
+        rising, sru, nearness = (
+            _ratios(runs, *pair)["records"].get(gap.index[-1], math.nan) for *pair, _ in _FACTORS.values()
+        )
+        if min(rising, 1 / nearness) > _FLAT > sru:
+            yield (
+                f"At k = {gap.index[-1]:,} the work is that of raising the threshold, and the strategies do not shorten it: "
+                f"TUSNaive reads {figure(rising)} times, and TUS {figure(1 / nearness)} times, what it would with ξ\\* in hand."
+            )
         return
     first, last = (gap.idxmax() if gap.iloc[-1] * _WORTH_A_WORD < gap.max() else gap.index[0]), gap.index[-1]
     change = "shrinks" if gap[last] < gap[first] else "grows"
@@ -117,6 +126,11 @@ def _gap(runs: pd.DataFrame, datasets: int) -> Iterator[str]:
     if len(changes) == len(_FACTORS):
         words = (min if change == "shrinks" else max)(changes, key=changes.__getitem__)
         yield f"The factor that {change} most is {words}: from {' to '.join(map(figure, ends[words]))}."
+    if (gain := _ratios(runs, "naive_sru", "naive_insert")["records"].reindex([first, last])).notna().all():
+        yield (
+            "The gain from pre-insertion, which lists only single items and whole sequences, "
+            f"goes from {' to '.join(map(figure, gain))}."
+        )
     shapes = _shapes(runs)["shape"]
     if first in shapes and last in shapes:
         (support, length), (later_support, later_length) = (
@@ -142,7 +156,7 @@ def _shared(runs: pd.DataFrame, shared: pd.DataFrame) -> Iterator[str]:
 
 def _worst(runs: pd.DataFrame, slow: str, quick: str) -> pd.Series | None:
     """The finished case in which `slow` loses most, beyond the noise."""
-    ratios = _ratios(runs, slow, quick)
+    ratios = _ratios(runs[runs["seconds"] > _TOO_SHORT], slow, quick)
     lost = ratios[(above(ratios, 1) > 0) & (ratios["seconds"] > 1.2)].dropna(subset=["records", "candidates"])
     return lost.loc[lost["seconds"].idxmax()] if len(lost) else None
 
@@ -150,13 +164,15 @@ def _worst(runs: pd.DataFrame, slow: str, quick: str) -> pd.Series | None:
 def _sorting(runs: pd.DataFrame) -> Iterator[str]:
     if (case := _worst(runs, "tus", "naive_insert")) is None:
         return
+    per_record = case["seconds"] / case["records"]
+    cause = (
+        f"In that order the threshold rises later, so it reads {figure(case['records'])} times the records."
+        if case["records"] > per_record
+        else f"Summing SPU and ordering the children make each record take {figure(per_record)} times as long."
+    )
     yield (
-        f"TUS takes {figure(case['seconds'])} times as long as TUSNaive+I at k = {case.name:,}, and differs only in "
-        f"sorting. With that it reads {figure(case['records'])} times the records, and each takes "
-        f"{figure(case['seconds'] / case['records'])} times as long, since SPU must be summed and children ordered."
-        if case["seconds"] > case["records"]
-        else f"TUS takes {figure(case['seconds'])} times as long as TUSNaive+I at k = {case.name:,}: "
-        f"the order by SPU is a worse one here, and it reads {figure(case['records'])} times the records."
+        f"TUS takes {figure(case['seconds'])} times as long as TUSNaive+I at k = {case.name:,}, "
+        f"and differs only in sorting by SPU. {cause}"
     )
     if (to_ideal := _ratios(runs, "naive_insert", "uspan_sru")["records"].get(case.name, math.nan)) < _WORTH_A_WORD:
         yield (

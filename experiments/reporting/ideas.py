@@ -58,7 +58,8 @@ def table(runs: pd.DataFrame) -> Table:
     ]
     caption = (
         "USpan with a rising threshold, over the same search with one idea or a whole algorithm, "
-        f"at k = {runs['k'].iloc[0]} on one thread. Geometric means over the data sets on which both finished."
+        f"at k = {runs['k'].iloc[0]} on one thread. Geometric means over the data sets on which both finished. "
+        "HUS-Span and HUSP-SP were made for a fixed threshold, and have no way to raise it early."
     )
     return Table(caption, ("Idea", "", "Data sets", *_MEASURES.values()), rows)
 
@@ -112,4 +113,4 @@ def gaps(runs: pd.DataFrame) -> str:
         for ours, theirs in _pairs(runs)
         if not 1 / _WIDE_GAP <= theirs["candidates"] / ours["candidates"] <= _WIDE_GAP
     ]
-    return f"The counts differ by more than two times {f'for {listed(wide)}' if wide else 'nowhere'}.\n"
+    return f"{f'For {listed(wide)} the counts differ' if wide else 'No two counts differ'} by more than two times.\n"

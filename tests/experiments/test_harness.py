@@ -180,7 +180,10 @@ def test_missing_data_is_named_and_the_rest_is_drawn(config, tmp_path, monkeypat
     assert list(pd.read_csv(tmp_path / "runs.csv")["status"]) == ["ok", "unavailable"]
 
 
-@pytest.mark.parametrize(("experiment", "folder"), [("reproduce", "results"), ("benchmark", "docs/benchmark")])
+@pytest.mark.parametrize(
+    ("experiment", "folder"),
+    [("reproduce", "results"), ("long_run", "results/long_run"), ("benchmark", "docs/benchmark")],
+)
 def test_the_committed_reports_follow_from_their_records(bench, tmp_path, experiment, folder):
     shutil.copy(ROOT / folder / "records.jsonl", tmp_path)
     assert bench(f"experiment={experiment}", "redraw=true", "out=.").returncode == 0

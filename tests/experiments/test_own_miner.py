@@ -207,10 +207,11 @@ def test_medium_databases_catch_a_miner_that_stops_at_ten_items(bench):
     assert code == 1 and [sum(map(len, sequence)) for sequence in eval(output.splitlines()[1])] == [11]
 
 
+LABELLED = 'from tus.search.core.strategy import Strategy\nSTRATEGY = Strategy(switch_on, label="Half RSU")\n'
+
+
 def test_the_manuals_own_strategy(bench):
-    (text,) = re.findall(
-        r"```python\n(.*?switch_on.*?)```", (ROOT / "docs/experiments.md").read_text("utf-8"), re.DOTALL
-    )
+    (text,) = re.findall(r"```python\n(.*?switch_on.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"), re.DOTALL)
     Path("rsu.py").write_text(text)
     sweep = (
         "-m",
@@ -228,8 +229,10 @@ def test_the_manuals_own_strategy(bench):
     assert bench(*check, "check_signed=true")[0] == 0
 
     cached = set(kernel_folder().glob("RSU.*"))
-    Path("rsu.py").write_text(text.replace("+= peu", "+= peu // 2") + f"# {Path.cwd()}\n")
-    assert bench(*check)[0] == 1 and len(set(kernel_folder().glob("RSU.*")) - cached) == 1
+    Path("rsu.py").write_text(text.replace("+= peu", "+= peu // 2") + f"{LABELLED}# {Path.cwd()}\n")
+    code, _, errors, _ = bench(*check)
+    assert code == 1 and "TUSNaive + Half RSU gives a wrong answer" in errors
+    assert len(set(kernel_folder().glob("RSU.*")) - cached) == 1
     for mistake, cause in (
         ("def switch_on(", "cannot load"),
         ("", "no function switch_on"),

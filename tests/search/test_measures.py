@@ -173,7 +173,7 @@ def test_what_has_no_meaning_is_refused(question, cause):
 
 
 def test_the_manuals_own_measure_against_enumeration(tmp_path):
-    (text,) = re.findall(r"```python\n([^`]*MEASURE = [^`]*)```", (ROOT / "docs/experiments.md").read_text())
+    (text,) = re.findall(r"```python\n([^`]*MEASURE = [^`]*)```", (ROOT / "docs/extending.md").read_text())
     (file := tmp_path / "per_holder.py").write_text(text)
     for rng in seeded("own measure", CASES // 3):
         sequences = random_database(rng, near_copies=True)
