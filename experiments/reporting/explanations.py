@@ -111,8 +111,9 @@ def _gap(runs: pd.DataFrame, datasets: int) -> Iterator[str]:
         )
         if min(rising, 1 / nearness) > _FLAT > sru:
             yield (
-                f"At k = {gap.index[-1]:,} the work is that of raising the threshold, and the strategies do not shorten it: "
-                f"TUSNaive reads {figure(rising)} times, and TUS {figure(1 / nearness)} times, what it would with ξ\\* in hand."
+                f"At k = {gap.index[-1]:,} the work is that of raising the threshold: "
+                f"TUSNaive reads {figure(rising)} times, and TUS {figure(1 / nearness)} times, "
+                "what it would with ξ\\* in hand."
             )
         return
     first, last = (gap.idxmax() if gap.iloc[-1] * _WORTH_A_WORD < gap.max() else gap.index[0]), gap.index[-1]

@@ -19,14 +19,18 @@ _ESCAPES = str.maketrans(
     }
 )
 _SIZES = {"small": 66, "scriptsize": 80, "tiny": 95}  # the characters in a line of the article class
-_PADDING = 1.5  # characters between two columns
+_PADDING = 2.2  # characters between two columns
+
+
+def _width(text: str) -> float:
+    return len(text) + 0.5 * sum(each.isupper() or each in "+%mw" for each in text)
 
 
 def latex_table(name: str, caption: str, lines: Sequence[Sequence[str]]) -> str:
     """`lines` are the header, and then the rows."""
     columns = list(zip(*lines, strict=True))
-    whole = [max(map(len, column)) + _PADDING for column in columns]
-    words = [max(map(len, " ".join(column).split()), default=0) + _PADDING for column in columns]
+    whole = [max(map(_width, column)) + _PADDING for column in columns]
+    words = [max(map(_width, " ".join(column).split()), default=0) + _PADDING for column in columns]
     is_wrapped = sum(whole) > _SIZES["small"]
     size = next((size for size in _SIZES if sum(words) < _SIZES[size] and (size != "small" or not is_wrapped)), "tiny")
     spare = max(_SIZES[size] - sum(words), 0) / max(sum(whole) - sum(words), 1)

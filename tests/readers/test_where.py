@@ -102,6 +102,11 @@ def test_a_date_in_a_condition_is_read_as_the_column_is():
     assert tus.Database.from_frame(log[:2], **by_file, where="t>=2024-01-15", date_order="day").items == ["a"]
 
 
+def test_a_condition_on_numbers_uses_no_option_for_dates():
+    with pytest.raises(tus.InputError, match="date_order is for"):
+        read(where="u>2", date_order="day")
+
+
 def test_a_sign_may_be_part_of_a_name_or_a_value():
     log = LOG.assign(**{"income": [">50K", "<=50K"] * 3, "age>65": ["yes", "no", "no"] * 2})
     assert events(read(log, where=["income=>50K", "age>65=no"])) == events(read(LOG.iloc[[2, 4]]))

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..model.amounts import to_number, to_text
 from ..model.database import QDatabase
 from ..native import Array
@@ -45,7 +43,7 @@ def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, 
         for index, (sequence, share) in enumerate(zip(sequences, shares.tolist(), strict=True))
     ]
     examples = {
-        "sequence": _plain(db.names_of(np.arange(len(db)))),
+        "sequence": _plain(db.names_of(db.copy_start[:-1])),
         "time": [1] if db.times is None else _plain(db.times[:1]),
         "item": db.items,
         "utility": [to_number(0, decimals)],

@@ -1,6 +1,5 @@
 """Turns an event log, one row per sequence, time and item, into a database."""
 
-import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -37,7 +36,7 @@ from .sessions import sessions_of
 from .times import Times, read_times
 from .utilities import amounts_in, blank_amounts, same_for_all, utilities_of
 from .weights import weighted, weights_by_sequence, weights_in
-from .where import rows_meeting
+from .where import options_used, rows_meeting
 
 
 def from_frame(frame: Any, log: LogFormat) -> QDatabase:
@@ -82,8 +81,7 @@ def from_table(table: Table) -> QDatabase:
 
 def _settled(written: Columns, log: LogFormat) -> LogFormat:
     """With what all the rows show of their times, and those that `where` keeps may not."""
-    if any(not each.is_equality or re.search(r"\d{4}|\d[-./]\d", str(each.values)) for each in log.where):
-        log = log.having_used("time_unit", "date_order", "date_format", "decimal")
+    log = log.having_used(*options_used(written, log))
     times = [written[name].without(missing_spellings(log)) for name in log.time if written[name].are_distinct]
     if not (log.date_order or log.date_format):
         log = log.but(date_order=next(filter(None, map(date_order_of, times)), None))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import psutil
 
 from ...model.amounts import check_total, from_numbers
 from ...model.database import QDatabase
@@ -40,6 +39,8 @@ def weights_by_sequence(column: LogColumn, sequences: LogColumn, log: LogFormat)
 
 def weighted(db: QDatabase, weights: Array) -> QDatabase:
     """Each sequence as often as its weight says, under its own name. So every figure and test counts it that often."""
+    import psutil
+
     sizes = np.diff(db.itemset_start[db.sequence_start])
     events, most = float(sizes @ weights.astype(float)), psutil.virtual_memory().total // _BYTES_PER_EVENT
     if events > min(most, MAX_EVENTS):

@@ -1,7 +1,7 @@
 """Keeps the rows that meet the conditions of `where`."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -19,7 +19,8 @@ from ..values.numbers import read_numbers
 from ..values.text import looks_of
 from .missing import missing_spellings
 from .selection import Columns
-from .where_dates import Placed, placed_in_time
+from .times import spelling_of
+from .where_dates import Placed, placed_in_time, reading_of
 
 
 def rows_meeting(columns: Columns, log: LogFormat) -> Array:
@@ -43,6 +44,20 @@ def rows_meeting(columns: Columns, log: LogFormat) -> Array:
     if not kept.any():
         raise InputError(f"no row has {in_words(log.where)}")
     return kept
+
+
+def options_used(columns: Columns, log: LogFormat) -> Iterator[str]:
+    """Those by which a condition reads text or numbers."""
+    for condition in log.where:
+        column = columns[condition.column].without(missing_spellings(log))
+        values = [str(value) for value in condition.values if any(map(str.isdigit, str(value)))]
+        if not values or column.values.empty or isinstance(column.values, pd.DatetimeIndex | pd.PeriodIndex):
+            continue
+        if reading := reading_of(column, condition.column, values[0], log):
+            is_epoch = spelling_of(column, reading) == "numbers"
+            yield "time_unit" if is_epoch else "date_format" if reading.date_format else "date_order"
+        elif not condition.is_equality and column.values.dtype.kind == "O":
+            yield "decimal"
 
 
 def _rows_with_any(column: LogColumn, condition: Condition, log: LogFormat) -> Array:

@@ -43,7 +43,7 @@ def placed_in_time(column: LogColumn, name: Hashable, value: Any, log: LogFormat
         return Placed(np.zeros(0, bool), np.zeros(0, bool))
     text = str(value).strip()
     log = log.but(period=None if has_zone(text) else "day")  # without a zone, a time goes by the clock as written
-    if (reading := _reading_of(column, name, text, log)) is None:
+    if (reading := reading_of(column, name, text, log)) is None:
         return None
     moments = interpret(column, spelling_of(column, reading), reading)
     start, period = _start_of(text, column, reading)
@@ -58,7 +58,7 @@ def placed_in_time(column: LogColumn, name: Hashable, value: Any, log: LogFormat
     return Placed(moments < start, moments >= start + pd.DateOffset(**_LENGTHS[period]) if period else moments > start)
 
 
-def _reading_of(column: LogColumn, name: Hashable, value: str, log: LogFormat) -> LogFormat | None:
+def reading_of(column: LogColumn, name: Hashable, value: str, log: LogFormat) -> LogFormat | None:
     """The options by which the column holds dates. Those of the time column apply to another where they fit."""
     if isinstance(column.values, pd.DatetimeIndex | pd.PeriodIndex):
         return log
