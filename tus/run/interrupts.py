@@ -18,24 +18,23 @@ def on_ctrl_c(stop: Callable[[], None]) -> Iterator[None]:
     is_main = threading.current_thread() is threading.main_thread()
     earlier = {number: handler for number in _SIGNALS if is_main and callable(handler := signal.getsignal(number))}
 
+    # It must not refer to itself, or what `stop` holds would wait for the garbage collector.
     def handle(number: Any, frame: FrameType | None) -> None:
         try:
             earlier[number](number, frame)  # the caller's own handler may decide not to raise
         except KeyboardInterrupt:
-            restore()
+            for each, handler in earlier.items():
+                signal.signal(each, handler)
             stop()
-
-    def restore() -> None:
-        for number, handler in earlier.items():
-            if signal.getsignal(number) is handle:
-                signal.signal(number, handler)
 
     for number in earlier:
         signal.signal(number, handle)
     try:
         yield
     finally:
-        restore()
+        for number, handler in earlier.items():
+            if signal.getsignal(number) is handle:
+                signal.signal(number, handler)
 
 
 @contextmanager

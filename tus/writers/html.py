@@ -2,13 +2,14 @@
 
 import base64
 import hashlib
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
+from markupsafe import Markup
 
 from ..model.durations import unit_words, wait_words
 from ..model.errors import counted
@@ -22,6 +23,7 @@ from .labels import Token, labels_of
 from .report_words import Words
 
 _BARS = 15
+_NAMES_REMEMBERED = 4096
 _LABEL_WIDTH = 150
 _PATTERN_WIDTH, _HEADING_WIDTH = 22, 6.5  # rem; the first with the ranks and the margins
 _NOTATION = TEXT._replace(between_itemsets=" \u2192 ")
@@ -39,11 +41,22 @@ def _template() -> jinja2.Template:
     marks = {ends: Token(None, "", *ends).marks(_NOTATION) for ends in product((False, True), repeat=2)}
     environment.filters |= {
         "printable": lambda name: printable(str(name)),
+        "boxed": _boxed,
+        "word": _word,
         "counted": counted,
         "wait": wait_words,
         "marks": lambda token: marks[token.opens, token.closes],
     }
     return environment.get_template("report.html")
+
+
+@lru_cache(_NAMES_REMEMBERED)
+def _boxed(name: str) -> Markup:
+    return Markup('<bdi class="item">{}</bdi>').format(printable(name))
+
+
+def _word(token: Token) -> Markup:
+    return Markup('<span class="left-out">{}</span>').format(token.text) if token.item is None else _boxed(token.text)
 
 
 def report_text(report: Report) -> str:
