@@ -31,7 +31,10 @@ class UnreadableAnswerError(Exception):
 def label_in(record: Record) -> str:
     """Of its algorithm, with the strategies that were switched on beside that one's own."""
     algorithm = record["config"]["algorithm"]
-    added = record.get("plus_labels", each_item(algorithm.get("plus")))
+    return label_with(algorithm, record.get("plus_labels", each_item(algorithm.get("plus"))))
+
+
+def label_with(algorithm: Settings, added: Iterable[Any]) -> str:
     return " + ".join(map(str, [algorithm["label"], *added]))
 
 

@@ -14,7 +14,7 @@ from tus.model.limits import check_ties, count_of, seconds_of
 from tus.search.measures import RANK_BY, measure_of
 from tus.search.request import STRATEGIES, is_file_name, label_of
 
-from ..answers import Settings
+from ..answers import Settings, label_with
 from .questions import demands, question_of
 
 # A config of a command-line miner may leave these out.
@@ -47,7 +47,7 @@ def strategy_files(algorithm: Settings) -> list[str]:
 
 def full_label(algorithm: Settings) -> str:
     """With the strategies that are switched on beside its own."""
-    return " + ".join([str(algorithm["label"]), *strategy_labels(algorithm)])
+    return label_with(algorithm, strategy_labels(algorithm))
 
 
 def strategy_labels(algorithm: Settings) -> list[str]:

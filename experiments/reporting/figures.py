@@ -19,7 +19,7 @@ from tus.writers.plot import save_figure
 
 from .looks import look_of
 from .looks import style as style
-from .rows import PLUS, STOPPED, clock_name, describe, setting_text
+from .rows import PLUS, STOPPED, clock_name, describe, setting_text, with_variants
 
 _AXIS_LABELS = {
     "candidates": "candidates built",
@@ -94,16 +94,7 @@ def _says_unavailable(axes: Axes, runs: pd.DataFrame) -> bool:
 
 def _series(frame: pd.DataFrame, variants: Sequence[str]) -> tuple[pd.Series, dict[str, dict[str, Any]]]:
     """The line that each run belongs to, and each line's look."""
-    names = [
-        ", ".join(
-            [
-                run["line" if PLUS in variants else "algorithm"],
-                *describe(run, [name for name in variants if name != PLUS and pd.notna(run[name])]),
-            ]
-        )
-        for _, run in frame.iterrows()
-    ]
-    lines = pd.Series(names, frame.index).str.replace(", algorithm.", ", ", regex=False)
+    lines = with_variants(frame, "line" if PLUS in variants else "algorithm", variants)
     return lines, {line: look_of(line) for line in lines.unique()}
 
 

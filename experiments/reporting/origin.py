@@ -1,25 +1,20 @@
 """Which command, code and machine a report's records come from."""
 
+from collections.abc import Iterable
+
 from ..answers import Record
 from ..provenance import describe_machine
 from .claims import listed
 
 
 def origin_of(records: list[Record], command: str) -> str:
-    commits = [short_commit(record) for record in records if record.get("commit")]
-    hashes, machines = ([each(record) for record in records] for each in (lambda r: r["code"]["sources"], _machine))
-    commit = f" at commit {_distinct(commits)}" if commits else ""
-    return f"Written by `{command}`{commit}, with the source hash {_distinct(hashes)}, on {_distinct(machines)}.\n"
+    # After a commit's 40 digits comes a mark of edits, if any.
+    commits = _distinct(each[:10] + each[40:] for record in records if (each := record.get("commit")))
+    hashes = _distinct(record["code"]["sources"] for record in records)
+    machines = _distinct(describe_machine(record["machine"]) for record in records)
+    commit = f" at commit {commits}" if commits else ""
+    return f"Written by `{command}`{commit}, with the source hash {hashes}, on {machines}.\n"
 
 
-def short_commit(record: Record) -> str:
-    commit = record.get("commit") or "-"
-    return str(commit[:10] + commit[40:])  # after its digits comes a mark of edits, if any
-
-
-def _machine(record: Record) -> str:
-    return describe_machine(record["machine"])
-
-
-def _distinct(texts: list[str]) -> str:
+def _distinct(texts: Iterable[str]) -> str:
     return listed(list(dict.fromkeys(texts)))

@@ -91,6 +91,15 @@ def describe(run: pd.Series, names: Sequence[str]) -> list[str]:
     return [f"{name.removeprefix('dataset.')} = {setting_text(name, run[name])}" for name in names]
 
 
+def with_variants(frame: pd.DataFrame, label: str, variants: Sequence[str]) -> pd.Series:
+    """Each run's text in the column `label`, and those of these settings of its algorithm that it has."""
+    names = [
+        ", ".join([run[label], *describe(run, [name for name in variants if name != PLUS and pd.notna(run[name])])])
+        for _, run in frame.iterrows()
+    ]
+    return pd.Series(names, frame.index).str.replace(", algorithm.", ", ", regex=False)
+
+
 def clock_name(frame: pd.DataFrame) -> str:
     return CLOCKS[frame["clock"].iloc[0]]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..answers import Record
-from .rows import PLUS, SEED, STOPPED, clock_name, describe, flatten, setting_text, swept
+from .rows import PLUS, SEED, STOPPED, clock_name, flatten, setting_text, swept, with_variants
 from .tables import Table, figure, joint_outcome
 
 
@@ -16,12 +16,7 @@ def speed_ups(records: Sequence[Record]) -> Table | None:
     own = [name for name in names if name.startswith("algorithm.")]
     goals = [name for name in ("k", "min_utility") if frame[name].notna().any()]
     keys = list(dict.fromkeys([*goals, *(name for name in names if name not in own)]))
-    frame["line"] = [
-        ", ".join([run["line"], *describe(run, [name for name in own if pd.notna(run[name])])]).replace(
-            ", algorithm.", ", "
-        )
-        for _, run in frame.iterrows()
-    ]
+    frame["line"] = with_variants(frame, "line", own)
     first, *others = frame["line"].unique()
     if not others:
         return None

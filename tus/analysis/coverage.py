@@ -92,9 +92,10 @@ def cautions_of(ranking: Ranking) -> list[str]:
         said.append("A finding can be a trend, or a rhythm: what comes at regular intervals takes turns with the rest.")
         if "first" in ranking.data_facts:
             said.append("It can be the calendar too: what is in season early comes before what is in season late.")
-    origin, against = origin_in(ranking.data_facts), ranking.settings.get("against")
-    if origin.session and origin.sequence and "alpha" in ranking.settings and not isinstance(against, str):
-        said.append("The p-values are too small, since they take each of someone's sessions for new evidence.")
+    if "alpha" in ranking.settings and not isinstance(ranking.settings.get("against"), str):
+        origin = origin_in(ranking.data_facts)  # only now, since those take a checksum of the data
+        if origin.session and origin.sequence:
+            said.append("The p-values are too small, since they take each of someone's sessions for new evidence.")
     return said
 
 

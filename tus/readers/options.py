@@ -128,9 +128,14 @@ class LogFormat(SimpleNamespace):
         return [name for name in named if name is not None]
 
     @property
+    def numbers(self) -> list[Hashable]:
+        """Those, and the column of weights."""
+        return [*self.amounts, *([] if self.weight is None else [self.weight])]
+
+    @property
     def roles(self) -> list[Hashable]:
         """The columns that go into the database."""
-        return [*self.keys, *self.amounts, *([] if self.weight is None else [self.weight])]
+        return [*self.keys, *self.numbers]
 
     @property
     def filters(self) -> list[Hashable]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..model.errors import InputError
 from .options import LogFormat
-from .sql_files import TextFiles
+from .sql_files import TextFiles, on_one_line
 from .table import Table
 
 _POLL_SECONDS = 0.1
@@ -30,9 +30,9 @@ def table_of_query(log: LogFormat) -> Table:
                 pass
             return table.result()
         except (duckdb.Error, OSError) as error:
-            raise files.fault or InputError(" ".join(str(error).partition("\n\nLINE ")[0].split())) from error
+            raise files.fault or on_one_line(error) from error
         finally:
-            while not wait([table], 0 if table.done() else _POLL_SECONDS).done:
+            while not wait([table], _POLL_SECONDS).done:
                 connection.interrupt()
                 files.cursor.interrupt()
 

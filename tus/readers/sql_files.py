@@ -77,7 +77,7 @@ class TextFiles:
                 with blaming(file):
                     self._selects[format, file] = self._select(format, file)
             except InputError as error:
-                self.fault = InputError(" ".join(str(error).partition("\n\nLINE ")[0].split()))
+                self.fault = on_one_line(error)
                 raise
         return self._selects[format, file]
 
@@ -203,6 +203,11 @@ class TextFiles:
         moments = self._moments[numbers[0].as_py()]
         places = moments.index.get_indexer(pd.Index(cells.to_numpy(), object))
         return pa.array(moments.to_numpy()[places], mask=places < 0)
+
+
+def on_one_line(error: Exception) -> InputError:
+    """DuckDB's message, less its quote of the query."""
+    return InputError(" ".join(str(error).partition("\n\nLINE ")[0].split()))
 
 
 def _is_date(kind: str) -> bool:

@@ -1,6 +1,7 @@
 """What `tus explain` writes: the events of each sequence's best match, and that sequence's share."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..model.amounts import to_number, to_text
@@ -25,7 +26,8 @@ class Explanation(NamedTuple):
     occasions: int
     total: str
     matches: list[Match]
-    examples: dict[str, Sequence[Hashable]]  # values of the data in each column, which show its type if nothing matches
+    # Values of the data in each column, which show its type if nothing matches. Only a format with types asks.
+    examples: Callable[[], dict[str, Sequence[Hashable]]]
 
 
 def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, db: QDatabase) -> Explanation:
@@ -42,15 +44,19 @@ def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, 
         Match(sequence, to_text(share, decimals), events[index * length : (index + 1) * length])
         for index, (sequence, share) in enumerate(zip(sequences, shares.tolist(), strict=True))
     ]
-    examples = {
-        "sequence": _plain(db.names_of(db.copy_start[:-1])),
-        "time": [1] if db.times is None else _plain(db.times[:1]),
-        "item": db.items,
-        "utility": [to_number(0, decimals)],
-    }
+    examples = partial(_examples_in, db)
     return Explanation(
         to_text(shares.sum(), decimals), len(occasions), to_text(occasions.sum(), decimals), matches, examples
     )
+
+
+def _examples_in(db: QDatabase) -> dict[str, Sequence[Hashable]]:
+    return {
+        "sequence": _plain(db.names_of(db.copy_start[:-1])),
+        "time": [1] if db.times is None else _plain(db.times[:1]),
+        "item": db.items,
+        "utility": [to_number(0, db.decimals)],
+    }
 
 
 def _plain(column: Any) -> list[Hashable]:

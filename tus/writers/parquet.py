@@ -29,7 +29,7 @@ def sheet_bytes(sheet: Sheet) -> bytes:
 
 def explanation_bytes(explanation: Explanation) -> bytes:
     events = [(sequence, *event) for sequence, _, events in explanation.matches for event in events]
-    spells = {name: _one_type_for(cells) for name, cells in explanation.examples.items()}
+    spells = {name: _one_type_for(cells) for name, cells in explanation.examples().items()}
     columns = {
         name: pd.Series([spell(event[place]) for event in events], dtype=spell)
         for place, (name, spell) in enumerate(spells.items())

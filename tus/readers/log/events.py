@@ -134,7 +134,7 @@ def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Deci
         counts = counts._replace(netted=netted, unmatched=unmatched)
         sequences, items = sequences.take(kept), items.take(kept)
         times, instants = times.take(kept), instants.take(kept)
-        columns = {name: columns[name].take(kept) for name in log.roles[len(log.keys) :]}
+        columns = {name: columns[name].take(kept) for name in log.numbers}
     if constant is None:
         amounts = utilities_of(columns, items, quantities, bought, log)
     else:
@@ -175,7 +175,7 @@ def _sequences_in(columns: Columns, origins: Array, log: LogFormat) -> LogColumn
 
 def _check_decimal(columns: Columns, log: LogFormat) -> None:
     if "decimal" in log.given and not log.price_is_table:
-        amounts, times = ([columns[name] for name in names] for names in (log.roles[len(log.keys) :], log.time))
+        amounts, times = ([columns[name] for name in names] for names in (log.numbers, log.time))
         numeric = [*amounts, *(column for column in times if column.values.dtype.kind == "O" and looks_numeric(column))]
         if all(column.values.dtype.kind in "iufb" and len(column.values) for column in numeric):
             raise InputError(

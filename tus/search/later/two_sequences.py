@@ -11,6 +11,7 @@ from ..core.projection import project_path, start_frame
 from ..core.run import Planner, Run
 from ..core.strategy import Strategy
 from ..matching.matcher import Matcher
+from ..paper import pre_insertion
 from ..state import Search, is_out_of_room, threshold_of
 
 
@@ -42,6 +43,6 @@ class TwoSequenceInserter(Planner):
 
 STRATEGY = Strategy(
     lambda problem: problem.plus(TwoSequences()).planned_by(TwoSequenceInserter),
-    why_idle=lambda problem: None if problem.goal.rank else "the threshold is fixed",
+    why_idle=pre_insertion.STRATEGY.why_idle,
     label="2-sequences",
 )
