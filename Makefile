@@ -18,7 +18,7 @@ endif
 # Without bytecode, every process that is timed would compile its imports first.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install reproduce sensitivity long-run sweep figures benchmark cluster-speedup test test-slow test-kernels test-plain-numba test-without-jit test-oldest lint reference regress baseline
+.PHONY: help install reproduce sensitivity long-run sweep figures benchmark cluster-speedup shard-benchmark test test-slow test-kernels test-plain-numba test-without-jit test-oldest lint reference regress baseline
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 17
@@ -51,6 +51,9 @@ benchmark: $(READY) ## Time the suite into docs/benchmark/, beside the peers who
 
 cluster-speedup: $(READY) ## Measure two Dask workers against one, and estimate 8 and 64
 	$(BIN)/python -m tus.experiments.cluster_speedup $(ARGS)
+
+shard-benchmark: $(READY) ## Time 100 million generated rows in shards, whole and on Dask
+	$(BIN)/python -m tus.experiments.shard_benchmark $(ARGS)
 
 PYTEST = $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 ORACLE = tests/search/test_oracle.py tests/search/test_dense.py tests/search/test_questions.py tests/search/test_findings.py tests/search/test_measures.py

@@ -41,9 +41,10 @@ def scored(result):
     return [(each.itemsets, getattr(each, result.ranked_by), each.support) for each in result]
 
 
-def check(rng, sequences, algorithms, threads=1, rules=None, **question):
-    """Returns the results."""
-    db, ranked = tus.Database.from_sequences(sequences), enumeration.allowed_patterns(sequences, **question)
+def check(rng, sequences, algorithms, threads=1, rules=None, db=None, **question):
+    """Returns the results. `db` holds the sequences, if it is given."""
+    db = tus.Database.from_sequences(sequences) if db is None else db
+    ranked = enumeration.allowed_patterns(sequences, **question)
     k, results = rng.choice([1, 2, 3, 5, 10, 30, 100]), []
     goals = [{"k": k, "ties": ties} for ties in rules or rng.sample(TIES, 2)]
     least = ranked[min(k, len(ranked) - 1)][1] if ranked else 1

@@ -8,7 +8,7 @@ from .model.errors import DatasetUnavailableError, InputError
 if TYPE_CHECKING:
     from . import datasets
     from .analysis.explain import matches, steps, utility
-    from .database import Database, read
+    from .database import Database, ShardedDatabase, read
     from .loading import load
     from .mining import mine
     from .model.pattern import Pattern
@@ -20,6 +20,7 @@ __all__ = [
     "InputError",
     "Pattern",
     "Result",
+    "ShardedDatabase",
     "datasets",
     "load",
     "matches",
@@ -34,6 +35,7 @@ _HOMES = {
     "Database": "database",
     "Pattern": "model.pattern",
     "Result": "result",
+    "ShardedDatabase": "database",
     "load": "loading",
     "matches": "analysis.explain",
     "mine": "mining",

@@ -1,22 +1,26 @@
 """The public database, and the ways to get one."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from os import PathLike
-from typing import Any, Literal, cast
+from typing import Any, Literal, Self, cast
+
+import numpy as np
 
 from .model.database import QDatabase
 from .model.durations import Duration
 from .model.errors import InputError
 from .model.limits import path_of, switch_of
+from .model.shards import Runner, ShardedData, needs_memory
 from .model.shuffling import shuffled
 from .model.signatures import chosen_options, meanings_in, with_args
 from .model.subsets import selected
-from .readers.files import read_file, read_query
+from .native import Array
+from .readers.files import Input, read_whole
 from .readers.options import Columns, DateOrder, DecimalMark, InputFormat, LogFormat, Period, Returns, TimeUnit, Where
 from .readers.sequences import from_sequences
-from .writers.spmf_database import for_spmf, write_database
+from .writers.spmf_database import spmf_decimals, write_database
 
 
 def read(
@@ -52,6 +56,10 @@ def read(
     sheet: str | None = None,
     encoding: str | None = None,
     max_unpacked: float | None = None,
+    shards: int | None = None,
+    shard_dir: str | PathLike[str] | None = None,
+    sample: float | None = None,
+    client: Any = None,
 ) -> "Database":
     """Read an event log with one row per sequence, time and item, or a file of sequences.
 
@@ -94,6 +102,11 @@ def read(
         sheet: The sheet of a workbook; by default the first that is visible.
         encoding: For text that is not UTF-8 and has no byte-order mark, such as cp1252.
         max_unpacked: The GiB that a compressed file may unpack to; by default 2, or 50 times its size.
+        shards: Split the sequences into so many shards on disk, for a log that is too large for memory. One for
+            every 5 million rows is a good count. It gives a `ShardedDatabase`.
+        shard_dir: The folder in which to keep the shards until they are done with; by default the temporary one.
+        sample: Keep only this share of the sequences, such as 0.01. Their names decide, so it is the same each time.
+        client: A `dask.distributed.Client`, whose workers then split the log and work on its shards.
 
     Example:
         >>> import tus
@@ -107,7 +120,16 @@ def read(
     if (file is None) == (sql is None):
         raise InputError("give either a file or sql")
     log = LogFormat.checked(chosen_options(read, locals() | {"file": None}))
-    return as_public(read_query(log) if file is None else read_file(path_of(file), log))
+    return _database_of(Input(None if file is None else path_of(file)), log, client)
+
+
+def _database_of(source: Input, log: LogFormat, client: Any) -> "Database":
+    if not log.is_split:
+        return as_public(read_whole(source, log))
+    from .readers.shards import read_shards
+    from .run.dask_tasks import DaskRunner
+
+    return as_public(read_shards(source, log, Runner() if client is None else DaskRunner(client=client)))
 
 
 class Database(QDatabase):
@@ -176,6 +198,10 @@ class Database(QDatabase):
         sheet: str | None = None,
         encoding: str | None = None,
         max_unpacked: float | None = None,
+        shards: int | None = None,
+        shard_dir: str | PathLike[str] | None = None,
+        sample: float | None = None,
+        client: Any = None,
     ) -> "Database":
         """Build a database from an event log in memory. The keywords are those of `tus.read`.
 
@@ -200,9 +226,8 @@ class Database(QDatabase):
             8.5
         """
         options = chosen_options(read, locals() | {"file": None, "sql": None})
-        from .readers.log.events import from_frame
-
-        return as_public(from_frame(frame, LogFormat.checked(options, list(frame) if hasattr(frame, "iloc") else ())))
+        log = LogFormat.checked(options, list(frame) if hasattr(frame, "iloc") else ())
+        return _database_of(Input(frame=frame), log, client)
 
     @property
     def sequence_names(self) -> list[Hashable]:
@@ -257,9 +282,49 @@ class Database(QDatabase):
             >>> Path("small.txt").read_text().splitlines()
             ['1[1] 2[4] -1 3[10] -1 -2 SUtility:15']
         """
-        write_database(for_spmf(self, bool(switch_of("whole_units", whole_units))), path)
+        write_database(self, spmf_decimals(self, bool(switch_of("whole_units", whole_units))), path)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ShardedDatabase(ShardedData, Database):
+    """What `tus.read` gives with `shards`: a `Database` that is on disk, and is worked on a shard at a time.
+
+    Its files go when neither it nor a result of it is in use, at the end of a `with` block, or when Python ends.
+
+    Example:
+        >>> import tus
+        >>> tus.datasets.load("paper").write_spmf("paper.txt")
+        >>> with tus.read("paper.txt", shards=2) as db:
+        ...     print(db, tus.mine(db, k=1)[0].utility)
+        <Database: 3 sequences, 45 events, 6 items; in 2 shards> 163
+    """
+
+    @property
+    def sequence_names(self) -> list[Hashable]:
+        places, names = zip(*self.over_shards(_placed_names), strict=True)
+        joined = [name for each in names for name in each]
+        return [joined[at] for at in np.argsort(np.concatenate(places), kind="stable").tolist()]
+
+    def select(self, names: Iterable[Hashable]) -> Database:
+        raise needs_memory("select")
+
+    def shuffled(self, what: Literal["order"], seed: int = 0) -> Database:
+        raise needs_memory("shuffled")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        assert self.folder is not None
+        self.folder.remove()
+
+
+def _placed_names(db: QDatabase) -> tuple[Array, list[Hashable]]:
+    return db.places_of(db.copy_start[:-1]), db.distinct_names
 
 
 def as_public(db: QDatabase) -> Database:
     """The same arrays, with the public methods."""
-    return Database(*(getattr(db, field.name) for field in fields(db)))
+    return (ShardedDatabase if isinstance(db, ShardedData) else Database)(
+        *(getattr(db, field.name) for field in fields(db))
+    )

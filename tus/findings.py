@@ -12,17 +12,17 @@ from .model.errors import InputError
 from .model.extensions import PatternArray, item_of
 from .model.outcomes import Outcomes
 from .model.ranking import Ranking, columns_of
+from .model.shards import ShardedData, needs_memory
 from .model.signatures import options_of
 from .model.subsets import named_apart, refuse_other_case
 from .readers.outcomes import outcomes_in
 from .search.constraints import Constraints
-from .search.core.problem import Question, prepare
+from .search.core.problem import prepare
 from .search.core.worker import Worker
 from .search.findings import Asked, finding_of
 from .search.findings.alignment import shares_a_name
 from .search.findings.finding import Finding
-from .search.matching.best_matches import MatchFinder
-from .search.measures import declared
+from .search.sums import summed_columns
 from .search.toplist.top_list import Goal, TopList
 
 
@@ -40,7 +40,7 @@ def known_of(finding: Finding, source: QDatabase, asked: dict[str, Any]) -> dict
     """What a list of findings knows beyond its search."""
     too_few = finding.has_too_few_sequences and finding.list_size is None
     return {
-        "db": finding.db,
+        "db": source if isinstance(source, ShardedData) else finding.db,
         "source": named_apart(source, asked.get("against")),
         "asked": asked,
         "whole_lift": finding.whole_lift,
@@ -64,14 +64,15 @@ def carried_over(ranking: Ranking, other: QDatabase, given: dict[str, Any]) -> R
     )
     settings = ranking.settings | {"mined_from": ranking.settings.get("mined_from", ranking.data_facts)}
     known: dict[str, Any] = {"db": db, "source": other}
+    if isinstance(db, ShardedData) and ("alpha" in settings or ranking.ranked_by == GAIN.name):
+        raise needs_memory("on, for findings or a diverse list,")
     if "alpha" in settings:
         finding = finding_for(db, asked := _asked_again(ranking, db, given))
         finding.list_size = len(ranking)
         columns = _finding_columns(finding, Constraints(rules), patterns)
         known, settings = known_of(finding, other, asked), settings | finding.settings
     else:
-        question = Constraints(rules).question_of(db)
-        columns = _plain_columns(ranking, question, patterns)
+        columns = _plain_columns(ranking, db, Constraints(rules), patterns)
         if ranking.whole_list is not None:
             known["whole_list"] = _recoded(ranking.whole_list, ranking.db, db, len(other.items))
     cleared: dict[str, Any] = dict.fromkeys(("tie_score", "bound_score", "exact_up_to", "stored_facts", "sliced_from"))
@@ -112,21 +113,20 @@ def _finding_columns(finding: Finding, rules: Constraints, patterns: PatternArra
     return question.scoring.columns(Worker(problem._replace(sizes=sizes), TopList(Goal())), patterns)
 
 
-def _plain_columns(ranking: Ranking, question: Question, patterns: PatternArray) -> list[Column]:
-    db, kinds = question.db, [kind for kind in (UTILITY, OCCASIONS, TOTAL) if kind.name in ranking.columns]
-    sums = MatchFinder(db, question.limits).sums(patterns, ranking.stats.threads)
-    measure = replace(declared(ranking.ranked_by), beside=tuple(kinds))
-    columns = [SUPPORT.holding(sums.supports), *measure.columns_beside(question, patterns, ranking.stats.threads)]
+def _plain_columns(ranking: Ranking, db: QDatabase, rules: Constraints, patterns: PatternArray) -> list[Column]:
+    kinds = [kind for kind in (SUPPORT, UTILITY, OCCASIONS, TOTAL) if kind.name in ranking.columns]
+    columns = summed_columns(db, rules.limits_in, patterns, kinds, ranking.stats.threads)
     if ranking.ranked_by == AVERAGE.name:
+        utilities = next(each.values for each in columns if each.name == UTILITY.name)
         format = Averages(db.decimals, int(patterns.lengths.max(initial=1)))
-        figures = zip(sums.utilities.tolist(), patterns.lengths.tolist(), strict=True)
+        figures = zip(utilities.tolist(), patterns.lengths.tolist(), strict=True)
         columns.append(AVERAGE.holding([utility * format.denominator // length for utility, length in figures], format))
     if ranking.ranked_by == GAIN.name:
         from .run.diverse import Remainder
 
         if ranking.whole_list is None:
             raise InputError("this part of a diverse list lacks the patterns above it, on which its gains depend")
-        left, whole = Remainder(question), ranking.whole_list.recoded(db.codes_of(ranking.db.items))
+        left, whole = Remainder(rules.question_of(db)), ranking.whole_list.recoded(db.codes_of(ranking.db.items))
         gains = [int(left.spend(each).shares.sum()) for each in whole.take(slice(max(ranking.ranks, default=0)))]
         columns.append(GAIN.holding([gains[rank - 1] for rank in ranking.ranks], Exact(db.decimals)))
     return columns

@@ -26,16 +26,16 @@ from .model.columns import (
     Column,
     Exact,
 )
-from .model.database import QDatabase, assemble, check_database, empty_entries
+from .model.database import QDatabase, check_database, empty_database
 from .model.errors import InputError
 from .model.extensions import NO_ITEM, PatternArray, extensions_of
 from .model.limits import MAX_DECIMALS, path_of
 from .model.outcomes import before_outcome
-from .model.ranking import Stats, columns_of
+from .model.ranking import Stats, columns_of, facts_of
 from .readers.source import Source, blaming
 from .result import Result
 from .search.constraints import Constraints
-from .search.matching.best_matches import MatchFinder
+from .search.sums import summed_columns
 from .writers.json import FORMAT_VERSION
 
 
@@ -91,6 +91,8 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     # A part of a diverse list has the patterns up to its last rank too.
     above = plain(stored.get("whole_list", [])) if "ranks" in stored else patterns
     if db is not None and facts.get("sha256", db.checksum) != db.checksum:
+        if (shards := facts.get("shards")) != facts_of(db).get("shards"):
+            raise InputError(f"the checksums differ: read the data as when it was mined, with shards={shards}")
         raise InputError(
             "the checksums differ: it was mined from other data, or from the same sequences in another order. "
             "For new data, use result.transform(db)"
@@ -100,7 +102,7 @@ def _result_of(stored: dict[str, Any], db: QDatabase | None) -> Result:
     if stored["complete"] != (stored["bound"] is None):
         raise InputError("it is damaged: only a partial result has a bound")
     items = list(dict.fromkeys(item for pattern in (*patterns, *above) for itemset in pattern for item in itemset))
-    data = as_public(assemble(empty_entries(0), np.zeros(1), facts["decimals"], items)) if db is None else db
+    data = as_public(empty_database(facts["decimals"], items)) if db is None else db
     settings: dict[str, Any] = {
         name: list(value) if isinstance(value, tuple) else value for name, value in plain(stored["settings"]).items()
     }
@@ -162,13 +164,14 @@ def _range_of(ranks: list[int]) -> range:
 
 def _check_figures(result: Result) -> None:
     """For a file that says neither which data was mined, nor under which rules for matches."""
-    sums = MatchFinder(result.db, Constraints({}).limits_in(result.db)).sums(result.patterns)
+    found = summed_columns(result.db, Constraints({}).limits_in, result.patterns, [UTILITY, SUPPORT])
+    utilities, supports = (each.values for each in found)
     utility, support = result.columns[UTILITY.name], result.columns[SUPPORT.name]
-    if (differs := (sums.utilities != utility.values) | (sums.supports != support.values)).any():
+    if (differs := (utilities != utility.values) | (supports != support.values)).any():
         place = int(differs.argmax())
         raise InputError(
             f"{result[place]!s:.80} is listed at {result[place].utility} with a support of {result[place].support}, "
-            f"but this data gives {utility.format.text(sums.utilities[place])} and {sums.supports[place]}. "
+            f"but this data gives {utility.format.text(utilities[place])} and {supports[place]}. "
             "It was mined from other data, or with a max_gap that release 0.1.0 did not store: "
             "load it without the data, or mine it again"
         )

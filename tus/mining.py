@@ -12,6 +12,7 @@ from .model.database import QDatabase, check_database
 from .model.durations import Duration
 from .model.errors import InputError
 from .model.limits import seconds_of, switch_of
+from .model.shards import ShardedData
 from .model.signatures import with_args
 from .native import clock
 from .result import Result, as_result
@@ -23,6 +24,7 @@ from .run.threads import search_on_threads
 from .search.constraints import MEANINGS, Constraints
 from .search.measures import Measure, declared, measure_of
 from .search.request import goal_of, problem_of
+from .search.sums import summed_columns
 
 
 @with_args(MEANINGS)
@@ -89,7 +91,7 @@ def mine(
             absent one counts as 0, and nothing is scaled. It must be given if most names are shared.
         diverse: List next the pattern that earns most from the events that earlier patterns have not used.
         threads: By default all cores for fast, within a container's CPU quota, and one for the others.
-        client: A `dask.distributed.Client` to search on.
+        client: A `dask.distributed.Client` to search on. With shards, by default the one that read them.
         time_limit: Seconds after which, as on Ctrl-C, the best patterns so far are given as partial.
         progress: Whether to show progress; by default, on a terminal. False also silences the advice to an
             endless run.
@@ -122,38 +124,54 @@ def mine(
     asked = {name: value for name, value in (asked | {"paired": paired}).items() if value is not None}
     diverse = bool(switch_of("diverse", diverse))
     measure = _measure_of(rank_by, asked, diverse)
-    workers = threads_of(threads, use_all_cores=algorithm == "fast")
-    running = Running(seconds_of(time_limit), workers, _searcher(client), switch_of("progress", progress))
+    running = Running(
+        seconds_of(time_limit), threads_of(threads, algorithm == "fast"), progress=switch_of("progress", progress)
+    )
+    if isinstance(db, ShardedData):
+        from .run.shards import request as shards
+
+        shards.check_question(locals())
+        db = shards.with_runner(db, client, running.progress)
+        if workers := db.runner.workers:
+            running = running._replace(
+                threads=min(running.threads if threads else min(workers), *workers), progress=False
+            )
+    else:
+        running = running._replace(searcher=_searcher(client))
     settings = {name: value for name, value in {"k": k, "min_utility": min_utility}.items() if value is not None}
     settings |= {"ties": ties} | ({} if rank_by == UTILITY.name else {"rank_by": PurePath(rank_by).name})
     if k is None and ties == "drop":
         raise InputError("ties=drop goes with k: a threshold lists every pattern that reaches it")
     if diverse:
         _check_diverse(closed, ties, algorithm)
-    known: dict[str, Any] = {"db": db}
-    started = clock()
+    started, finding, data = clock(), None, db.outline if isinstance(db, ShardedData) else db
     if asked:
         from .findings import finding_for, known_of
 
-        finding = finding_for(db, asked)
-        question, measure = finding.question_of(constraints), finding.measure
-        known, settings = known_of(finding, db, asked), settings | finding.settings
+        finding = finding_for(data, asked)
+        question, measure, settings = finding.question_of(constraints), finding.measure, settings | finding.settings
     else:
-        question = constraints.question_of(db)
+        question = constraints.question_of(data)
+    if isinstance(db, ShardedData):
+        question = shards.for_whole_log(question, db, constraints)
     least = _least_score(measure, db, min_utility)
     if k is None and least is None and measure.column is SUPPORT and min_support is not None:
         least = question.rules.min_support
     question = measure.applied(question)
     goal = goal_of(k, least, ties, question.scoring.format)
-    if diverse:
+    if isinstance(db, ShardedData):
+        ranking = shards.sharded_answer(db, question, finding, constraints, goal, algorithm, running)
+    elif diverse:
         from .run.diverse import diverse_list
 
         ranking, settings["diverse"] = diverse_list(question, goal, algorithm, running), True
     else:
         ranking = answer(question, partial(problem_of, question, goal, algorithm), running, started)
+    known = known_of(finding, db, asked) if finding else {"db": db}
     result = as_result(ranking, settings=settings | constraints.settings, **known)
     with ctrl_c_held_back():  # the list is found, and these columns are all that is left to do
-        result.add_columns(measure.columns_beside(question, result.patterns, workers))
+        limits_in = constraints.limits_in if isinstance(db, ShardedData) else lambda _: question.limits
+        result.add_columns(summed_columns(db, limits_in, result.patterns, measure.beside, running.threads))
         if "min_confidence" in constraints.values:
             from .analysis.rules import confidence_column
 
@@ -196,8 +214,6 @@ def _check_diverse(closed: bool, ties: str, algorithm: Any) -> None:
 def _searcher(client: Any) -> SearchTasks:
     if client is None:
         return search_on_threads
-    if not hasattr(client, "scatter"):
-        raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
     from .run.dask_cluster import check_client, search_on_dask
 
     check_client(client)

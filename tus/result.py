@@ -52,12 +52,12 @@ class Result(Ranking):
     def _pattern_at(self, index: int) -> Pattern:
         pattern = super()._pattern_at(index)
         if UTILITY.name not in self.columns and self.has_data:
-            pattern._defer_utility(partial(self._utility_of, self.patterns[index]))
+            pattern._defer_utility(partial(self._utility_of, index))
         return pattern
 
     @cached_property
     def _utility_of(self) -> UtilityFinder:
-        return UtilityFinder(self.db, self.settings)
+        return UtilityFinder(self.db, self.settings, self.patterns)
 
     def summary(self, top: int | None = None) -> Summary:
         """The distinct utility and the sequences that the list covers, as shares of the whole.

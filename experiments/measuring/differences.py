@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import tus
-from tus.analysis.explain import find_matches, find_occasions
+from tus.analysis.explain import find_events, find_occasions
 from tus.model.amounts import to_text
 from tus.search.constraints import Constraints
 from tus.search.measures import RANK_BY
@@ -112,8 +112,10 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Setti
 
 def _true_score(db: tus.Database, itemsets: list[list[int]], question: Settings) -> int | float:
     rank_by, rules = question.get("rank_by"), Constraints(question)
-    shares = (find_occasions if rank_by == "occasions" else find_matches)(db, itemsets, rules).shares
-    if rank_by in ("support", "occasions"):
+    if rank_by == "occasions":
+        return find_occasions(db, itemsets, rules)[0]
+    _, shares = find_events(db, itemsets, rules)
+    if rank_by == "support":
         return len(shares)
     return comparable(Fraction(int(shares.sum()), sum(map(len, itemsets)) if rank_by == "average" else 1))
 

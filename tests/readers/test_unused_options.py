@@ -18,6 +18,7 @@ VALUES = {
     **{"missing_values": ["?"], "blank_utility": 0, "fill_down": "c", "item_separator": ">", "separator": ","},
     **{"sheet": "Sheet1", "encoding": "utf-8", "session": "1h", "weight": "q"},
 }
+FOR_ANY_SOURCE = ("shards", "shard_dir", "sample", "client")
 WRITERS = {
     "csv": (LOG.to_csv, {"separator", "encoding"}),
     "jsonl": (lambda file: LOG.to_json(file, orient="records", lines=True), {"encoding"}),
@@ -40,7 +41,7 @@ def accepted(read, names, **options):
 
 
 def test_every_option_is_tried():
-    assert VALUES.keys() == options_of(tus.read).keys() - {"file", "input_format", "max_unpacked"}
+    assert VALUES.keys() == options_of(tus.read).keys() - {"file", "input_format", "max_unpacked", *FOR_ANY_SOURCE}
 
 
 @pytest.mark.parametrize("format", WRITERS)

@@ -13,9 +13,10 @@ from cases import random_constraints, random_database, rows
 from oracle import CASES, mine, rules_in, seeded, sequences_of, some_algorithm, some_constraints
 
 import tus
-import tus.analysis.explain
 from tus.experiments import enumeration
+from tus.model.extensions import extensions_of
 from tus.search.constraints import DURATIONS, MATCH_RULES, Constraints
+from tus.search.matching.best_matches import MatchFinder
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against")
 
@@ -74,12 +75,9 @@ def test_diverse():
                 break
             pattern, gain, _ = unlisted[0]
             expected.append((pattern, gain, *whole[pattern]))
-            left = left.keeping(
-                ~np.isin(
-                    np.arange(len(left.entries)),
-                    tus.analysis.explain.find_matches(left, pattern, Constraints(rules)).entries,
-                )
-            )
+            spelled = extensions_of(db.codes_of(each) for each in pattern)
+            spent = MatchFinder(left, Constraints(rules).limits_in(db)).matches(spelled).entries
+            left = left.keeping(~np.isin(np.arange(len(left.entries)), spent))
         assert [(each.itemsets, each.gain, each.utility, each.support) for each in result] == expected
         assert result.complete and result.summary().utility == sum(each.gain for each in result)
 

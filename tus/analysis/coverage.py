@@ -1,13 +1,16 @@
 """How much of the data a list covers."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from ..model.amounts import to_number, to_text
 from ..model.columns import TOTAL, UTILITY
-from ..model.database import has_losses
+from ..model.database import QDatabase
 from ..model.errors import counted
+from ..model.extensions import PatternArray
 from ..model.findings import Summary
 from ..model.origin import ONE_SEQUENCE, origin_in
 from ..model.ranking import Ranking
@@ -15,7 +18,6 @@ from ..native import Array
 from ..search.constraints import Constraints
 from ..search.core.problem import Question
 from ..search.matching.best_matches import Matches, MatchFinder
-from ..search.state import MatchLimits
 
 _NEARLY_ALL = 0.9
 _RANKS_NAMED = 10
@@ -26,47 +28,81 @@ def amount_in(ranking: Ranking) -> str | None:
     return next((kind.name for kind in (UTILITY, TOTAL) if kind.name in ranking.columns), None)
 
 
-def is_concentrated(ranking: Ranking, found: Matches) -> bool:
-    """Whether one sequence gives more than half of the pattern's amount."""
-    amount = found.shares.sum() if amount_in(ranking) and len(ranking.db) > 1 else 0
-    return bool(amount > 0 and found.by_sequence()[1].max(initial=0) > amount // 2)
+def is_concentrated(ranking: Ranking, amount: int, largest: int) -> bool:
+    """Whether one sequence, with the `largest` share, gives more than half of a pattern's amount."""
+    return bool(amount_in(ranking) and len(ranking.db) > 1 and amount > 0 and largest > amount // 2)
 
 
-def finder_for(ranking: Ranking, finder: MatchFinder) -> MatchFinder:
-    """A list that shows no utility has nothing to do with best matches, and so goes by the occasions."""
-    return finder if UTILITY.name in ranking.columns else finder.of_occasions()
+class Listing(NamedTuple):
+    """What a shard must know of a list to say what that covers."""
+
+    patterns: PatternArray
+    rules: Constraints
+    is_by_occasions: bool  # a list that shows no utility has nothing to do with best matches
+    ranks: range
+    whole_list: PatternArray | None  # as in `Ranking`
+
+    @classmethod
+    def of(cls, ranking: Ranking, top: int) -> "Listing":
+        patterns, rules = ranking.patterns.take(slice(top)), Constraints(ranking.settings)
+        return cls(patterns, rules, UTILITY.name not in ranking.columns, ranking.ranks[:top], ranking.whole_list)
 
 
-def _spent(ranking: Ranking, count: int, limits: MatchLimits) -> Iterator[Matches]:
+class Cover(NamedTuple):
+    """Of one shard, with amounts in units."""
+
+    amounts: Array  # by pattern
+    largest: Array  # by pattern: one sequence's share
+    utility: int  # of the events that any pattern uses
+    sequences: int
+    gains: int  # that utility before losses
+    two_largest: Array  # shares of those gains
+
+
+def _spent(listing: Listing, db: QDatabase) -> Iterator[Matches]:
     """The events that each pattern of a diverse list has used. For a part of one, the patterns above it come first."""
     from ..run.diverse import Remainder
 
-    assert ranking.whole_list is not None
-    left, ranks = Remainder(Question(ranking.db, limits)), ranking.ranks[:count]
-    for rank, pattern in enumerate(ranking.whole_list.take(slice(max(ranks, default=0))), 1):
+    assert listing.whole_list is not None
+    left = Remainder(Question(db, listing.rules.limits_in(db)))
+    for rank, pattern in enumerate(listing.whole_list.take(slice(max(listing.ranks, default=0))), 1):
         spent = left.spend(pattern)
-        if rank in ranks:
+        if rank in listing.ranks:
             yield spent
 
 
-def summarise(ranking: Ranking, top: int, matches: Iterable[Matches] | None = None) -> Summary:
-    """`matches` are those of `finder_for`, if they are at hand."""
-    db, count, limits = ranking.db, min(top, len(ranking)), Constraints(ranking.settings).limits_in(ranking.db)
-    is_used, is_held, concentrated = np.zeros(len(db.entries), bool), np.zeros(len(db), bool), []
+def cover_in(listing: Listing, db: QDatabase, matches: Iterable[Matches] | None = None) -> Cover:
+    """`matches` are those of each pattern, if they are at hand."""
+    is_used, is_held, figures = np.zeros(len(db.entries), bool), np.zeros(len(db), bool), []
     if matches is None:
-        matches = map(finder_for(ranking, MatchFinder(db, limits)).matches, ranking.patterns.take(slice(top)))
-    for rank, found in zip(ranking.ranks, matches, strict=False):
-        if is_concentrated(ranking, found):
-            concentrated.append(rank)
-        if ranking.whole_list is None:
+        finder = MatchFinder(db, listing.rules.limits_in(db))
+        matches = map((finder.of_occasions() if listing.is_by_occasions else finder).matches, listing.patterns)
+    for found in matches:
+        figures.append((found.shares.sum(), found.by_sequence()[1].max(initial=0)))
+        if listing.whole_list is None:
             is_used[found.entries] = is_held[found.sequences] = True
-    for spent in () if ranking.whole_list is None else _spent(ranking, count, limits):
+    for spent in (
+        () if listing.whole_list is None else _spent(listing._replace(ranks=listing.ranks[: len(figures)]), db)
+    ):
         is_used[spent.entries] = is_held[spent.sequences] = True
-    used = db.entries.compress(is_used)
-    utility, whole, sequences = int(used["utility"].sum()), int(db.entries["utility"].clip(0).sum()), int(is_held.sum())
-    utility_share, sequence_share = utility / max(whole, 1), sequences / max(len(db), 1)
-    subject = "The list" if count == len(ranking) else f"The top {count:,} of the list"
-    of_whole = "the whole before losses" if has_losses(db.entries) else "the whole"
+    used, (amounts, largest) = db.entries.compress(is_used), np.array(figures, np.int64).reshape(-1, 2).T
+    by_sequence = np.bincount(db.first_itemsets()[used["itemset"]], used["utility"].clip(0), minlength=2)
+    two_largest = np.partition(by_sequence, -2)[-2:].copy()
+    return Cover(amounts, largest, int(used["utility"].sum()), int(is_held.sum()), by_sequence.sum(), two_largest)
+
+
+def summarise(ranking: Ranking, top: int) -> Summary:
+    return summary_of(ranking, list(ranking.db.over_shards(partial(cover_in, Listing.of(ranking, top)))))
+
+
+def summary_of(ranking: Ranking, covers: list[Cover]) -> Summary:
+    amounts, largest = np.sum([each.amounts for each in covers], 0), np.max([each.largest for each in covers], 0)
+    figures = zip(ranking.ranks, amounts.tolist(), largest.tolist(), strict=False)
+    db, concentrated = ranking.db, [rank for rank, *each in figures if is_concentrated(ranking, *each)]
+    utility, sequences = sum(each.utility for each in covers), sum(each.sequences for each in covers)
+    utility_share, sequence_share = utility / max(db.totals.gains, 1), sequences / max(len(db), 1)
+    subject = "The list" if len(amounts) == len(ranking) else f"The top {len(amounts):,} of the list"
+    of_whole = "the whole before losses" if db.totals.losses else "the whole"
     text = (
         f"{subject} covers a utility of {to_text(utility, db.decimals)} ({utility_share:.1%} of {of_whole}), "
         f"counting each event once, in {counted(sequences, 'sequence')} ({sequence_share:.1%})."
@@ -74,9 +110,8 @@ def summarise(ranking: Ranking, top: int, matches: Iterable[Matches] | None = No
     if db.origin.is_undivided and not db.origin.session:
         text += f"\n{ONE_SEQUENCE}"
     elif amount := amount_in(ranking):
-        by_sequence = np.bincount(db.first_itemsets()[used["itemset"]], used["utility"].clip(0), minlength=2)
         text += _ranks_in_words(concentrated, amount) if sequences > 1 else ""
-        text += _concentration(by_sequence, sequences)
+        text += _concentration(covers, sequences)
     text += "".join(f"\n{caution}" for caution in cautions_of(ranking))
     return Summary(to_number(utility, db.decimals), utility_share, sequences, sequence_share, text, ranking.whole_lift)
 
@@ -107,9 +142,10 @@ def _ranks_in_words(concentrated: list[int], amount: str) -> str:
     return f"\nRanks {ranks} each owe more than half of their {amount} to one sequence."
 
 
-def _concentration(by_sequence: Array, sequences: int) -> str:
+def _concentration(covers: list[Cover], sequences: int) -> str:
     """A line that says so if one or two sequences give nearly all, or nothing."""
-    second, first = np.partition(by_sequence, -2)[-2:] / max(by_sequence.sum(), 1)
+    largest = np.sort(np.concatenate([each.two_largest for each in covers]))[-2:]
+    second, first = largest / max(sum(each.gains for each in covers), 1)
     if sequences == 1 or first >= _NEARLY_ALL:
         givers, source = 1, "one sequence"
     elif sequences == 2 or first + second >= _NEARLY_ALL:

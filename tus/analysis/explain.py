@@ -2,22 +2,25 @@
 
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..model.amounts import to_number
+from ..model.columns import OCCASIONS, TOTAL, UTILITY
 from ..model.database import QDatabase, check_database
 from ..model.durations import Duration
 from ..model.errors import InputError
-from ..model.extensions import extensions_of
+from ..model.extensions import PatternArray, extensions_of
 from ..model.pattern import Pattern, parse
+from ..model.shards import concatenated
 from ..model.sheet import Sheet
 from ..model.signatures import meanings_in, with_args
 from ..native import Array
 from ..search.constraints import MEANINGS, Constraints
-from ..search.matching.best_matches import Matches, MatchFinder
-from .progression import Progression, steps_sheet
+from ..search.matching.best_matches import MatchFinder
+from ..search.sums import summed_columns
+from .progression import Progression, StepCounts, added_steps, steps_of, steps_sheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +47,8 @@ def utility(
         71
     """
     rules = Constraints.of_match_rules(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
-    return to_number(find_matches(db, pattern, rules).shares.sum(), db.decimals)
+    (column,) = summed_columns(db, rules.limits_in, PatternArray.of([_extensions_in(db, pattern)]), [UTILITY])
+    return column.numbers()[0]
 
 
 @with_args(meanings_in(utility))
@@ -71,8 +75,7 @@ def matches(
     import pandas as pd
 
     rules = Constraints.of_match_rules(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
-    found = find_matches(db, pattern, rules)
-    columns = event_columns(db, found)
+    columns, _ = find_events(db, pattern, rules)
     columns["utility"] = columns["utility"] / 10**db.decimals if db.decimals else columns["utility"]
     return pd.DataFrame(columns)
 
@@ -111,19 +114,6 @@ def steps(
     return sheet_frame(find_steps(db, pattern, rules))
 
 
-def event_columns(db: QDatabase, found: Matches) -> dict[str, Any]:
-    """The matched events in the user's terms, but for utilities, which stay in units."""
-    entries = db.entries.take(found.entries.ravel())
-    sequences = np.repeat(found.sequences, found.entries.shape[1])
-    itemsets = entries["itemset"]
-    return {
-        "sequence": db.names_of(sequences),
-        "time": itemsets - db.sequence_start[sequences] + 1 if db.times is None else db.times[itemsets],
-        "item": [db.items[code] for code in entries["item"].tolist()],
-        "utility": entries["utility"],
-    }
-
-
 def itemsets_of(db: QDatabase, pattern: Any) -> list[list[Hashable]]:
     if isinstance(pattern, Pattern):
         pattern = pattern.itemsets
@@ -153,19 +143,43 @@ def _extensions_in(db: QDatabase, pattern: Any) -> Array:
     return extensions_of(sorted(set(db.codes_of(each).tolist())) for each in itemsets_of(db, pattern))
 
 
-def find_matches(db: QDatabase, pattern: Any, rules: Constraints) -> Matches:
-    """The largest share first."""
+def find_events(db: QDatabase, pattern: Any, rules: Constraints) -> tuple[dict[str, Any], Array]:
+    """The events of the best matches, with the largest share first, and those shares. Utilities are in units."""
     spelled = _extensions_in(db, pattern)
-    return MatchFinder(db, rules.limits_in(db)).matches(spelled).largest_first()
+    parts = zip(*db.over_shards(partial(_events_in, spelled, rules)), strict=True)
+    places, shares, sequences, times, items, utilities = map(concatenated, parts)
+    order = np.lexsort((places, -shares))
+    events = (order[:, None] * len(spelled) + np.arange(len(spelled))).ravel()
+    columns = {
+        "sequence": sequences[np.repeat(order, len(spelled))],
+        "time": times[events],
+        "item": [db.items[code] for code in items[events].tolist()],
+        "utility": utilities[events],
+    }
+    return columns, shares[order]
 
 
-def find_occasions(db: QDatabase, pattern: Any, rules: Constraints) -> Matches:
-    return MatchFinder(db, rules.limits_in(db)).of_occasions().matches(_extensions_in(db, pattern))
+def _events_in(pattern: Array, rules: Constraints, db: QDatabase) -> tuple[Any, ...]:
+    sequences, shares, positions = MatchFinder(db, rules.limits_in(db)).matches(pattern)
+    entries = db.entries.take(positions.ravel())
+    firsts = np.repeat(db.sequence_start[sequences], len(pattern))
+    times = entries["itemset"] - firsts + 1 if db.times is None else db.times[entries["itemset"]]
+    return db.places_of(sequences), shares, db.names_of(sequences), times, entries["item"], entries["utility"]
+
+
+def find_occasions(db: QDatabase, pattern: Any, rules: Constraints) -> list[int]:
+    """Their count and their total."""
+    spelled = PatternArray.of([_extensions_in(db, pattern)])
+    return [int(each.values[0]) for each in summed_columns(db, rules.limits_in, spelled, [OCCASIONS, TOTAL])]
 
 
 def find_steps(db: QDatabase, pattern: Any, rules: Constraints) -> Sheet:
     check_database("steps", db)
     itemsets = itemsets_of(db, pattern)
-    spelled, progression = _extensions_in(db, itemsets), Progression(db, rules.limits_in(db))
-    found = progression.steps(spelled, progression.finder.matches(spelled))
-    return steps_sheet(db, [str(Pattern((tuple(each),), 0, 0)) for each in itemsets], list(found))
+    counts = reduce(added_steps, db.over_shards(partial(_steps_in, _extensions_in(db, itemsets), rules)))
+    return steps_sheet(db, [str(Pattern((tuple(each),), 0, 0)) for each in itemsets], steps_of(counts, db.decimals))
+
+
+def _steps_in(pattern: Array, rules: Constraints, db: QDatabase) -> list[StepCounts]:
+    progression = Progression(db, rules.limits_in(db))
+    return list(progression.steps(pattern, progression.finder.matches(pattern)))

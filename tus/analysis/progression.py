@@ -1,8 +1,9 @@
 """Follows a pattern element by element: who gets how far, and whether one step leads to the next."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ from ..search.state import MatchLimits
 
 Element = tuple[int, ...]  # its items' codes
 _REMEMBERED = 512  # elements and prefixes, which the patterns of a list share
+_QUARTILES = (0.25, 0.5, 0.75)
+_EXACT_WAITS = 5000  # distinct ones, of a step in a sharded log
 
 
 class _Ends(NamedTuple):
@@ -27,6 +30,70 @@ class _Ends(NamedTuple):
 
     itemsets: Array
     last: Array  # how far the one that starts latest can go on
+
+
+class StepCounts(NamedTuple):
+    """What a `Step` is worked out from. All but the waits add up over shards."""
+
+    sequences: int
+    utility: int = 0
+    occasions: int = 0
+    followed: int = 0  # of those
+    usual: float = 0
+    earlier: int = 0  # the sequences with the earlier elements
+    earlier_holders: int = 0  # those of them that hold the element
+    others: int = 0
+    other_holders: int = 0
+    next_utility: float = 0
+    waits: Array = np.empty(0)  # in a shard the distinct ones, and otherwise the quartiles
+    wait_counts: Array | None = None  # in a shard
+
+    def plus(self, other: "StepCounts") -> "StepCounts":
+        counts = [np.empty(0) if each.wait_counts is None else each.wait_counts for each in (self, other)]
+        waits = _tallied(np.append(self.waits, other.waits), np.concatenate(counts))
+        return StepCounts._make([*map(add, self[:-2], other[:-2]), *waits])
+
+    def step(self, is_first: bool, decimals: int) -> Step:
+        if is_first:
+            return Step(self.sequences, self.utility)
+        waits = (
+            self.waits if self.wait_counts is None or not self.followed else _quartiles(self.waits, self.wait_counts)
+        )
+        return Step(
+            self.sequences,
+            self.utility,
+            self.occasions,
+            followed=_ratio(self.followed, self.occasions),
+            usual=_ratio(self.usual, self.occasions),
+            held_with=_ratio(self.earlier_holders, self.earlier),
+            held_without=_ratio(self.other_holders, self.others),
+            next_value=_ratio(self.next_utility, self.followed * 10**decimals),
+            waits=tuple(waits.tolist()) if self.followed else (math.nan,) * 3,
+        )
+
+
+def steps_of(counts: Iterable[StepCounts], decimals: int) -> list[Step]:
+    return [each.step(not place, decimals) for place, each in enumerate(counts)]
+
+
+def added_steps(one: list[StepCounts], other: list[StepCounts]) -> list[StepCounts]:
+    return list(map(StepCounts.plus, one, other))
+
+
+def _tallied(waits: Array, counts: Array | None = None) -> tuple[Array, Array]:
+    """Where there are too many to pass on, they are rounded by up to 0.2%."""
+    distinct, places = np.unique(waits, return_inverse=True)
+    if len(distinct) > _EXACT_WAITS:
+        fractions, exponents = np.frexp(distinct)
+        distinct, rounded = np.unique(np.ldexp(np.rint(fractions * 512) / 512, exponents), return_inverse=True)
+        places = rounded[places]
+    return distinct, np.bincount(places, counts)
+
+
+def _quartiles(waits: Array, counts: Array) -> Array:
+    lasts = np.cumsum(counts) - 1
+    spans = np.column_stack([lasts - counts + 1, lasts]).ravel()
+    return np.interp(np.multiply(_QUARTILES, lasts[-1]), spans, np.repeat(waits, 2))
 
 
 class Progression:
@@ -47,7 +114,7 @@ class Progression:
         self._held = lru_cache(_REMEMBERED)(self._find_element)
         self._followed = lru_cache(_REMEMBERED)(self._follow)
 
-    def steps(self, pattern: Array, found: Matches) -> Iterator[Step]:
+    def steps(self, pattern: Array, found: Matches) -> Iterator[StepCounts]:
         """`found` has the pattern's best matches."""
         firsts = np.flatnonzero(opens_itemset(pattern))
         earned = np.add.reduceat(self.db.entries["utility"][found.entries].sum(axis=0), firsts)
@@ -66,10 +133,10 @@ class Progression:
         totals = np.diff(np.append(0, np.cumsum(entries["utility"]))[np.append(firsts, len(entries))])
         return entries["itemset"][firsts[is_whole]], totals[is_whole]
 
-    def _follow(self, prefix: tuple[Element, ...]) -> tuple[_Ends, Step]:
+    def _follow(self, prefix: tuple[Element, ...]) -> tuple[_Ends, StepCounts]:
         held, _ = self._held(prefix[-1])
         if len(prefix) == 1:
-            return _Ends(held, self._window_end[held]), Step(self._count_sequences(held))
+            return _Ends(held, self._window_end[held]), StepCounts(self._count_sequences(held))
         before, _ = self._followed(prefix[:-1])
         nearest = np.searchsorted(before.itemsets, self._last_before[held], "right") - 1  # which also started latest
         last = np.append(before.last, -1)[nearest]
@@ -80,7 +147,7 @@ class Progression:
     def _count_sequences(self, itemsets: Array) -> int:
         return int(np.count_nonzero(np.diff(self._sequence_of[itemsets], prepend=-1)))
 
-    def _what_follows(self, occasions: Array, element: Element) -> Step:
+    def _what_follows(self, occasions: Array, element: Element) -> StepCounts:
         held, utilities = self._held(element)
         first, last = self._first_followed[held], self._last_before[held]
         coming = np.searchsorted(last, occasions)
@@ -99,15 +166,22 @@ class Progression:
         is_holder[holders] = True
         with_earlier = int(np.count_nonzero(is_holder[counted]))
         waits = (self._ticks[held[coming]] - self._ticks[occasions[comes]]) / self._per_unit
-        return Step(
+        if self.db.first_rows is None:
+            waits, wait_counts = np.quantile(waits, _QUARTILES) if followed else waits, None
+        else:
+            waits, wait_counts = _tallied(waits)
+        return StepCounts(
             0,
             occasions=len(occasions),
-            followed=_ratio(followed, len(occasions)),
-            usual=_ratio(float(usual), len(occasions)),
-            held_with=_ratio(with_earlier, len(counted)),
-            held_without=_ratio(int(np.count_nonzero(is_holder)) - with_earlier, self._filled - len(counted)),
-            next_value=_ratio(float(utilities[coming].sum(dtype=float)), followed * 10**self.db.decimals),
-            waits=tuple(np.quantile(waits, [0.25, 0.5, 0.75]).tolist()) if followed else (math.nan,) * 3,
+            followed=followed,
+            usual=float(usual),
+            earlier=len(counted),
+            earlier_holders=with_earlier,
+            others=self._filled - len(counted),
+            other_holders=int(np.count_nonzero(is_holder)) - with_earlier,
+            next_utility=float(utilities[coming].sum(dtype=float)),
+            waits=waits,
+            wait_counts=wait_counts,
         )
 
 

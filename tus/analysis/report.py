@@ -1,8 +1,11 @@
 """Gathers what a page says of a list: its conditions, what it covers, and each pattern's sequences and steps."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from itertools import islice
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +14,13 @@ from ..model.database import QDatabase
 from ..model.findings import Profile, Report, Wording, Worth
 from ..model.origin import Terms
 from ..model.ranking import Ranking
+from ..model.shards import ShardedData
 from ..native import clock
 from ..search.constraints import Constraints
 from ..search.matching.best_matches import Matches
 from ..search.measures import Measure, declared
-from .coverage import cautions_of, finder_for, is_concentrated, summarise
-from .progression import Progression
+from .coverage import Cover, Listing, cautions_of, cover_in, is_concentrated, summary_of
+from .progression import Progression, StepCounts, added_steps, steps_of
 from .rules import has_basket_rules
 
 _PROFILED = 1000  # patterns; each needs a pass over the data
@@ -32,23 +36,68 @@ def report_of(ranking: Ranking, is_interrupted: Callable[[], bool]) -> Report:
     report = Report(ranking, _wording(ranking), _conditions(ranking), reach, cautions_of(ranking), None, [])
     if not (ranking.has_data and len(ranking)):
         return report
-    progression, matches, spare_steps = Progression(ranking.db, rules.limits_in(ranking.db)), [], _FURTHER_STEPS
-    finder, of_occasions = finder_for(ranking, progression.finder), progression.finder.of_occasions()
+    listing, threads = Listing.of(ranking, _PROFILED), ranking.stats.threads
     deadline = clock() + (_SECONDS_WHEN_STOPPED if ranking.is_interrupted else math.inf)
-    for first in range(0, min(len(ranking), _PROFILED), _AT_ONCE):
-        if is_interrupted() or clock() > deadline:
-            break
-        patterns = ranking.patterns.take(slice(first, first + _AT_ONCE))
-        occasions = of_occasions.sums(patterns, ranking.stats.threads)
-        for pattern, count, total in zip(
-            patterns, occasions.matches.tolist(), occasions.utilities.tolist(), strict=True
-        ):
-            matches.append(found := finder.matches(pattern))
-            steps = list(islice(progression.steps(pattern, found), _LEAST_STEPS + spare_steps))
-            spare_steps -= max(len(steps) - _LEAST_STEPS, 0)
-            worth, main = Worth(int(found.shares.sum()), count, total), _main_sequences(ranking.db, found)
-            report.profiles.append(Profile(worth, main, steps, is_concentrated(ranking, found)))
-    return report._replace(summary=summarise(ranking, len(matches), matches) if matches else None)
+
+    def is_stopped() -> bool:
+        return is_interrupted() or clock() > deadline
+
+    is_sharded = isinstance(ranking.db, ShardedData)  # then a pattern's details need every shard, and are all or none
+    covers, details = list[Cover](), list[_Details]()
+    for cover, own in ranking.db.over_shards(
+        partial(_details_in, listing, threads, bool if is_sharded else is_stopped)
+    ):
+        details = list(map(_Details.plus, details, own)) if covers else own
+        covers.append(cover)
+        if is_sharded and is_stopped():
+            return report
+    for (worth, main, counts), largest in zip(details, np.max([each.largest for each in covers], 0), strict=True):
+        named, steps = [(name, share) for _, name, share in main], steps_of(counts, ranking.db.decimals)
+        report.profiles.append(Profile(worth, named, steps, is_concentrated(ranking, worth.utility, largest)))
+    return report._replace(summary=summary_of(ranking, covers) if details else None)
+
+
+class _Giver(NamedTuple):
+    place: int  # in the log
+    name: Hashable
+    share: int  # with those of its copies under a weight
+
+
+class _Details(NamedTuple):
+    """Of one pattern in some shards."""
+
+    worth: Worth
+    main: list[_Giver]
+    steps: list[StepCounts]
+
+    def plus(self, other: "_Details") -> "_Details":
+        main = sorted([*self.main, *other.main], key=lambda each: (-each.share, each.place))[:_MAIN_SEQUENCES]
+        return _Details(Worth(*map(add, self.worth, other.worth)), main, added_steps(self.steps, other.steps))
+
+
+def _details_in(
+    listing: Listing, threads: int, is_stopped: Callable[[], bool], db: QDatabase
+) -> tuple[Cover, list[_Details]]:
+    progression, details = Progression(db, listing.rules.limits_in(db)), []
+    of_occasions = progression.finder.of_occasions()
+    finder = of_occasions if listing.is_by_occasions else progression.finder
+
+    def matches() -> Iterator[Matches]:
+        spare_steps = _FURTHER_STEPS
+        for first in range(0, len(listing.patterns), _AT_ONCE):
+            if is_stopped():
+                return
+            patterns = listing.patterns.take(slice(first, first + _AT_ONCE))
+            _, counts, totals = (each.tolist() for each in of_occasions.sums(patterns, threads))
+            for pattern, count, total in zip(patterns, counts, totals, strict=True):
+                yield (found := finder.matches(pattern))
+                steps = list(islice(progression.steps(pattern, found), _LEAST_STEPS + spare_steps))
+                spare_steps -= max(len(steps) - _LEAST_STEPS, 0)
+                details.append(
+                    _Details(Worth(int(found.shares.sum()), count, total), _main_sequences(db, found), steps)
+                )
+
+    return cover_in(listing, db, matches()), details
 
 
 def _wording(ranking: Ranking) -> Wording:
@@ -82,10 +131,11 @@ def _conditions(ranking: Ranking) -> list[str]:
     return [*Constraints(settings).in_words(terms), *said]
 
 
-def _main_sequences(db: QDatabase, found: Matches) -> list[tuple[Hashable, int]]:
+def _main_sequences(db: QDatabase, found: Matches) -> list[_Giver]:
     sequences, shares = found.by_sequence()
     if db.origin.weight is not None and len(sequences):
         firsts = np.flatnonzero(np.diff(np.searchsorted(db.copy_start, sequences, "right"), prepend=0))
         sequences, shares = sequences[firsts], np.add.reduceat(shares, firsts)
     places = np.argsort(-shares, kind="stable")[:_MAIN_SEQUENCES]
-    return list(zip(db.names_of(sequences[places]).tolist(), shares[places].tolist(), strict=True))
+    columns = db.places_of(sequences[places]), db.names_of(sequences[places]), shares[places]
+    return list(map(_Giver, *(each.tolist() for each in columns)))

@@ -15,8 +15,7 @@ from ..model.sheet import Sheet
 from ..native import Array
 from ..search.constraints import Constraints
 from ..search.constraints.min_confidence import Confidence, most_holders
-from ..search.matching.best_matches import MatchFinder
-from ..search.state import MatchLimits
+from ..search.sums import holders_of, summed_columns
 from ..writers.rows import spelled_patterns
 
 BASKET_CONFIDENCE = replace(
@@ -33,9 +32,7 @@ def confidence_column(ranking: Ranking) -> Column:
         owners, _, _, others = _basket_parts(ranking)
         np.minimum.at(fewest := np.full(len(ranking), UNLIMITED), owners, others)
         return BASKET_CONFIDENCE.holding(_share(ranking.columns[OCCASIONS.name].values, fewest))
-    owners, lengths = _cuts(ranking.patterns)
-    is_last = np.diff(owners, append=-1) != 0
-    holders = _holders(ranking, owners[is_last], lengths[is_last], UNLIMITED)
+    holders = _holders(ranking, ranking.patterns.antecedents(), UNLIMITED)
     return CONFIDENCE.holding(_share(ranking.columns[SUPPORT.name].values, holders))
 
 
@@ -53,11 +50,9 @@ def rules_of(ranking: Ranking) -> Sheet:
         owners, before, after, holders = _basket_parts(ranking)
     else:
         owners, lengths = _cuts(ranking.patterns)
-        whole, holders = (
-            ranking.patterns.take(owners),
-            _holders(ranking, owners, lengths, most_holders(least, counts[owners])),
-        )
+        whole = ranking.patterns.take(owners)
         before = replace(whole, lengths=lengths)
+        holders = _holders(ranking, before, most_holders(least, counts[owners]))
         after = replace(whole, firsts=whole.firsts + lengths, lengths=whole.lengths - lengths)
     kept = np.flatnonzero(holders <= most_holders(least, counts[owners]))
     kinds, owners = (UTILITY, OCCASIONS, TOTAL, AVERAGE, SUPPORT), owners[kept]
@@ -86,8 +81,8 @@ def _basket_parts(ranking: Ranking) -> tuple[Array, PatternArray, PatternArray, 
     before = PatternArray(others, np.cumsum(lengths) - lengths, lengths)
     others[before.firsts] = make_extension(item_of(others[before.firsts]), S_CONCATENATION)
     after = PatternArray(make_extension(item_of(packed.extensions), S_CONCATENATION), places, np.ones_like(places))
-    finder = MatchFinder(ranking.db, MatchLimits()).of_occasions()
-    return owners, before, after, finder.sums(before, ranking.stats.threads).matches
+    (baskets,) = summed_columns(ranking.db, Constraints({}).limits_in, before, [OCCASIONS], ranking.stats.threads)
+    return owners, before, after, baskets.values
 
 
 def _cuts(patterns: PatternArray) -> tuple[Array, Array]:
@@ -98,15 +93,5 @@ def _cuts(patterns: PatternArray) -> tuple[Array, Array]:
     return owners[is_cut], lengths[is_cut]
 
 
-def _holders(ranking: Ranking, owners: Array, lengths: Array, most: Array | int) -> Array:
-    """The support of each antecedent, or anything above its `most`. One that many patterns share is counted once."""
-    antecedents = PatternArray(ranking.patterns.extensions, ranking.patterns.firsts[owners], lengths)
-    numbers: dict[bytes, int] = {}
-    number_of = np.array(
-        [numbers.setdefault(extensions.tobytes(), len(numbers)) for extensions in antecedents], np.intp
-    )
-    examples, limits = np.zeros((2, len(numbers)), np.int64)
-    examples[number_of] = np.arange(len(number_of))
-    np.maximum.at(limits, number_of, most)
-    finder = MatchFinder(ranking.db, Constraints(ranking.settings).limits_in(ranking.db))
-    return finder.supports(antecedents.take(examples), limits, ranking.stats.threads)[number_of]
+def _holders(ranking: Ranking, antecedents: PatternArray, most: Array | int) -> Array:
+    return holders_of(ranking.db, Constraints(ranking.settings).limits_in, antecedents, most, ranking.stats.threads)

@@ -9,7 +9,7 @@ from ..search.request import ALGORITHMS
 from ..writers.formats import DEFAULT_FORMAT, ENDINGS
 from .flags import Flags, StoreOnce
 
-LOG_FLAGS = Flags(read, without=("file",))
+LOG_FLAGS = Flags(read, without=("file", "client"))
 MINING_FLAGS = Flags(mining.mine, without=("client", "progress"), choices={"algorithm": ALGORITHMS})
 
 
@@ -35,7 +35,9 @@ def mine(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--rules", action="store_true", help="give the rules that the patterns make, in their place")
     parser.add_argument("--plot", metavar="FILE", help="also draw the best patterns (.png, .pdf, .svg)")
-    running.add_argument("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
+    running.add_argument(
+        "--scheduler", metavar="ADDRESS", help="search on this Dask cluster, and with --shards read there too"
+    )
 
 
 def explain(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from typing import Any
 
 from .. import mining
@@ -16,7 +16,7 @@ from ..run.interrupts import ctrl_c_held_back
 from ..search.constraints import Constraints
 from ..writers import table
 from ..writers.formats import writer
-from ..writers.spmf_database import database_text, for_spmf
+from ..writers.spmf_database import database_text, spmf_decimals
 from .arguments import MINING_FLAGS, match_flags
 from .files import baseline_file, emit, load, note_counts, output_format, read_noting
 
@@ -31,14 +31,24 @@ def mine(arguments: Namespace) -> bool:
         from ..writers.plot import picture_format
 
         picture_format(arguments.plot)
-    db = load(arguments)
-    if file := baseline_file(arguments):
-        options["against"] = read_noting(file, arguments)
-    elif arguments.against == REST:
-        options["against"] = rest_of(db)
-        note_counts("the rest", options["against"])
-    with _client(arguments.scheduler) as client:
-        result = mining.mine(db, client=client, **options)
+    with ExitStack() as stack:
+        client = None
+        if arguments.shards is not None:
+            from ..run.shards.request import check_question
+
+            check_question(options)  # before the log is read, which takes long
+            client = stack.enter_context(_client(arguments.scheduler))
+        db = load(arguments, client)
+        if file := baseline_file(arguments):
+            options["against"] = read_noting(file, arguments)
+        elif arguments.against == REST:
+            options["against"] = rest_of(db)
+            note_counts("the rest", options["against"])
+        result = mining.mine(db, client=client or stack.enter_context(_client(arguments.scheduler)), **options)
+        return _hand_over(result, arguments, format, write_rules)
+
+
+def _hand_over(result: Result, arguments: Namespace, format: str, write_rules: Any) -> bool:
     with ctrl_c_held_back() as is_interrupted:
         _write(result, arguments, format, write_rules, is_interrupted)
     stats = result.stats
@@ -82,7 +92,7 @@ def _write(
 
 
 def explain(arguments: Namespace) -> bool:
-    from ..analysis.explain import event_columns, find_matches, find_occasions, find_steps, itemsets_of
+    from ..analysis.explain import find_events, find_occasions, find_steps, itemsets_of
     from ..writers.explanation import explanation_of
 
     write, db = (
@@ -97,9 +107,9 @@ def explain(arguments: Namespace) -> bool:
     if arguments.steps:
         emit(arguments, [write(find_steps(db, arguments.pattern, rules))])
     else:
-        found = find_matches(db, arguments.pattern, rules)
-        occasions = find_occasions(db, arguments.pattern, rules).shares
-        emit(arguments, [write(explanation_of(event_columns(db, found), found.shares, occasions, db))])
+        events, shares = find_events(db, arguments.pattern, rules)
+        occasions, total = find_occasions(db, arguments.pattern, rules)
+        emit(arguments, [write(explanation_of(events, shares, occasions, total, db))])
     return True
 
 
@@ -114,7 +124,7 @@ def convert(arguments: Namespace) -> bool:
     if arguments.output:
         db.write_spmf(arguments.output, whole_units=arguments.whole_units)
     else:
-        emit(arguments, database_text(for_spmf(db, arguments.whole_units)))
+        emit(arguments, database_text(db, spmf_decimals(db, arguments.whole_units)))
     if arguments.whole_units and db.decimals:
         print(f"Utilities are in units of {to_text(1, db.decimals)}.", file=sys.stderr)
     return True

@@ -9,6 +9,7 @@ from argparse import Namespace
 from collections.abc import Iterable
 from glob import glob
 from pathlib import Path
+from typing import Any
 
 from .. import datasets
 from ..database import Database, read
@@ -22,12 +23,12 @@ from ..writers.formats import DEFAULT_FORMAT, as_bytes, format_for
 from .arguments import LOG_FLAGS
 
 
-def load(arguments: Namespace) -> Database:
+def load(arguments: Namespace, client: Any = None) -> Database:
     _check_outputs(arguments)
     if arguments.dataset is None:
         if arguments.names:
             raise InputError("--names goes with --dataset")
-        return read_noting(arguments.file, arguments)
+        return read_noting(arguments.file, arguments, client)
     if (given := LOG_FLAGS.given(arguments)) and not baseline_file(arguments):
         raise InputError(f"{given[0]} describes a FILE, and does not go with --dataset")
     return datasets.load(arguments.dataset, names=arguments.names)
@@ -44,11 +45,11 @@ def baseline_file(arguments: Namespace) -> str | None:
     return against
 
 
-def read_noting(file: str | None, arguments: Namespace) -> Database:
+def read_noting(file: str | None, arguments: Namespace, client: Any = None) -> Database:
     """With no file it reads the query."""
     options = LOG_FLAGS.values(arguments)
     options["sql"] = arguments.sql if file is None else None
-    db = read(file, **options)
+    db = read(file, client=client, **options)
     note_counts(file or "the query", db)
     return db
 

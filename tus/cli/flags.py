@@ -23,6 +23,8 @@ _METAVARS = {
     "missing_values": "TEXT",
     "separator": "TEXT",
     "sql": "QUERY",
+    "shard_dir": "FOLDER",
+    "sample": "SHARE",
     "session": "DURATION",
     "against": "baskets|order|items|rest|FILE",
     "outcome": "ITEM|FILE",

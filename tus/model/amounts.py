@@ -1,6 +1,7 @@
 """Utilities as exact integers: a count of units, where the unit is 10 to the power of `-decimals`."""
 
 import math
+import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_HALF_EVEN, Context, Decimal, InvalidOperation, localcontext
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..native import Array
+from .agreement import ALONE, Agreement
 from .errors import InputError
 from .limits import FLOAT_DIGITS, MAX_DECIMALS, MAX_TOTAL_UTILITY
 
@@ -37,17 +39,20 @@ class Amounts(NamedTuple):
             units[places] = part.units.astype(np.int64) * 10 ** (decimals - part.decimals)
         return Amounts(units, decimals)
 
-    def times(self, other: "Amounts") -> "Amounts":
+    def times(self, other: "Amounts", agreed: Agreement = ALONE) -> "Amounts":
         rough, decimals = self.units * other.units.astype(float), self.decimals + other.decimals
-        if decimals > _COMPUTED_DIGITS:  # a factor was computed and rounded, so the product is rounded too
-            return _from_floats(rough / 10.0**decimals)
+        if (
+            agreed.anywhere("a fine factor", 2 * max(self.decimals, other.decimals) > _COMPUTED_DIGITS)
+            and agreed.most("first", self.decimals) + agreed.most("second", other.decimals) > _COMPUTED_DIGITS
+        ):  # a factor was computed and rounded, so the product is rounded too
+            return _from_floats(rough / 10.0**decimals, agreed)
         check_total(rough, decimals)
         del rough
         return _simplified(np.multiply(self.units, other.units, dtype=np.int64), decimals)
 
-    def shares(self, parts: Array, wholes: Array) -> "Amounts":
+    def shares(self, parts: Array, wholes: Array, agreed: Agreement = ALONE) -> "Amounts":
         """Each times its part over its whole, rounded to the finest decimal place used, or to cents."""
-        cut, decimals = np.flatnonzero(parts != wholes), max(self.decimals, 2)
+        cut, decimals = np.flatnonzero(parts != wholes), agreed.most("decimals", max(self.decimals, 2))
         if not len(cut):
             return self
         check_total(self.units * 10.0 ** (decimals - self.decimals), decimals)
@@ -89,7 +94,7 @@ def is_finite_number(value: Any) -> bool:
     return isinstance(value, Real | Decimal) and math.isfinite(value)
 
 
-def from_numbers(values: Array | Sequence[Any]) -> Amounts:
+def from_numbers(values: Array | Sequence[Any], agreed: Agreement = ALONE) -> Amounts:
     """Scale finite numbers. Integers and Decimals are exact, and floats are read as the decimals they show."""
     if not isinstance(values, np.ndarray) and set(map(type, values)) in ({int}, {float}):
         plain = np.array(values)  # integers too large for 64 bits come out as floats or objects
@@ -99,7 +104,7 @@ def from_numbers(values: Array | Sequence[Any]) -> Amounts:
             return _from_decimals([v if isinstance(v, Decimal) else Decimal(int(v)) for v in values])
         values = np.array([float(str(v) if isinstance(v, np.floating) else v) for v in values])  # float32 as it prints
     if values.dtype.kind == "f":
-        return _from_floats(values if values.dtype == np.float64 else values.astype(str).astype(float))
+        return _from_floats(values if values.dtype == np.float64 else values.astype(str).astype(float), agreed)
     check_total(values, 0)
     return Amounts(values.astype(np.int64), 0)
 
@@ -112,12 +117,12 @@ def _from_decimals(values: list[Decimal]) -> Amounts:
         return Amounts(np.array([int(value.scaleb(decimals)) for value in values], dtype=np.int64), decimals)
 
 
-def _from_floats(values: Array) -> Amounts:
+def _from_floats(values: Array, agreed: Agreement) -> Amounts:
     """A column with a float too long to have been typed, such as 0.1 + 0.2, is rounded to shed the noise."""
     check_total(values, 0)
     places = _decimal_places(values)
-    if (places < 0).any():
-        leading = int(np.floor(np.log10(np.abs(values).max()))) + 1
+    if agreed.anywhere("computed", (places < 0).any()):
+        leading = agreed.most("digits", np.floor(np.log10(np.abs(values).max(initial=sys.float_info.min))) + 1)
         if leading > FLOAT_DIGITS:
             raise InputError(f"floats of over {FLOAT_DIGITS} digits are not exact: give integers or Decimals")
         decimals = min(max(_COMPUTED_DIGITS - leading, _FEWEST_COMPUTED_DECIMALS), FLOAT_DIGITS - leading, MAX_DECIMALS)

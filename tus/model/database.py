@@ -1,10 +1,10 @@
 """The data model: sequences of itemsets, in which each item has a utility."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,26 @@ ENTRY = struct(
 _UNTOUCHED, _UNKNOWN = RowCounts(), Origin()
 
 
+Outcome = TypeVar("Outcome")
+
+
+class Totals(NamedTuple):
+    """Of a database. Utilities are in units."""
+
+    sequences: int = 0
+    itemsets: int = 0
+    events: int = 0
+    gains: int = 0  # the sum of the positive utilities
+    losses: int = 0  # and of the negative ones
+    zeros: int = 0  # the events that are worth 0
+    negatives: int = 0
+    longest: int = 0  # the most events in a sequence
+
+    @property
+    def utility(self) -> int:
+        return self.gains + self.losses
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class QDatabase:
     """The paper's q-sequence database. `tus.Database` adds the ways in and out."""
@@ -42,13 +62,37 @@ class QDatabase:
     ids_are_rows: bool = False  # `sequence_ids` number the lines of a file, and name nobody
     origin: Origin = _UNKNOWN
     read_rest: Callable[[], "QDatabase"] | None = None  # makes one of the rows that `where` left out
+    first_rows: Array | None = None  # in a shard: where in the whole log each sequence starts
 
     def __len__(self) -> int:
         return len(self.sequence_start) - 1
 
     def __repr__(self) -> str:
-        sizes = f"{len(self):,} sequences, {len(self.entries):,} events, {len(self.items):,} items"
+        sizes = f"{len(self):,} sequences, {self.totals.events:,} events, {len(self.items):,} items"
         return f"<Database: {sizes}; {self.row_counts}>" if any(self.row_counts) else f"<Database: {sizes}>"
+
+    @cached_property
+    def totals(self) -> Totals:
+        utilities = self.entries["utility"]
+        losses = utilities[utilities < 0]
+        return Totals(
+            len(self),
+            len(self.itemset_start) - 1,
+            len(utilities),
+            int(utilities.sum() - losses.sum()),
+            int(losses.sum()),
+            len(utilities) - int(np.count_nonzero(utilities)),
+            len(losses),
+            int(np.diff(self.itemset_start[self.sequence_start]).max(initial=0)),
+        )
+
+    def over_shards(self, work: Callable[["QDatabase"], Outcome]) -> Iterator[Outcome]:
+        """What `work` gives for each shard, in turn. A database in memory is one shard."""
+        yield work(self)
+
+    def places_of(self, sequences: Array) -> Array:
+        """Numbers that put sequences of any shards in the order of the log, if sorted stably."""
+        return sequences if self.first_rows is None else self.first_rows[sequences]
 
     def describe(self) -> dict[str, int | float]:
         """The figures that `tus stats` prints.
@@ -59,7 +103,8 @@ class QDatabase:
             >>> figures["sequences"], figures["distinct_items"], figures["total_utility"]
             (3, 6, 334)
         """
-        itemsets, events, utilities = len(self.itemset_start) - 1, len(self.entries), self.entries["utility"]
+        totals = self.totals
+        itemsets, events = totals.itemsets, totals.events
         return {
             "sequences": len(self),
             "itemsets": itemsets,
@@ -68,10 +113,10 @@ class QDatabase:
             "itemsets_per_sequence": round(itemsets / max(len(self), 1), 2),
             "items_per_itemset": round(events / max(itemsets, 1), 2),
             "items_per_sequence": round(events / max(len(self), 1), 2),
-            "longest_sequence": int(np.diff(self.itemset_start[self.sequence_start]).max(initial=0)),
-            "total_utility": to_number(utilities.sum(), self.decimals),
-            "zero_utilities": int((utilities == 0).sum()),
-            "negative_utilities": int((utilities < 0).sum()),
+            "longest_sequence": totals.longest,
+            "total_utility": to_number(totals.utility, self.decimals),
+            "zero_utilities": totals.zeros,
+            "negative_utilities": totals.negatives,
             **{f"rows_{fate}": count for fate, count in self.row_counts._asdict().items() if count},
         }
 
@@ -208,8 +253,14 @@ class QDatabase:
 
 def empty_entries(count: int) -> Array:
     if count > MAX_EVENTS:
-        raise InputError(f"{count:,} events are more than the limit of {MAX_EVENTS:,}")
+        raise InputError(
+            f"{count:,} events are more than the limit of {MAX_EVENTS:,}: give {-(-count // 10**7)} shards or more"
+        )
     return np.empty(count, ENTRY)
+
+
+def empty_database(decimals: int, items: Sequence[Hashable]) -> QDatabase:
+    return assemble(empty_entries(0), np.zeros(1), decimals, items)
 
 
 def make_entries(itemsets: Array, codes: Array, amounts: Amounts) -> Array:

@@ -67,6 +67,13 @@ class PatternArray:
             return self
         return replace(self, extensions=self.extensions[runs_from(self.firsts, self.lengths)], firsts=firsts)
 
+    def antecedents(self) -> Self:
+        """Each without its last element."""
+        packed = self.packed()
+        opening = np.flatnonzero(opens_itemset(packed.extensions))
+        lasts = opening[np.searchsorted(opening, packed.firsts + packed.lengths) - 1]
+        return replace(packed, lengths=lasts - packed.firsts)
+
     def used_items(self) -> Array:
         """The codes of the items that they hold, in order."""
         return np.flatnonzero(np.bincount(item_of(self.packed().extensions)))

@@ -15,6 +15,7 @@ from .durations import kind_of_times
 from .errors import counted
 from .extensions import PatternArray, item_of, opens_itemset
 from .pattern import Itemsets, Pattern
+from .shards import ShardedData
 
 RETIRED_TEST = "These findings are from an earlier release, whose test could list false ones: mine them again."
 
@@ -285,7 +286,8 @@ def _why_short(ranking: Ranking) -> str:
 
 def facts_of(db: QDatabase) -> dict[str, Any]:
     """What a stored result says of its data."""
-    facts = {"sha256": db.checksum, "sequences": len(db), "events": len(db.entries), "items": len(db.items)}
+    facts = {"sha256": db.checksum, "sequences": len(db), "events": db.totals.events, "items": len(db.items)}
+    facts |= {"shards": db.shard_count} if isinstance(db, ShardedData) else {}
     facts |= {"decimals": db.decimals, "times": kind_of_times(db.times), **date_facts(db)}
     origin = db.origin._replace(first=None, last=None).stored()
     return facts | ({"origin": origin} if origin else {})

@@ -1,45 +1,95 @@
-"""Makes a database of a file, a folder or a query."""
+"""Makes a database of a file, a folder, a query or a frame."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from ..model.amounts import own_decimal_context
 from ..model.database import QDatabase
+from ..model.errors import InputError
 from ..model.repeats import with_repeats_merged
 from .options import LogFormat
 from .recognition import reader_for
 from .source import Source, blaming
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .table import Batches, Table
+
+Taken = TypeVar("Taken")
+Data = TypeVar("Data", bound=QDatabase)
 
 
-def read_file(path: Path, log: LogFormat) -> QDatabase:
-    source, folders = Source.of(path, log), path.resolve().parent.parts[1:]
-    with blaming(source.name):
-        if path.is_dir():
-            from .folders import read_folder
+class Input(NamedTuple):
+    """A file or a folder, a frame, or else the query in the log's options."""
 
-            return _database_of(read_folder(source, log), path.resolve().name, folders)
+    path: Path | None = None
+    frame: Any = None
+
+    def opened(self, log: LogFormat, take: Callable[[Any], Taken]) -> Taken:
+        """`take` is given a database, a `Table` or `Batches`."""
+        if self.path is None:
+            return take(_table_of(self.frame, log)) if log.sql is None else _queried(log, take)
+        source = Source.of(self.path, log)
+        if self.path.is_dir():
+            from .folders import Folder
+
+            return take(Folder(source, log).read())
         content = reader_for(source, log).read(source, log)
-        if isinstance(content, QDatabase) and log.merge_repeats:
-            content = with_repeats_merged(content)
-        return _database_of(content, Path(source.name).name, folders)
+        return take(with_repeats_merged(content) if isinstance(content, QDatabase) and log.merge_repeats else content)
+
+    def blamed(self, log: LogFormat) -> AbstractContextManager[None]:
+        if self.path is not None:
+            return blaming(Source(self.path).name)
+        return nullcontext() if log.sql is None else blaming("the query")
+
+    def named(self, db: Data, log: LogFormat) -> Data:
+        origin = db.origin._replace(counted_events=db.origin.counted_events or db.row_counts.without_utility)
+        if self.path is not None:
+            name = self.path.resolve().name if self.path.is_dir() else Path(Source(self.path).name).name
+            origin = origin._replace(name=name, folders=self.path.resolve().parent.parts[1:])
+        return replace(db, origin=origin if log.sql is None else origin._replace(name="the result of a query"))
 
 
-def read_query(log: LogFormat) -> QDatabase:
-    from .sql import table_of_query
+def read_whole(source: Input, log: LogFormat) -> QDatabase:
+    def gathered(content: Any) -> "QDatabase | Table":
+        if not hasattr(content, "whole"):
+            return content
+        with blaming("the frame") if source.path is None and log.sql is None else nullcontext():
+            return content.whole()
 
-    with blaming("the query"):
-        return _database_of(table_of_query(log), "the result of a query")
+    with source.blamed(log):
+        return source.named(database_of(source.opened(log, gathered)), log)
 
 
-def _database_of(content: "QDatabase | Table", name: str, folders: tuple[str, ...] = ()) -> QDatabase:
+def database_of(content: "QDatabase | Table") -> QDatabase:
     if isinstance(content, QDatabase):
-        db = content
-    else:
-        from .log.events import from_table
+        return content
+    from .log.events import from_table
 
-        db = from_table(content)
-    counted_events = db.origin.counted_events or db.row_counts.without_utility
-    return replace(db, origin=db.origin._replace(name=name, folders=folders, counted_events=counted_events))
+    return from_table(content)
+
+
+def _queried(log: LogFormat, take: Callable[[Any], Taken]) -> Taken:
+    from .sql import run_query
+
+    return run_query(log, take)
+
+
+def _table_of(frame: Any, log: LogFormat) -> "Table | Batches":
+    import pandas as pd
+
+    from .table import Batches, Table
+
+    log.refuse_unused("a frame", ["no_header"])
+    if isinstance(frame, pd.DataFrame):
+        with own_decimal_context():
+            return Table.of(frame, log)
+    if not hasattr(frame, "__arrow_c_stream__") or isinstance(frame, pd.Series):
+        raise InputError(
+            "from_frame needs a table of pandas, Polars, DuckDB or pyarrow, or another that offers Arrow's stream "
+            f"interface, not {type(frame).__name__}{': call its collect()' * hasattr(frame, 'collect')}"
+        )
+    with blaming("the frame"):
+        return Batches.of_stream(frame, log)

@@ -1,7 +1,9 @@
 """Reads a folder of parts, all in one format, as one table."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,25 +16,43 @@ from .options import LogFormat
 from .parts import keys_of, parts_in
 from .recognition import reader_for
 from .source import Source, blaming
-from .table import Table
+from .table import Batches, Table, whole
 from .values.cells import PART_AND_ROW, LogColumn, stacked
 
+Taken = TypeVar("Taken")
 _MAY_LACK_FIELDS = (READERS["jsonl"], READERS["json"], READERS["parquet"])
 
 
-def read_folder(source: Source, log: LogFormat) -> Table:
-    parts = parts_in(source.path)
-    names = [str(part.relative_to(source.path)) for part in parts]
-    if replace(source, path=parts[0]).is_parquet and have_one_schema(parts, source):
-        return READERS["parquet"].table(source, log)  # it reads the parts together, in less time and memory
-    first, tables = None, []
-    for part, name in zip(parts, names, strict=True):
-        with blaming(name):
-            reader = reader_for(file := replace(source, path=part), log)
-            if reader != (first := first or reader):
-                raise InputError(f"it is {reader.label}, and {names[0]} is {first.label}: parts must have one format")
-            tables.append(reader.table(file, log.but(is_part=True)))
-    return _joined(tables, names, keys_of(parts, source.path), first in _MAY_LACK_FIELDS)
+class Folder:
+    def __init__(self, source: Source, log: LogFormat) -> None:
+        self._source, self._log, self.parts = source, log, parts_in(source.path)
+        self._names = [str(part.relative_to(source.path)) for part in self.parts]
+        first = replace(source, path=self.parts[0])
+        # Such parts are read together, in less time and memory.
+        self.is_one_table = first.is_parquet and have_one_schema(self.parts, source)
+        with blaming(self._names[0]):
+            self.reader = READERS["parquet"] if self.is_one_table else reader_for(first, log)
+
+    def read(self) -> Table | Batches:
+        if self.is_one_table:
+            return self.reader.table(self._source, self._log)
+        return self.joined([self.read_part(number, whole) for number in range(len(self.parts))])
+
+    def read_part(self, number: int, take: Callable[[Any], Taken]) -> Taken:
+        with blaming(self._names[number]):
+            reader = reader_for(file := replace(self._source, path=self.parts[number]), self._log)
+            if reader != self.reader:
+                raise InputError(
+                    f"it is {reader.label}, and {self._names[0]} is {self.reader.label}: parts must have one format"
+                )
+            return take(reader.table(file, self._log.but(is_part=True)))
+
+    @cached_property
+    def keys(self) -> dict[str, list[Hashable]]:
+        return keys_of(self.parts, self._source.path)
+
+    def joined(self, tables: list[Table]) -> Table:
+        return _joined(tables, self._names, self.keys, self.reader in _MAY_LACK_FIELDS)
 
 
 def _joined(tables: list[Table], names: list[str], keys: dict[str, list[Hashable]], may_lack: bool) -> Table:
@@ -57,7 +77,7 @@ def _joined(tables: list[Table], names: list[str], keys: dict[str, list[Hashable
         if name not in keys and not may_lack:
             raise InputError(f"{names[part]} has no column {name!r}, which other parts have")
         column = LogColumn.of(pd.Series([keys[str(name)][part] if name in keys else None], dtype=object))
-        return column._replace(codes=column.codes.repeat(len(own_rows[part])))
+        return column.holding(column.codes.repeat(len(own_rows[part])), own_rows[part])
 
     columns = {
         place: stacked([column_of(header[place], part) for part in range(len(tables))], rows)

@@ -6,10 +6,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal, Self
 
+from ..model.agreement import ALONE
 from ..model.amounts import number_in
 from ..model.durations import checked_duration
 from ..model.errors import InputError
-from ..model.limits import switch_of
+from ..model.limits import MAX_SHARDS, count_of, switch_of
 from .conditions import conditions_of
 
 Columns = Hashable | list[Hashable] | None
@@ -46,6 +47,9 @@ class LogFormat(SimpleNamespace):
     ids_are_rows = False  # a reader sets it where each row is a sequence, and has no name
     is_one_itemset = False  # a reader sets it where each sequence is one, and so needs no times
     is_newest_first: bool | None = None  # under `in_file_order`, where all rows have shown it before `where` took some
+    agreed = ALONE  # with the other shards, where one is read
+    shard_notes: Any = None  # then, the `ShardNotes` to fill in
+    piece = (0, 1)  # which of how many pieces to read, of a format that can be read in pieces
 
     @classmethod
     def checked(cls, options: Mapping[str, Any], header: Container[Hashable] = ()) -> Self:
@@ -64,7 +68,14 @@ class LogFormat(SimpleNamespace):
             switch_of(name, options[name])
         if log.session is not None:
             checked_duration("session", log.session)
+        if count_of("shards", log.shards, 1) > MAX_SHARDS:
+            raise InputError(f"shards must be at most {MAX_SHARDS:,}, not {log.shards}")
+        if log.sample is not None and (isinstance(log.sample, bool) or not 0 < (number_in(log.sample) or 0) <= 1):
+            raise InputError(f"sample must be a share above 0 and at most 1, such as 0.01, not {log.sample!r}")
+        if idle := [name for name in ("shard_dir", "client") if name in log.given and not log.is_split]:
+            raise InputError(f"{idle[0]} goes with shards or sample, of which neither is given")
         log._check_pairs()
+        log = log.having_used("shards", "shard_dir", "sample", "client").but(client=None)
         return log if log.path is None else log.but(item=[log.path], in_file_order=True)
 
     def _check_pairs(self) -> None:
@@ -111,6 +122,10 @@ class LogFormat(SimpleNamespace):
         return isinstance(self.price, PathLike) or any(
             hasattr(self.price, way) for way in ("items", "__arrow_c_stream__")
         )
+
+    @property
+    def is_split(self) -> bool:
+        return self.shards is not None or self.sample is not None
 
     @property
     def nets_returns(self) -> bool:

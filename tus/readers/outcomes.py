@@ -45,9 +45,10 @@ def _read_outcomes(db: QDatabase, path: Path, format: LogFormat) -> Outcomes:
     import pandas as pd
 
     from .header import find_column, list_columns
+    from .table import whole
 
     with blaming(str(path)):
-        table = reader_for(source := Source.of(path, format), format).table(source, format)
+        table = whole(reader_for(source := Source.of(path, format), format).table(source, format))
         filled = [at for at, name in enumerate(table.header) if name != "" or not table.columns[at].is_blank.all()]
         if filled != [0, 1]:
             raise InputError(f"it needs two columns: the sequence, and a yes or no. {list_columns(table.header)}")

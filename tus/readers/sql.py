@@ -1,17 +1,19 @@
 """Reads the result of a DuckDB query."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any
+from typing import Any, TypeVar
 
 from ..model.errors import InputError
 from .options import LogFormat
 from .sql_files import TextFiles, on_one_line
-from .table import Table
+from .table import Batches
 
+Taken = TypeVar("Taken")
 _POLL_SECONDS = 0.1
 
 
-def table_of_query(log: LogFormat) -> Table:
+def run_query(log: LogFormat, take: Callable[[Batches], Taken]) -> Taken:
     """Off the main thread, where DuckDB would take Ctrl-C for itself, and often lose it."""
     log.refuse_unused("a query", ())
     try:
@@ -24,7 +26,7 @@ def table_of_query(log: LogFormat) -> Table:
             "SET GLOBAL TimeZone = 'UTC'; SET python_enable_replacements = false; SET enable_progress_bar = false"
         )
         files = TextFiles(connection, log)
-        table = thread.submit(_run, connection, files)
+        table = thread.submit(_run, connection, files, take)
         try:
             while not wait([table], _POLL_SECONDS).done:
                 pass
@@ -37,7 +39,7 @@ def table_of_query(log: LogFormat) -> Table:
                 files.cursor.interrupt()
 
 
-def _run(connection: Any, files: TextFiles) -> Table:
+def _run(connection: Any, files: TextFiles, take: Callable[[Batches], Taken]) -> Taken:
     if (rows := connection.sql(files.query)) is None:
         raise InputError("it gives no rows: end it with a SELECT")
-    return Table.of_stream(rows, files.log_of_result)
+    return take(Batches.of_stream(rows, files.log_of_result))

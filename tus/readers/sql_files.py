@@ -21,7 +21,7 @@ from .log.missing import missing_spellings
 from .options import LogFormat
 from .source import Source, blaming
 from .streams import sql_quoted
-from .table import Table
+from .table import Batches
 from .values.cells import LogColumn
 from .values.dates import parse_as, parse_dates, starts_with_a_date
 
@@ -189,7 +189,7 @@ class TextFiles:
 
     def _dates(self, source: str, name: str, has_format: bool) -> str:
         rows = self.cursor.sql(f"SELECT trim({sql_quoted(name)}) FROM {source}")
-        column = Table.of_stream(rows, self.log.but(is_lookup_table=True)).columns[0]._replace(name=name)
+        column = Batches.of_stream(rows, self.log.but(is_lookup_table=True)).whole().columns[0]._replace(name=name)
         column = column.without(missing_spellings(self.log))
         log = self.log if self._has_role(name, self.log.time) else self.log.but(period=None)
         moments = (parse_as if has_format else parse_dates)(column, log)

@@ -22,6 +22,7 @@ class Running(NamedTuple):
     threads: int = 1
     searcher: SearchTasks = search_on_threads
     progress: bool | None = None
+    is_stopped: Callable[[], bool] = bool  # from outside; it is asked ten times a second
 
 
 def answer(
@@ -34,7 +35,13 @@ def answer(
     goal, indexing = problem.goal, clock() - started
     run = Run(problem, running.threads, running.seconds)
     with closing(Progress(format, running.progress)) as progress:
-        complete = solve(run, running.searcher, progress.update)
+
+        def on_tick(run: Run) -> None:
+            progress.update(run)
+            if running.is_stopped():
+                run.stop.set()
+
+        complete = solve(run, running.searcher, on_tick)
     work = run.work
     bound, exact_up_to = (None, None) if complete else (run.missing_bound(), run.exact_up_to())
     if run.is_out_of_memory:

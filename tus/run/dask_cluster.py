@@ -18,6 +18,7 @@ from .cluster import Job, JobReport, search_on_cluster
 from .dask_workers import DaskWorkers
 
 QUIET_SECONDS = 3.0  # without workers, before the user is told
+NO_WORKERS = "the Dask cluster has no workers: waiting for one to join"
 _POLL_SECONDS = 0.1
 
 
@@ -71,7 +72,7 @@ class DaskCluster:
                     last_staffed = time.monotonic()
                 elif not warned and time.monotonic() - last_staffed >= QUIET_SECONDS:
                     warned = True
-                    warnings.warn("the Dask cluster has no workers: waiting for one to join", stacklevel=1)
+                    warnings.warn(NO_WORKERS, stacklevel=1)
                 next_survey = time.monotonic() + _POLL_SECONDS
             slots = workers.slots
             ever_ready = ever_ready or slots > 0
@@ -86,6 +87,8 @@ class DaskCluster:
 
 def check_client(client: Any) -> None:
     """Call this on the user's thread: Dask counts a client as asynchronous only on the thread of its event loop."""
+    if not hasattr(client, "scatter"):
+        raise InputError(f"client must be a dask.distributed.Client, not {client!r}")
     if client.status != "running":
         raise InputError(f"the Dask client is {client.status}, and must be running")
     if client.asynchronous:

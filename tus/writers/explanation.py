@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..model.amounts import to_number, to_text
 from ..model.database import QDatabase
+from ..model.shards import each_shard
 from ..native import Array
 
 
@@ -30,10 +31,10 @@ class Explanation(NamedTuple):
     examples: Callable[[], dict[str, Sequence[Hashable]]]
 
 
-def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, db: QDatabase) -> Explanation:
+def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: int, total: int, db: QDatabase) -> Explanation:
     """`columns` has the sequence, time, item and utility of each event, match by match. Utilities are in units.
 
-    `shares` are what the best matches earn, and `occasions` what every occasion does.
+    `shares` are what the best matches earn, and `total` what all the occasions do.
     """
     decimals = db.decimals
     utilities = [to_text(units, decimals) for units in columns["utility"].tolist()]
@@ -45,14 +46,13 @@ def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: Array, 
         for index, (sequence, share) in enumerate(zip(sequences, shares.tolist(), strict=True))
     ]
     examples = partial(_examples_in, db)
-    return Explanation(
-        to_text(shares.sum(), decimals), len(occasions), to_text(occasions.sum(), decimals), matches, examples
-    )
+    return Explanation(to_text(shares.sum(), decimals), occasions, to_text(total, decimals), matches, examples)
 
 
 def _examples_in(db: QDatabase) -> dict[str, Sequence[Hashable]]:
+    some = next(each_shard(db))
     return {
-        "sequence": _plain(db.names_of(db.copy_start[:-1])),
+        "sequence": _plain(some.names_of(some.copy_start[:-1])),
         "time": [1] if db.times is None else _plain(db.times[:1]),
         "item": db.items,
         "utility": [to_number(0, db.decimals)],

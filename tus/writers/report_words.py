@@ -6,7 +6,6 @@ from typing import Any
 
 from ..model.amounts import is_share, own_decimal_context, to_text
 from ..model.columns import AVERAGE, OCCASIONS, SUPPORT, UTILITY, Column, Exact
-from ..model.database import has_losses
 from ..model.durations import duration_words
 from ..model.errors import counted
 from ..model.findings import Report, Worth
@@ -238,7 +237,7 @@ class Words:
                 f"Together the {'' if profiled == len(self._ranking) else f'first {profiled:,} '}patterns",
                 "",
             )
-        whole = "the whole before losses, such as refunds" if has_losses(self._ranking.db.entries) else "the whole"
+        whole = "the whole before losses, such as refunds" if self._ranking.db.totals.losses else "the whole"
         once = " That counts each event once: patterns can share events, so their amounts cannot be added up."
         return (
             f"{subject} account{verbs} for {self._worth(summary.utility)}, or {summary.utility_share:.1%} of {whole}, "

@@ -12,33 +12,34 @@ import numpy as np
 from ..model.amounts import to_text
 from ..model.database import QDatabase
 from ..model.errors import InputError
+from ..model.shards import each_shard
 from ..native import Array
 from ..storage import CODECS, atomic_path, open_with_codec
 
 _SEQUENCES_AT_ONCE = 20_000
 
 
-def for_spmf(db: QDatabase, whole_units: bool) -> QDatabase:
-    """It warns of what SPMF itself would fail on."""
+def spmf_decimals(db: QDatabase, whole_units: bool) -> int:
+    """Those to write. It warns of what SPMF itself would fail on."""
     if db.decimals and not whole_units:
         warnings.warn(
             "the utilities have decimals, which SPMF itself cannot read: "
             f"--whole-units (whole_units=True) writes them in units of {to_text(1, db.decimals)}",
             stacklevel=3,
         )
-    elif whole_units and int(db.entries["utility"].sum()) >= 2**31:
+    elif whole_units and db.totals.utility >= 2**31:
         warnings.warn("the utilities add up to more than 31 bits, in which SPMF itself counts", stacklevel=3)
-    return replace(db, decimals=0) if whole_units else db
+    return 0 if whole_units else db.decimals
 
 
-def write_database(db: QDatabase, path: str | PathLike[str]) -> None:
+def write_database(db: QDatabase, decimals: int, path: str | PathLike[str]) -> None:
     ending = Path(path).suffix.lower()
     if ending == ".zip":
         raise InputError(f"cannot write a zip archive: use {', '.join(CODECS)}")
     if ending == ".parquet":
         raise InputError("a database is written in the SPMF format, which is text: end the file in .txt or .spmf")
     with atomic_path(path) as draft, open_with_codec(draft, "wb", ending) as stream:
-        stream.writelines(chunk.encode() for chunk in database_text(db))
+        stream.writelines(chunk.encode() for chunk in database_text(db, decimals))
 
 
 def name_lines(db: QDatabase, codes: Iterable[int]) -> str:
@@ -53,13 +54,18 @@ def _on_one_line(name: str) -> str:
     return name if plain else json.dumps(name)
 
 
-def database_text(db: QDatabase) -> Iterator[str]:
+def database_text(db: QDatabase, decimals: int | None = None) -> Iterator[str]:
     if names := name_lines(db, range(len(db.items))):
         yield "@CONVERTED_FROM_TEXT\n" + names  # SPMF shows the names only after this line
     items = np.array([f"{number}[" for number in db.spmf_ids], object)
-    starts = db.itemset_start[db.sequence_start]
-    for first in range(0, len(db), _SEQUENCES_AT_ONCE):
-        yield _lines(db, items, starts[first : first + _SEQUENCES_AT_ONCE + 1])
+    for shard in each_shard(db):
+        starts = shard.itemset_start[shard.sequence_start]
+        for first in range(0, len(shard), _SEQUENCES_AT_ONCE):
+            yield _lines(
+                shard if decimals is None else replace(shard, decimals=decimals),
+                items,
+                starts[first : first + _SEQUENCES_AT_ONCE + 1],
+            )
 
 
 def _lines(db: QDatabase, items: Array, starts: Array) -> str:

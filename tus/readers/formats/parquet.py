@@ -17,8 +17,8 @@ from ..header import columns_to_load
 from ..options import LogFormat
 from ..parts import keys_of, parts_in
 from ..source import Source
-from ..table import Table
-from ..values.batches import BATCH_ROWS, columns_of_batches, regrouped
+from ..table import Batches
+from ..values.batches import BATCH_ROWS, numbered_from, regrouped
 from ..values.fields import Leaf, leaves_of, schema_of
 
 _SAMPLE_ROWS = 256
@@ -33,7 +33,7 @@ def have_one_schema(files: list[Path], source: Source) -> bool:
     return all(_opened(file, source).physical_schema == first for file in files[1:])
 
 
-def read(source: Source, log: LogFormat) -> Table:
+def read(source: Source, log: LogFormat) -> Batches:
     files = parts_in(source.path) if source.path.is_dir() else [source.path]
     parts = [_opened(file, source) for file in files]
     keys = (
@@ -45,9 +45,11 @@ def read(source: Source, log: LogFormat) -> Table:
     places = columns_to_load(header := [leaf.name for leaf in leaves], log)
     wanted = [leaves[place] for place in places]
     source.check_unpacked(sum(_unpacked_size(source, part, [leaf.name for leaf in wanted]) for part in parts))
-    batches = regrouped(_batches(parts, schema, wanted, keys), schema_of(wanted))
-    read = columns_of_batches(batches, rows=sum(part.metadata.num_rows for part in parts))
-    return Table(header, dict(zip(places, read, strict=True)), log)
+    groups = [(number, group) for number, part in enumerate(parts) for group in part.split_by_row_group()]
+    sizes, (piece, pieces) = [group.row_groups[0].num_rows for _, group in groups], log.piece
+    first, stop = (len(groups) * each // pieces for each in (piece, piece + 1))
+    batches = regrouped(_batches(groups[first:stop], schema, wanted, keys), schema_of(wanted))
+    return Batches(header, places, log, numbered_from(sum(sizes[:first]) + 1, batches), sum(sizes[first:stop]))
 
 
 def _opened(file: Path, source: Source) -> Part:
@@ -63,17 +65,18 @@ def _opened(file: Path, source: Source) -> Part:
     return part
 
 
-def _batches(parts: list[Part], schema: pa.Schema, wanted: list[Leaf], keys: dict[str, pa.Array]) -> Iterator[Any]:
-    """Row group by row group, since Arrow's own scanner would read far ahead of what is reduced."""
-    for number, part in enumerate(parts):
+def _batches(
+    groups: list[tuple[int, Part]], schema: pa.Schema, wanted: list[Leaf], keys: dict[str, pa.Array]
+) -> Iterator[Any]:
+    """Row group by row group, each with its part's number, since Arrow's own scanner would read far ahead."""
+    for number, group in groups:
         columns = {
             leaf.name: pyarrow.compute.scalar(keys[leaf.name][number].cast(leaf.type))
-            if leaf.name in keys and leaf.name not in part.physical_schema.names
+            if leaf.name in keys and leaf.name not in group.physical_schema.names
             else pyarrow.compute.field(*leaf.names)
             for leaf in wanted
         }
-        for group in part.split_by_row_group():
-            yield from group.to_batches(schema, columns, batch_size=BATCH_ROWS, batch_readahead=1)
+        yield from group.to_batches(schema, columns, batch_size=BATCH_ROWS, batch_readahead=1)
 
 
 def _unpacked_size(source: Source, part: Part, columns: list[str]) -> int:

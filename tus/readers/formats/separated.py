@@ -10,9 +10,8 @@ from typing import NamedTuple
 from ...model.errors import InputError
 from ..header import SAMPLE_ROWS, columns_to_load, find_header, plain
 from ..options import LogFormat
-from ..source import Source
-from ..table import Table
-from ..values.cells import row_fault
+from ..source import Source, line_breaks
+from ..table import Batches
 from .separated_rows import Rows
 from .separated_spelling import STAND_IN, with_stand_in
 
@@ -30,7 +29,7 @@ def _sniff_separator(sample: str, candidates: list[str]) -> str:
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
-def read(source: Source, log: LogFormat) -> Table:
+def read(source: Source, log: LogFormat) -> Batches:
     blocks, separator = source.blocks(), _NAMED_SEPARATORS.get(log.separator, log.separator)
     if separator and {*separator} & {*'"\r\n'}:
         raise InputError("a separator cannot hold a quote or a line break")
@@ -44,12 +43,10 @@ def read(source: Source, log: LogFormat) -> Table:
     surplus = [place for place in range(layout.named, len(header)) if not header[place]]
     places = sorted({*columns_to_load(header, log), *surplus})
     body = chain([first[len("".join(lines[: layout.lines]).encode()) :]], blocks)
-    read = Rows(separator, len(header), places, layout.first_row, log.separator or separator).columns_in(body)
-    columns = dict(zip(places, read, strict=True))
-    for column in map(columns.__getitem__, surplus):
-        if (filled := ~column.is_blank).any():
-            raise row_fault(column.rows, filled, "it has more cells than the header")
-    return Table(header, columns, log.but(from_text=True))
+    numbered = Rows(separator, len(header), places, layout.first_row, log.separator or separator).numbered_in(body)
+    is_plain = source.path.is_file() and not source.is_packed
+    rows = source.path.stat().st_size * line_breaks(first) // len(first) if is_plain and not log.encoding else None
+    return Batches(header, places, log.but(from_text=True), numbered, rows, is_padded=True, surplus=tuple(surplus))
 
 
 def separator_and_titles(source: Source, log: LogFormat) -> tuple[str, int] | None:

@@ -16,8 +16,6 @@ import pyarrow.csv
 from ...model.errors import InputError, counted
 from ...model.limits import MAX_LINE_BYTES
 from ..source import line_breaks
-from ..values.batches import columns_of_batches
-from ..values.cells import LogColumn
 from .separated_spelling import STAND_IN, with_quoted_words_kept
 
 
@@ -30,12 +28,11 @@ class Rows:
     shown_separator: str  # as the file has it
     _rows: int = 0  # so far
     _lines: int = 0
-    _odd_rows: list[int] = field(default_factory=list)  # of another width, counted from 0
-    _faults: list[str] = field(default_factory=list)  # of those that are not blank; only the first has its text
+    _faults: list[str] = field(default_factory=list)  # of rows of another width; only the first has its text
     _quote_fault: InputError | None = None
 
-    def columns_in(self, blocks: Iterable[bytes]) -> list[LogColumn]:
-        columns = columns_of_batches(self._batches(blocks), pyarrow.compute.utf8_trim_whitespace)
+    def numbered_in(self, blocks: Iterable[bytes]) -> Iterator[tuple[pa.Table, pd.Index]]:
+        yield from self._batches(blocks)
         if self._faults:
             raise InputError(
                 f"{self._faults[0]}. Is a {self.shown_separator!r} or a quote inside a cell unquoted? "
@@ -43,11 +40,8 @@ class Rows:
             )
         if self._quote_fault:
             raise self._quote_fault
-        rows: pd.Index = pd.RangeIndex(self.first_row, self.first_row + self._rows)
-        rows = pd.Index(np.delete(rows, self._odd_rows)) if self._odd_rows else rows
-        return [column._replace(rows=rows) for column in columns]
 
-    def _batches(self, blocks: Iterable[bytes]) -> Iterator[pa.Table]:
+    def _batches(self, blocks: Iterable[bytes]) -> Iterator[tuple[pa.Table, pd.Index]]:
         rest = b""  # from a row whose quoted cell goes on in the next block
         for block, following in pairwise(chain(blocks, [None])):
             block, rest = rest + (block or b"\n"), b""
@@ -61,11 +55,12 @@ class Rows:
                     table, odd_rows = self._parse(block + (block[-1:] or b"\n"))
             table = table.slice(0, max(len(table) - 1, 0))
             self._note(odd_rows)
+            rows = pd.RangeIndex(len(table) + len(odd_rows)) + self.first_row + self._rows
             self._rows, self._lines = self._rows + len(table) + len(odd_rows), self._lines + lines
             if f'{self.separator} "'.encode() in block:  # as in: a, "b"
                 cells = [pyarrow.compute.replace_substring_regex(each, '^ +"(.*)" *$', r"\1") for each in table.columns]
                 table = pa.table(cells, table.column_names)
-            yield table
+            yield table, pd.Index(np.delete(rows, [row.number - 1 for row in odd_rows])) if odd_rows else rows
 
     def _parse(self, block: bytes) -> tuple[pa.Table, list[Any]]:
         """Also gives the rows of another width, which it leaves out."""
@@ -92,9 +87,8 @@ class Rows:
 
     def _note(self, odd_rows: list[Any]) -> None:
         for row in odd_rows:
-            self._odd_rows.append(self._rows + row.number - 1)
             if row.text.strip(f'{self.separator} \t"'):
-                number = self.first_row + self._odd_rows[-1]
+                number = self.first_row + self._rows + row.number - 1
                 cells = f"{row.actual_columns} cells where {self.width} are expected"
                 text = row.text[:80].replace(STAND_IN, self.shown_separator)
                 self._faults.append("" if self._faults else f"row {number} has {cells}: {text!r}")

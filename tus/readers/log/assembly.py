@@ -8,9 +8,9 @@ import pandas as pd
 from ...model.amounts import Amounts, check_total
 from ...model.database import QDatabase, assemble, empty_entries, make_entries, renumber, starts_of
 from ...model.items import from_text, order_items
+from ...model.progress import with_progress
 from ...native import Array
 from ..options import LogFormat
-from ..progress import with_progress
 from ..values.cells import LogColumn
 from .times import Times
 
@@ -20,7 +20,7 @@ _MOST_BLOCKS = 64  # each takes a pass over the rows
 
 def assemble_rows(sequences: LogColumn, times: Times, items: LogColumn, amounts: Amounts, log: LogFormat) -> QDatabase:
     check_total(amounts.units, amounts.decimals)
-    labels, item_codes = order_items(_labels(items, log.from_text or log.item_separator is not None))
+    labels, item_codes = ordered_items(items, log)
     entries, events, itemsets, moments = empty_entries(len(items.codes)), 0, 0, max(len(times.moments), 1)
     itemset_start, sequence_start, ranks = [np.zeros(1, np.int32)], [np.zeros(1, np.int32)], [times.ranks[:0]]
     for rows in with_progress(_blocks(sequences), "sorting", len, len(entries)):
@@ -46,6 +46,11 @@ def assemble_rows(sequences: LogColumn, times: Times, items: LogColumn, amounts:
     )
 
 
+def ordered_items(items: LogColumn, log: LogFormat) -> tuple[list[Hashable], Array]:
+    """The database's items, and the code of each of the column's values."""
+    return order_items(_labels(items, log.from_text or log.item_separator is not None))
+
+
 def _blocks(sequences: LogColumn) -> Iterator[Array]:
     """The rows of each run of sequences. Every sequence has some."""
     codes, sizes = sequences.codes, np.zeros(len(sequences.values), np.int64)
@@ -59,4 +64,7 @@ def _blocks(sequences: LogColumn) -> Iterator[Array]:
 
 def _labels(column: LogColumn, are_text: bool) -> Sequence[Hashable]:
     values = column.values.tolist()
-    return from_text(list(map(str, values))) if are_text else values
+    if not are_text:
+        return values
+    names = from_text(texts := list(map(str, values)))
+    return names if column.agreed.everywhere("integers", names is not texts) else texts

@@ -54,7 +54,9 @@ def unpack_baskets(columns: Columns, log: LogFormat) -> tuple[Columns, Places]:
     amounts = {name: each._replace(is_for_all=_is_one_number(each)) for name, each in amounts.items()}
     columns, rows = _unpacked(columns, split[log.item[0]], amounts, log)
     steps = np.arange(len(rows), dtype=np.int32)
-    if holds_lists(columns[log.path].values) and (items := _split(columns[log.path], None)):
+    if baskets.agreed.anywhere("nested", holds_lists(columns[log.path].values)) and (
+        items := _split(columns[log.path], None)
+    ):
         amounts = {
             name: _amounts_in(columns[name], log)._replace(is_for_all=each.is_for_all[rows])
             for name, each in amounts.items()
@@ -111,22 +113,25 @@ def _holds_sets(column: LogColumn) -> bool:
 
 def _split(column: LogColumn, separator: str | None) -> tuple[Array, LogColumn] | None:
     """How many parts each row has, and all the parts. An empty basket has one, which is blank."""
-    if (split := _split_values(with_lists_read(column, separator), separator)) is None:
+    cells = with_lists_read(column, separator)
+    if not (are_lists := column.agreed.anywhere("holds lists", holds_lists(cells))) and separator is None:
         return None
+    split = _split_lists(cells) if are_lists else _split_text(cells, separator or "")
     sizes, parts = np.append(split[0], 1).astype(np.int64), LogColumn.of(split[1].rename(column.name))
     places = runs_from((np.cumsum(sizes) - sizes)[column.codes], sizes[column.codes])
-    return sizes[column.codes], parts._replace(codes=narrowed(np.append(parts.codes, MISSING))[places])
+    codes = narrowed(np.append(parts.codes, MISSING))[places]
+    return sizes[column.codes], parts._replace(codes=codes, agreed=column.agreed.about("parts"))
 
 
-def _split_values(cells: pd.Series, separator: str | None) -> tuple[Array, pd.Series] | None:
-    if not holds_lists(cells):
-        if separator is None:
-            return None
-        text = cells.astype(TEXT).fillna("").str.strip()
-        text = pa.array(text.str.replace(SPACES, " ", regex=True) if " " in separator else text)
-        sizes, parts = _flattened(pyarrow.compute.split_pattern(text, separator))
-        return sizes, parts.str.strip()
-    if cells.dtype != object:
+def _split_text(cells: pd.Series, separator: str) -> tuple[Array, pd.Series]:
+    text = cells.astype(TEXT).fillna("").str.strip()
+    text = pa.array(text.str.replace(SPACES, " ", regex=True) if " " in separator else text)
+    sizes, parts = _flattened(pyarrow.compute.split_pattern(text, separator))
+    return sizes, parts.str.strip()
+
+
+def _split_lists(cells: pd.Series) -> tuple[Array, pd.Series]:
+    if isinstance(cells.dtype, pd.ArrowDtype):
         return _flattened(pa.array(cells))
     baskets = [cell if isinstance(cell, LISTS) else [cell] for cell in cells.tolist()]
     baskets = [(basket.tolist() if isinstance(basket, np.ndarray) else basket) or [None] for basket in baskets]

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...model.agreement import Agreement
 from ...model.amounts import Amounts, own_decimal_context
-from ...model.database import QDatabase
+from ...model.database import QDatabase, empty_database
 from ...model.durations import duration_text
 from ...model.errors import InputError
 from ...model.origin import Origin
@@ -21,7 +21,6 @@ from ...native import Array
 from ..conditions import in_words
 from ..header import constant_utility, places_of
 from ..options import LogFormat
-from ..source import blaming
 from ..table import Table
 from ..values.cells import MISSING, LogColumn, combine, joined
 from ..values.dates import date_order_of
@@ -39,33 +38,19 @@ from .weights import weighted, weights_by_sequence, weights_in
 from .where import options_used, rows_meeting
 
 
-def from_frame(frame: Any, log: LogFormat) -> QDatabase:
-    log.refuse_unused("a frame", ["no_header"])
-    with own_decimal_context():
-        if isinstance(frame, pd.DataFrame):
-            return from_table(Table.of(frame, log))
-        if not hasattr(frame, "__arrow_c_stream__") or isinstance(frame, pd.Series):
-            raise InputError(
-                "from_frame needs a table of pandas, Polars, DuckDB or pyarrow, or another that offers Arrow's stream "
-                f"interface, not {type(frame).__name__}{': call its collect()' * hasattr(frame, 'collect')}"
-            )
-        with blaming("the frame"):
-            table = Table.of_stream(frame, log)
-        return from_table(table)
-
-
 def from_table(table: Table) -> QDatabase:
     with own_decimal_context():  # pandas compares and prints the Decimals in a column
         constant = constant_utility(table.header, table.log)
         log = table.log if constant is None else table.log.but(utility=None)
         _check_roles(table, log, constant)
-        written, filled = fill_down(select(table), log)
+        written, filled = fill_down(select(table), log) if table.filled is None else (select(table), table.filled)
         table.columns.clear()  # so that each stage can free the codes of the one before
         if not log.where:
             db = _database_of(written, filled, log, constant)
             return replace(
                 db, row_counts=db.row_counts._replace(without_utility=db.origin.counted_events * table.is_unpriced)
             )
+        written = _agreeing(written, log.agreed.about("all rows"))
         kept, condition, log = rows_meeting(written, log), in_words(log.where), _settled(written, log)
         written = {name: written[name] for name in log.roles}
         chosen, others = taking(written, kept), taking(written, ~kept)
@@ -79,6 +64,10 @@ def from_table(table: Table) -> QDatabase:
     )
 
 
+def _agreeing(columns: Columns, agreed: Agreement) -> Columns:
+    return {name: column._replace(agreed=agreed.about(name)) for name, column in columns.items()}
+
+
 def _settled(written: Columns, log: LogFormat) -> LogFormat:
     """With what all the rows show of their times, and those that `where` keeps may not."""
     log = log.having_used(*options_used(written, log))
@@ -89,8 +78,10 @@ def _settled(written: Columns, log: LogFormat) -> LogFormat:
         has_time = np.logical_and.reduce([each.codes != MISSING for each in times])
         owners = combine([written[name].take(has_time) for name in log.sequence])[0] if log.sequence else None
         with suppress(InputError):  # the rows that are left out may be faulty
-            ranks = read_times([each.take(has_time) for each in times], log, int(has_time.sum())).ranks
-            log = log.but(is_newest_first=is_newest_first(ranks, owners, times[0].rows[has_time]))
+            agreed = log.agreed.about("all rows")
+            with agreed.failing_together("times"):
+                read = read_times([each.take(has_time) for each in times], log, int(has_time.sum()))
+            log = log.but(is_newest_first=is_newest_first(read, owners, times[0].rows[has_time], agreed))
     return log
 
 
@@ -117,9 +108,13 @@ def _check_roles(table: Table, log: LogFormat, constant: Decimal | None) -> None
 def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Decimal | None) -> QDatabase:
     """It empties `written`."""
     columns, places, counts = _usable_rows(written, filled, log)
-    origin, items = _origin_of(columns, log), _names_in(columns, log.item, log)
+    origin, items = _origin_of(columns, log), names_in(columns, log.item, log)
     sequences = _sequences_in(columns, places.rows, log)
+    if log.shard_notes:
+        log.shard_notes.note_spellings([columns[name] for name in log.item], items)
     _check_decimal(columns, log)
+    if log.shard_notes and not len(items.codes):  # it shows nothing of how the times are written
+        return replace(empty_database(0, []), row_counts=counts, origin=origin)
     times = instants = _times_in(columns, log)
     if log.period and log.session is not None:  # a period goes by the clock as written, and a pause does not
         instants = _times_in(columns, log.but(period=None))
@@ -128,8 +123,8 @@ def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Deci
     del places
     quantities = bought = None if log.quantity is None else amounts_in(columns[log.quantity], log)
     if quantities is not None and log.nets_returns and (quantities.units < 0).any():
-        owners = sequences.codes.astype(np.int64) * len(items.values) + items.codes
-        units, kept, netted, unmatched = net_returns(owners, times.ranks, quantities.units)
+        pairs = sequences.codes.astype(np.int64) * len(items.values) + items.codes
+        units, kept, netted, unmatched = net_returns(pairs, times.ranks, quantities.units)
         bought, quantities = quantities.take(kept), Amounts(units[kept], quantities.decimals)
         counts = counts._replace(netted=netted, unmatched=unmatched)
         sequences, items = sequences.take(kept), items.take(kept)
@@ -139,10 +134,13 @@ def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Deci
         amounts = utilities_of(columns, items, quantities, bought, log)
     else:
         amounts = same_for_all(constant, len(items.codes))
+    owners = sequences
     if log.session is not None:
         sequences = sessions_of(sequences, instants, log)
+    if log.shard_notes:
+        log.shard_notes.note_kept(owners, sequences, items, log)
     weights = None if log.weight is None else weights_by_sequence(columns[log.weight], sequences, log)
-    del columns, quantities, bought, instants
+    del columns, quantities, bought, instants, owners
     db = assemble_rows(sequences, times.by_period(log), items, amounts, log)
     if log.period and len(times.ranks):
         first, last = (str(times.moments[rank].date()) for rank in (times.ranks.min(), times.ranks.max()))
@@ -155,21 +153,22 @@ def _database_of(written: Columns, filled: Array, log: LogFormat, constant: Deci
 
 
 def _times_in(columns: Columns, log: LogFormat) -> Times:
+    times, rows = [columns[name] for name in log.time], len(columns[log.item[0]].codes)
+    if log.time != log.sequence or log.period or log.date_format or log.in_file_order:
+        return read_times(times, log, rows)
     try:
-        return read_times([columns[name] for name in log.time], log, len(columns[log.item[0]].codes))
-    except InputError:
-        if log.time != log.sequence or log.period or log.date_format or log.in_file_order:
-            raise
-        # Receipts: each sequence is one itemset, so its name need not be a time.
-        return Times.all_equal(len(columns[log.item[0]].codes))
+        with log.agreed.failing_together("times"):
+            return read_times(times, log, rows)
+    except InputError:  # Receipts: each sequence is one itemset, so its name need not be a time.
+        return Times.all_equal(rows)
 
 
 def _sequences_in(columns: Columns, origins: Array, log: LogFormat) -> LogColumn:
     rows = columns[log.item[0]].rows
     if log.sequence:
-        return _names_in(columns, log.sequence, log)
+        return names_in(columns, log.sequence, log)
     if log.path is not None:
-        return _each_row(rows, origins)
+        return _each_row(rows, origins, log)
     return LogColumn(None, np.zeros(len(rows), np.int8), pd.Index([1][: len(rows)]), rows)
 
 
@@ -183,14 +182,16 @@ def _check_decimal(columns: Columns, log: LogFormat) -> None:
             )
 
 
-def _names_in(columns: Columns, names: list[Hashable], log: LogFormat) -> LogColumn:
+def names_in(columns: Columns, names: list[Hashable], log: LogFormat) -> LogColumn:
     return joined([columns[name].as_names(log.from_text) for name in names])
 
 
-def _each_row(rows: pd.Index, origins: Array) -> LogColumn:
+def _each_row(rows: pd.Index, origins: Array, log: LogFormat) -> LogColumn:
     """Rows as sequences. They are named by their numbers in the file or, where those can repeat, counted from 1."""
     is_numbered = rows.dtype.kind == "i" and rows.nunique() == len(pd.unique(origins))
-    return LogColumn.of(pd.Series(rows if is_numbered else origins + 1))
+    if not is_numbered and log.shard_notes:  # a shard cannot count the rows of the others
+        return LogColumn.of(pd.Series([f"{row} of {part}" for part, row in rows], rows))
+    return LogColumn.of(pd.Series(rows if is_numbered else origins + 1, rows))
 
 
 def _origin_of(columns: Columns, log: LogFormat) -> Origin:
@@ -215,7 +216,7 @@ def _origin_of(columns: Columns, log: LogFormat) -> Origin:
 
 def _usable_rows(written: Columns, filled: Array, log: LogFormat) -> tuple[Columns, Places, RowCounts]:
     """The columns with a row for each event, and where in the log each stood."""
-    whole = dict(written)
+    whole = _agreeing(written, log.agreed.about("kept rows"))
     written.clear()
     written, places = unpack_baskets(whole, log)
     del whole

@@ -13,7 +13,7 @@ from ..header import find_column, list_columns, plain
 from ..options import LogFormat
 from ..recognition import reader_for
 from ..source import Source, blaming
-from ..table import Table
+from ..table import Batches, Table, whole
 from ..values.cells import LogColumn
 from ..values.numbers import read_amounts
 from ..values.text import looks_of
@@ -25,9 +25,11 @@ def look_up_prices(items: LogColumn, log: LogFormat) -> Amounts:
     is_file = isinstance(table, str | PathLike)
     with blaming(str(table) if is_file else "the price table"):
         if is_file:
-            table = reader_for(source := Source.of(path_of(table), log), table_format).table(source, table_format)
+            table = whole(
+                reader_for(source := Source.of(path_of(table), log), table_format).table(source, table_format)
+            )
         elif not hasattr(table, "items"):
-            table = Table.of_stream(table, table_format)
+            table = Batches.of_stream(table, table_format).whole()
         else:
             table = Table.of(_as_frame(table, log.item[0]), table_format)
         listed, prices = _item_and_price(table, log.item[0])
@@ -38,7 +40,7 @@ def look_up_prices(items: LogColumn, log: LogFormat) -> Amounts:
         by_item = pd.Series(units).groupby(names.codes)
         if (by_item.nunique() > 1).any():
             raise names.fault(by_item.nunique() > 1, "has more than one price")
-    places = names.values.get_indexer(looks_of(items.values))
+    places = names.values.get_indexer(items.looks)
     if (places < 0).any():
         hint = " (a file needs a header row)" if is_file else ""
         raise items.fault(places < 0, f"has no price in the price table{hint}")

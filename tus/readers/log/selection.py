@@ -42,9 +42,14 @@ def fill_down(columns: Columns, log: LogFormat) -> tuple[Columns, Array]:
     """Give each blank cell of those columns the value above it. Marks the rows that got one."""
     columns, filled = dict(columns), np.zeros(len(columns[log.item[0]].codes), bool)
     for name in log.fill_down:
-        column = columns[name]
-        blank = column.is_blank
-        above = np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank), dtype=np.int32)))
+        above, got_one = rows_above(column := columns[name])
         columns[name] = column.holding(column.codes[above], column.rows)
-        filled |= blank & ~blank[above]
+        filled |= got_one
     return columns, filled
+
+
+def rows_above(column: LogColumn) -> tuple[Array, Array]:
+    """For each row, the last one up to it that is not blank. Marks the blank ones that have such a row."""
+    blank = column.is_blank
+    above = np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank), dtype=np.int32)))
+    return above, blank & ~blank[above]

@@ -70,38 +70,44 @@ def read_times(columns: list[LogColumn], log: LogFormat, rows: int) -> Times:
 
 def _join(columns: list[LogColumn], log: LogFormat) -> Times:
     """A day and a clock time add up. Otherwise each column breaks the ties of those before it."""
-    day, *clocks = sorted(columns, key=lambda column: _as_clock(column.values) is not None)
-    if len(clocks) == 1 and (clock := _as_clock(clocks[0].values)) is not None and _are_days(day.values):
+    day, *clocks = sorted(columns, key=lambda column: _as_clock(column) is not None)
+    if len(clocks) == 1 and (clock := _as_clock(clocks[0])) is not None and _are_days(day):
         ranks, examples = combine(columns)
         days = day.values.tz_localize(None)  # the clock counts from midnight also on a day of 23 or 25 hours
         return Times.of(ranks, days[day.codes[examples]] + clock[clocks[0].codes[examples]])
     if log.period == "hour":
         raise InputError("period=hour needs one time for each row: give --date-format for the joined columns")
     columns = sorted(columns, key=_fineness)
-    highest = [each.values.max() for each in columns[1:] if each.values.dtype.kind in "iuf"]
+    numeric = [each for each in columns[1:] if each.values.dtype.kind in "iuf"]
+    highest = [each.agreed.most("highest", np.ceil(min(each.values.max(), 32))) for each in numeric]
     if _fineness(columns[0]) == _YEARS and len(highest) == len(columns) - 1 > 1 and 31 >= highest[0] > 12 >= highest[1]:
         raise InputError(f"give the time columns from coarse to fine: {columns[2].name!r} before {columns[1].name!r}")
-    ranked = [LogColumn(each.name, *Times.of(each.codes, each.values), each.rows) for each in columns]
+    ranked = [
+        LogColumn(each.name, *Times.of(each.codes, each.values), each.rows, agreed=each.agreed) for each in columns
+    ]
     (ranks, examples), label = combine(ranked), ranked[0] if log.period else joined(ranked)
     return Times(ranks, label.values[label.codes[examples]])
 
 
 def _fineness(column: LogColumn) -> int:
     """Dates and years come first, wherever they were named."""
-    if isinstance(column.values, pd.DatetimeIndex) and _as_clock(column.values) is None:
+    if isinstance(column.values, pd.DatetimeIndex) and _as_clock(column) is None:
         return _DATES
     is_years = column.values.dtype.kind in "iuf" and column.values.min() >= 1970 and column.values.max() < 2060
-    return _YEARS if is_years else _OTHER
+    return _YEARS if column.agreed.everywhere("years", is_years) else _OTHER
 
 
-def _as_clock(times: pd.Index) -> pd.TimedeltaIndex | None:
-    if isinstance(times, pd.DatetimeIndex):
+def _as_clock(column: LogColumn) -> pd.TimedeltaIndex | None:
+    if isinstance(times := column.values, pd.DatetimeIndex):
         times = times - pd.Timestamp(EPOCH, tz=times.tz)
-    return times if isinstance(times, pd.TimedeltaIndex) and (abs(times) < pd.Timedelta(days=2)).all() else None
+    if not isinstance(times, pd.TimedeltaIndex):
+        return None
+    return times if column.agreed.everywhere("within a day", (abs(times) < pd.Timedelta(days=2)).all()) else None
 
 
-def _are_days(times: pd.Index) -> bool:
-    return isinstance(times, pd.DatetimeIndex) and bool((times == times.normalize()).all())
+def _are_days(column: LogColumn) -> bool:
+    times = column.values
+    return isinstance(times, pd.DatetimeIndex) and column.agreed.everywhere("days", (times == times.normalize()).all())
 
 
 def spelling_of(column: LogColumn, log: LogFormat) -> Spelling:

@@ -40,7 +40,12 @@ def utilities_of(
     else:
         amounts = amounts_in(columns[log.price if log.utility is None else log.utility], log)
     if quantities is not None and bought is not None:
-        amounts = amounts.times(quantities) if log.utility is None else amounts.shares(quantities.units, bought.units)
+        agreed = log.agreed.about("utilities")
+        amounts = (
+            amounts.times(quantities, agreed)
+            if log.utility is None
+            else amounts.shares(quantities.units, bought.units, agreed)
+        )
     if log.blank_utility is None:
         return amounts
     if (filling := number_in(log.blank_utility)) is None:

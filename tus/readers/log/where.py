@@ -1,6 +1,5 @@
 """Keeps the rows that meet the conditions of `where`."""
 
-import warnings
 from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from typing import Any
@@ -16,7 +15,6 @@ from ..conditions import Condition, in_words
 from ..options import LogFormat
 from ..values.cells import LogColumn
 from ..values.numbers import read_numbers
-from ..values.text import looks_of
 from .missing import missing_spellings
 from .selection import Columns
 from .times import spelling_of
@@ -39,9 +37,9 @@ def rows_meeting(columns: Columns, log: LogFormat) -> Array:
     kept = np.logical_and.reduce([kept, *wanted.values()])
     for condition in filter(lambda each: not each.is_equality, log.where):  # a row that is out by now may be faulty
         column = columns[condition.column].take(kept).without(missing_spellings(log))
-        before, after = _placed(column, condition, log)
+        before, after = _placed(column._replace(agreed=column.agreed.about(str(condition))), condition, log)
         kept[kept] = column.rows_with({"<": before, "<=": ~after, ">": after, ">=": ~before}[condition.sign])
-    if not kept.any():
+    if not log.agreed.anywhere("kept", kept.any()):
         raise InputError(f"no row has {in_words(log.where)}")
     return kept
 
@@ -61,44 +59,48 @@ def options_used(columns: Columns, log: LogFormat) -> Iterator[str]:
 
 
 def _rows_with_any(column: LogColumn, condition: Condition, log: LogFormat) -> Array:
-    looks, kept = looks_of(column.values), np.zeros(len(column.codes), bool)
+    looks, kept = column.looks, np.zeros(len(column.codes), bool)
     for value in condition.values:
         is_blank = value is None or value == ""
         rows = column.is_blank if is_blank else _rows_with(column, looks, condition.column, value, log)
-        if not (rows.any() or (is_blank and condition.sign == "!=")):
+        if not (column.agreed.anywhere(("has", str(value)), rows.any()) or (is_blank and condition.sign == "!=")):
             cause = f"no row has {value!r} in column {column.name!r}{nearest(value, looks[:100_000])}"
             if str(value).startswith(("<", ">", "!=")):
                 cause += f". To compare, give the whole condition as text: {column.name}{value}"
             if condition.sign == "=":
                 raise InputError(cause)
-            warnings.warn(f"where: {cause}", stacklevel=2)
+            column.agreed.warn(f"where: {cause}")
         kept |= rows
     return kept
 
 
 def _rows_with(column: LogColumn, looks: pd.Series, name: Hashable, value: Any, log: LogFormat) -> Array:
     """Among dates a value means its whole year, month or day. Cells that are no dates can still be spelled as it is."""
-    spelled = column.rows_with(_equal(column.values, looks, value))
+    spelled = column.rows_with(_equal(column, looks, value))
     if not any(map(str.isdigit, str(value))):
         return spelled
     dated = column.without({*missing_spellings(log), *looks[~looks.str.contains(r"\d")]})
+    dated = dated._replace(agreed=column.agreed.about("dated"))
     try:
-        placed = placed_in_time(dated, name, value, log)
+        with dated.agreed.failing_together(str(value)):
+            placed = placed_in_time(dated, name, value, log)
     except InputError:
-        if spelled.any():
+        if column.agreed.anywhere(("spelled", str(value)), spelled.any()):
             return spelled
         raise
     return spelled if placed is None else dated.rows_with(~placed.before & ~placed.after)
 
 
-def _equal(values: pd.Index, looks: pd.Series, wanted: Any) -> Array:
+def _equal(column: LogColumn, looks: pd.Series, wanted: Any) -> Array:
     """A command line has only text, where a column may hold numbers or truth values."""
+    values = column.values
     if values.inferred_type == "boolean":
         return (looks.str.lower() == str(wanted).lower()).to_numpy(bool)
     if values.inferred_type in ("floating", "decimal", "mixed-integer-float"):
         return np.array([number_in(value) == number_in(wanted) for value in values], bool)
     spelled, (look,) = (looks == str(wanted).strip()).to_numpy(bool), looks_among([wanted])
-    return spelled if spelled.any() else looks.isin([look, f"{look}.0"]).to_numpy(bool)
+    is_spelled_so = column.agreed.anywhere(("exactly", str(wanted)), spelled.any())
+    return spelled if is_spelled_so else looks.isin([look, f"{look}.0"]).to_numpy(bool)
 
 
 def _placed(column: LogColumn, condition: Condition, log: LogFormat) -> Placed:

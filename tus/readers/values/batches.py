@@ -1,21 +1,21 @@
 """Reduces batches of rows to columns as they come, so that a large log is never held as it was written."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute
 
 from ...model.amounts import narrowed
+from ...model.progress import with_progress
 from ...native import Array
-from ..progress import with_progress
 from .cells import MISSING, LogColumn
 from .text import from_arrow
 
 BATCH_ROWS = 1 << 20
-Tidy = Callable[[pa.Array], pa.Array]  # is given a batch's distinct cells
 
 
 class _Part(NamedTuple):
@@ -24,15 +24,15 @@ class _Part(NamedTuple):
 
 
 def columns_of_batches(
-    batches: Iterable[pa.Table | pa.RecordBatch], tidy: Tidy = lambda cells: cells, rows: int | None = None
+    batches: Iterable[pa.Table | pa.RecordBatch], is_padded: bool, rows: int | None
 ) -> list[LogColumn]:
-    """There must be a batch, if only an empty one. The rows are numbered from 1."""
+    """There must be a batch, if only an empty one."""
     parts: list[list[_Part]] = []
     pending: list[Iterable[_Part]] = []
     with ThreadPoolExecutor(pa.cpu_count()) as threads:  # they work while the next batch is read
         for batch in with_progress(batches, "reading", len, rows):
             parts += map(list, pending)
-            pending = [threads.map(lambda cells: _part_of(cells, tidy), batch.columns)]
+            pending = [threads.map(lambda cells: _part_of(cells, is_padded), batch.columns)]
         by_column = [list(column) for column in zip(*parts, *pending, strict=True)]
         parts.clear()
         columns = list(threads.map(_joined, by_column))
@@ -51,10 +51,16 @@ def regrouped(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[
     yield pa.concat_tables(held)
 
 
-def _part_of(cells: pa.Array | pa.ChunkedArray, tidy: Tidy) -> _Part:
+def numbered_from(first: int, batches: Iterable[pa.Table]) -> Iterator[tuple[pa.Table, pd.Index]]:
+    for batch in batches:
+        yield batch, pd.RangeIndex(first, first + len(batch))
+        first += len(batch)
+
+
+def _part_of(cells: pa.Array | pa.ChunkedArray, is_padded: bool) -> _Part:
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     if isinstance(cells.type, pa.BaseExtensionType):  # such as UUIDs, and pandas' periods
-        codes, values = _part_of(cells.storage, tidy)
+        codes, values = _part_of(cells.storage, is_padded)
         return _Part(codes, pa.ExtensionArray.from_storage(cells.type, values))
     if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type):
         return _Part(np.arange(len(cells), dtype=np.int32), cells)
@@ -63,7 +69,8 @@ def _part_of(cells: pa.Array | pa.ChunkedArray, tidy: Tidy) -> _Part:
     values = coded.dictionary
     if is_coded:
         values = pa.DictionaryArray.from_arrays(values, cells.dictionary, ordered=cells.type.ordered)
-    return _Part(narrowed(np.asarray(coded.indices.fill_null(MISSING))), tidy(values))
+    codes = narrowed(np.asarray(coded.indices.fill_null(MISSING)))
+    return _Part(codes, pyarrow.compute.utf8_trim_whitespace(values) if is_padded else values)
 
 
 def _joined(parts: list[_Part]) -> LogColumn:
@@ -75,4 +82,4 @@ def _joined(parts: list[_Part]) -> LogColumn:
         new_codes = np.append(distinct.codes[value : value + len(part.values)], codes.dtype.type(MISSING))
         codes[row : row + len(part.codes)] = new_codes[part.codes]
         row, value = row + len(part.codes), value + len(part.values)
-    return distinct._replace(codes=codes, rows=pd.RangeIndex(1, row + 1))
+    return distinct._replace(codes=codes)

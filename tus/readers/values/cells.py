@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ...model.agreement import ALONE, Agreement
 from ...model.amounts import narrowed
 from ...model.database import renumber
 from ...model.errors import InputError, counted
@@ -25,6 +26,7 @@ class LogColumn(NamedTuple):
     values: pd.Index  # in order of first appearance
     rows: pd.Index  # their numbers in the file
     are_distinct: bool = True  # not so where they are lists, which have a value for each row
+    agreed: Agreement = ALONE  # with the same column of other shards
 
     @classmethod
     def of(cls, cells: pd.Series) -> "LogColumn":
@@ -52,13 +54,17 @@ class LogColumn(NamedTuple):
     def text(self) -> pd.Series:
         return as_text(self.values).str.strip()
 
+    @property
+    def looks(self) -> pd.Series:
+        return looks_of(self.values, self.agreed)
+
     def head(self, count: int = 1) -> "LogColumn":
         """With the first values alone."""
         return self._replace(values=self.values[:count])
 
     def without(self, spellings: Collection[str]) -> "LogColumn":
         """With the cells that are spelled so as missing."""
-        numbers = [float(text) for text in spellings if text.lstrip("-").replace(".", "", 1).isdecimal()]
+        numbers = numbers_among(spellings)
         if self.values.dtype == object:
             marks = {*spellings, *numbers}
             found = np.array([(each.strip() if isinstance(each, str) else each) in marks for each in self.values], bool)
@@ -88,7 +94,7 @@ class LogColumn(NamedTuple):
         """Values that look the same become the first."""
         if self.values.dtype.kind in ("iu" if are_text else "iufbmM"):
             return self
-        looks = looks_of(self.values)
+        looks = self.looks
         names = pd.Index(self.text) if are_text or self.values.inferred_type == "string" else self.values
         codes, distinct = pd.factorize(looks)
         if len(distinct) == len(names):
@@ -110,11 +116,22 @@ class LogColumn(NamedTuple):
         return row_fault(self.rows, rows, f"{cells[0][:60]!r} in column {self.name!r} {cause}. {remedy}")
 
 
+def numbers_among(spellings: Collection[str]) -> list[float]:
+    return [float(text) for text in spellings if text.lstrip("-").replace(".", "", 1).isdecimal()]
+
+
 def row_fault(rows: pd.Index, marked: Array, cause: str) -> InputError:
     """It names the first of the rows, and counts them."""
     row = rows[marked.argmax()]
     row = f"{row[1]} of {row[0]}" if rows.names == PART_AND_ROW else row
     return InputError(f"row {row}: {cause} ({counted(rows[marked].nunique(), 'row')} affected)")
+
+
+def places_in_log(rows: pd.Index) -> Array:
+    """A number for each row, which rises through the parts of a folder too."""
+    if rows.names != PART_AND_ROW:
+        return rows.to_numpy(np.int64)
+    return (rows.codes[0].astype(np.int64) << 40) + rows.get_level_values(1).to_numpy()
 
 
 def stacked(columns: list[LogColumn], rows: pd.Index) -> LogColumn:
@@ -149,12 +166,12 @@ def joined(columns: list[LogColumn]) -> LogColumn:
     codes, order = pd.factorize(ranks)
     parts = [each.text.reindex(each.codes[examples[order]], fill_value="").reset_index(drop=True) for each in columns]
     text = parts[0].str.cat(parts[1:], sep=" ").str.strip()
-    if text.duplicated().any():
+    agreed = columns[0].agreed.about("joined")
+    if agreed.anywhere("alike", text.duplicated().any()):
         quoted = ["'" + part.str.replace("'", "''") + "'" for part in parts]
         text = quoted[0].str.cat(quoted[1:], sep=" ")
-    return LogColumn(
-        " ".join(str(each.name) for each in columns), narrowed(codes), pd.Index(text, dtype=TEXT), columns[0].rows
-    )
+    name = " ".join(str(each.name) for each in columns)
+    return LogColumn(name, narrowed(codes), pd.Index(text, dtype=TEXT), columns[0].rows, agreed=agreed)
 
 
 def _is_blank(cells: pd.Series) -> Array:

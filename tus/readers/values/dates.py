@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from ...model.agreement import ALONE, Agreement
 from ...model.errors import InputError
 from ...native import Array
 from ..options import LogFormat
@@ -60,7 +61,7 @@ def parse_as(column: LogColumn, log: LogFormat) -> pd.DatetimeIndex:
         before, after = map(_as_regex, (spelling[: zone.start()], spelling[zone.end() :]))
         text = text.str.replace(rf"(?i)^({before})(?:{_ANY_ZONE})({after})$", r"\1\2", regex=True)
         spelling = spelling.replace(zone[0], "")
-    elif "%Z" in spelling and (named := _with_offsets(text)) is not text:
+    elif "%Z" in spelling and (named := _with_offsets(text, column.agreed)) is not text:
         spelling, text = spelling.replace("%Z", "%z"), named
     if (week := re.search("%[UVW]", spelling)) and not re.search(
         "%[aAuwdj]", spelling
@@ -87,11 +88,11 @@ def _as_regex(spelling: str) -> str:
     )
 
 
-def _with_offsets(text: pd.Series) -> pd.Series:
+def _with_offsets(text: pd.Series, agreed: Agreement) -> pd.Series:
     """In place of the names of one region's zones. Several regions use the same names, so they must not mix."""
-    if text.str.contains(r"[SDE]T\b").any():
+    if agreed.anywhere("zone names", text.str.contains(r"[SDE]T\b").any()):
         for offsets in _ZONE_NAMES:
-            if text.str.contains(rf"\b(?:{'|'.join(offsets)})\b").any():
+            if agreed.anywhere(tuple(offsets), text.str.contains(rf"\b(?:{'|'.join(offsets)})\b").any()):
                 for name, hours in {**offsets, "UTC": 0, "GMT": 0}.items():
                     text = text.str.replace(rf"\b{name}( |$)", rf"{hours:+03}00\1", regex=True)
                 break
@@ -100,28 +101,33 @@ def _with_offsets(text: pd.Series) -> pd.Series:
 
 def parse_dates(column: LogColumn, log: LogFormat) -> pd.DatetimeIndex:
     """Days and times of day are read apart, since each has far fewer distinct values than the two together."""
-    text = digits_of(column) if column.head().text.str.endswith(".0").any() else column.text
-    if text.str.fullmatch(_ISO).all():
+    text = (
+        digits_of(column)
+        if column.agreed.anywhere("floats", column.head().text.str.endswith(".0").any())
+        else column.text
+    )
+    if column.agreed.everywhere("ISO", text.str.fullmatch(_ISO).all()):
         return _all_read(column, _to_dates(text, "ISO8601").tz_localize(None))
-    text = _in_usual_form(text)
+    text = _in_usual_form(text, column.agreed)
     day_of, days = _days_of(column, text)
     clock_of, clocks = pd.factorize(text.str.replace(rf"^.*?({_TIME}).*$|^.*$", r"\1", regex=True))
-    in_iso = [EPOCH] if days.values.tolist() == [""] else days_in_iso(days, log.date_order, column)[0]
+    has_no_days = column.agreed.everywhere("clock times", days.values.tolist() == [""])
+    in_iso = [EPOCH] if has_no_days else days_in_iso(days, log.date_order, column)[0]
     # With a period, a day is the day on the clock where the event took place.
     clocks = clocks.str.replace(f"{_ZONE}$", "", regex=True) if log.period else clocks
     midnights = _to_dates(pd.Index(in_iso, dtype=TEXT), "ISO8601")
     moments = _all_read(column, midnights[day_of] + _since_midnight(clocks)[clock_of])
     zoned = clocks.str.contains(f"{_ZONE}$")
-    if zoned.any() and not zoned.all():
+    if column.agreed.anywhere("zones", zoned.any()) and not zoned.all():
         raise column.fault(~zoned[clock_of], "has no time zone, where other rows have one")
     return moments if zoned.any() else moments.tz_localize(None)
 
 
-def _in_usual_form(text: pd.Series) -> pd.Series:
+def _in_usual_form(text: pd.Series, agreed: Agreement = ALONE) -> pd.Series:
     for sign, spelling, usual in _OTHER_FORMS:
         if text.str.contains(sign).any():
             text = text.str.replace(spelling, usual, regex=True)
-    return _with_offsets(text)
+    return _with_offsets(text, agreed)
 
 
 def _days_of(column: LogColumn, text: pd.Series) -> tuple[Array, LogColumn]:
@@ -142,7 +148,9 @@ def starts_with_a_date(column: LogColumn) -> bool:
 
 def date_order_of(column: LogColumn) -> str | None:
     """The one order of day, month and year that fits dates in text, if they show one."""
-    if column.values.inferred_type != "string" or not column.head().text.str.match(r"\d\d?\D").all():
+    if column.values.empty or column.values.inferred_type != "string":
+        return None
+    if not column.agreed.anywhere("short first", column.head().text.str.match(r"\d\d?\D").all()):
         return None
     with suppress(InputError):
         orders = days_in_iso(_days_of(column, _in_usual_form(column.text))[1], None, column)[1]

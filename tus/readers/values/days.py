@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from ...model.errors import InputError
 from .cells import LogColumn
 from .digit_dates import YEAR_FIRST
 
@@ -17,13 +18,19 @@ _FIRST_OF_1900S = "69"  # as in strptime
 def days_in_iso(days: LogColumn, order: str | None, cells: LogColumn) -> tuple[list[str | None], list[str]]:
     """For each value, or None where it is no day; and the orders that fit. `cells` has the days with their clocks."""
     text = days.text
-    if not text.str.fullmatch(YEAR_FIRST).all():
+    if not days.agreed.everywhere("year first", text.str.fullmatch(YEAR_FIRST).all()):
         text = text.str.replace(r"^(\d\d?)(\d\d)(\d{4}|\d\d)$", r"\1/\2/\3", regex=True)
     readings = list(map(_readings, text.tolist()))
     misfits = {name: [bool(each) and name not in each for each in readings] for name in ([order] if order else _ORDERS)}
-    if not (fitting := [order for order, marks in misfits.items() if not any(marks)]):
-        likeliest = min(misfits, key=lambda order: sum(misfits[order]))
-        raise cells.unreadable(days.rows_with(misfits[likeliest]), f"is no date with the {likeliest} first")
+    unfit = [order for order, marks in misfits.items() if any(marks)]
+    ruled_out = days.agreed.union(("orders", order), unfit if len(unfit) < len(misfits) else ())
+    if not (fitting := [order for order in misfits if order not in {*unfit, *ruled_out}]):
+        # The year is seldom first, and a shard in which only that misfits is not to blame.
+        blamed = unfit if len(unfit) == len(misfits) else [order for order in unfit if order != "year"]
+        if blamed:
+            likeliest = min(blamed, key=lambda order: sum(misfits[order]))
+            raise cells.unreadable(days.rows_with(misfits[likeliest]), f"is no date with the {likeliest} first")
+        raise InputError(f"the dates in column {days.name!r} have no one order of day, month and year")
     if any(doubtful := [len({each.get(order) for order in fitting}) > 1 for each in readings]):
         cause = "does not show whether the day or the month (or year) comes first: give --date-order day, month or year"
         raise days.fault(doubtful, cause)

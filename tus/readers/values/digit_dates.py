@@ -39,7 +39,8 @@ def digits_of(column: LogColumn) -> pd.Series:
 
 def _all_match(column: LogColumn, spelling: str) -> bool:
     """The sample rules most columns out before all their numbers are turned into text."""
-    return all(digits_of(part).str.fullmatch(spelling).all() for part in (column.head(_SAMPLE), column))
+    parts = (column.head(_SAMPLE), column)
+    return column.agreed.everywhere(spelling, all(digits_of(part).str.fullmatch(spelling).all() for part in parts))
 
 
 def looks_like_dates(column: LogColumn, log: LogFormat) -> bool:
@@ -47,7 +48,9 @@ def looks_like_dates(column: LogColumn, log: LogFormat) -> bool:
     day_first = [_DAY_FIRST, r"\d{5,6}"] if log.date_order else [_DAY_FIRST]
     sample = digits_of(column.head(_SAMPLE))
     is_mostly_dates = any(sample.str.fullmatch(spelling).mean() > 0.5 for spelling in day_first)
-    return is_mostly_dates or any(_all_match(column, spelling) for spelling in _YEAR_FIRST_OR_MONTHS)
+    return column.agreed.anywhere("mostly dates", is_mostly_dates) or any(
+        _all_match(column, spelling) for spelling in _YEAR_FIRST_OR_MONTHS
+    )
 
 
 def may_be_dates(column: LogColumn) -> bool:

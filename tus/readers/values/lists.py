@@ -27,33 +27,34 @@ _KINDS = {"[": list, "{": set, "(": tuple}
 
 def with_lists_read(column: LogColumn, separator: str | None) -> pd.Series:
     """The column's values. Brackets make a list where they hold quoted names, or where every cell has them."""
-    cells = pd.Series(column.values)
-    if column.values.inferred_type != "string" or not column.text.str.startswith(tuple(_KINDS)).any():
+    cells, anywhere = pd.Series(column.values), column.agreed.anywhere
+    if column.values.inferred_type != "string":
         return cells
-    text = column.text
+    if not anywhere("brackets", (text := column.text).str.startswith(tuple(_KINDS)).any()):
+        return cells
     parses, is_bracketed = text.str.fullmatch(f"{_LIST}|{_NESTED_LIST}"), text.str.fullmatch(r"(?s)\[.*\]|\{.*\}")
-    are_all_bracketed = (is_bracketed | (text == "")).all()
+    are_all_bracketed = not anywhere("no brackets", (~is_bracketed & (text != "")).any())
     if (
         are_all_bracketed
-        and not (parses | (text == "")).all()
-        and not text.str.contains(r"""^.\s*['"]| \.\.\. """).any()
+        and anywhere("no list", (~parses & (text != "")).any())
+        and not anywhere("quotes", text.str.contains(r"""^.\s*['"]| \.\.\. """).any())
     ):
         inner = text.str.slice(1, -1)
         if separator is None and (several := inner.str.contains(",")).any():
             raise column.fault(several, "may be one name or a list: for a list, give --item-separator ,")
-        if separator and (text.str.fullmatch(_UNQUOTED_NESTED_LIST) | (text == "")).all():
+        if separator and not anywhere("flat", (~text.str.fullmatch(_UNQUOTED_NESTED_LIST) & (text != "")).any()):
             lists = (re.findall(r"[\[{](.*?)[]}]", cell) for cell in inner.tolist())
             return pd.Series([[each.split(separator) for each in cell] for cell in lists], dtype=object)
         return cells if separator is None else inner
-    if text.str.fullmatch(r"\(.*,.*\]|\[.*,.*\)").any():  # intervals, such as (10, 20]
+    if anywhere("intervals", text.str.fullmatch(r"\(.*,.*\]|\[.*,.*\)").any()):  # such as (10, 20]
         return cells
-    if not are_all_bracketed and not (parses & text.str.contains(r"""['"]|^\[.*\d,? +-?\d""")).any():
+    if not are_all_bracketed and not anywhere("lists", (parses & text.str.contains(r"""['"]|^\[.*\d,? +-?\d""")).any()):
         return cells
     if (broken := text.str.startswith("[") & ~parses & text.str.contains(r"""^\[\s*[\d'"]""")).any():
         raise column.fault(broken, "starts as a list, but is cut short or nested too deeply")
     read = [_parsed(cell) if fits else cell for cell, fits in zip(text.tolist(), parses.tolist(), strict=True)]
     read = [list(cell) if separator and isinstance(cell, tuple) else cell for cell in read]
-    return pd.Series(read, dtype=object) if holds_lists(pd.Series(read, dtype=object)) else cells
+    return pd.Series(read, dtype=object) if anywhere("read", holds_lists(pd.Series(read, dtype=object))) else cells
 
 
 def _parsed(cell: str) -> Any:

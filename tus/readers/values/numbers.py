@@ -22,13 +22,13 @@ _SPELLINGS = {  # by decimal mark. A number with an exponent has no thousands ma
 
 def read_amounts(column: LogColumn, log: LogFormat) -> Amounts:
     """One amount for each row."""
-    return from_numbers(read_numbers(column, log)).take(column.codes)
+    return from_numbers(read_numbers(column, log), column.agreed).take(column.codes)
 
 
 def looks_numeric(column: LogColumn) -> bool:
     """Judged by the first row."""
     first = _tidy(column.head())
-    return any(first.str.fullmatch(spelling).all() for spelling in _SPELLINGS.values())
+    return column.agreed.everywhere("numeric", any(first.str.fullmatch(each).all() for each in _SPELLINGS.values()))
 
 
 def read_numbers(column: LogColumn, log: LogFormat) -> Array:
@@ -60,8 +60,8 @@ def _tidy(column: LogColumn) -> pd.Series:
     if not text.str.contains(r"[^0-9.,-]|.-").any():
         return text
     signs = text.str.extract(f"({_CURRENCY})", expand=False)
-    if signs.nunique() > 1:
-        raise column.fault(signs.notna() & (signs != signs.dropna().iloc[0]), "is in a second currency")
+    if (own := signs.dropna().unique().tolist()) and len(column.agreed.union("currencies", own)) > 1:
+        raise column.fault(signs.isin(own[1:] or own), "is in a second currency")
     text = text.str.replace(f"[ \u00a0\u202f]*{_CURRENCY}[ \u00a0\u202f]*", "", regex=True)
     text = text.str.replace("[ \u00a0\u202f'\u2019]([0-9]{3})\\b", r"\1", regex=True).str.replace("\u2212", "-")
     return text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.*)-$", r"-\1", regex=True)
@@ -76,21 +76,24 @@ def _parse(column: LogColumn, log: LogFormat) -> Array:
     text = _tidy(column)
     mark = _decimal_mark(column, text, log)
     text = text.str.replace("," if mark == "." else ".", "").str.replace(",", ".")
-    if text.str.fullmatch(r"-?[0-9]{1,18}").all():
+    if column.agreed.everywhere("short integers", text.str.fullmatch(r"-?[0-9]{1,18}").all()):
         return to_numbers(text, np.int64)
-    if text.str.fullmatch(r"[+-]?[0-9]+").all():
+    if column.agreed.everywhere("long integers", text.str.fullmatch(r"[+-]?[0-9]+").all()):
         return np.array([Decimal(each) for each in text], object)
     return to_numbers(text, np.float64)
 
 
 def _decimal_mark(column: LogColumn, text: pd.Series, log: LogFormat) -> str:
     fits = {mark: text.str.fullmatch(_SPELLINGS[mark]) for mark in log.decimal or _SPELLINGS}
-    marks = [mark for mark, fit in fits.items() if fit.all()]
-    if not marks:
+    own = [mark for mark, fit in fits.items() if fit.all()]
+    ruled_out = column.agreed.union("decimal marks", fits.keys() - own if own else ())
+    if not (marks := [mark for mark in own if mark not in ruled_out]):
         unreadable = ~np.logical_or.reduce(list(fits.values()))
         if unreadable.any():
             raise column.fault(unreadable, "is not a number")
-        raise column.fault(~max(fits.values(), key=sum), "has another decimal mark than the other rows")
+        if misfits := [~fit for fit in fits.values() if not fit.all()]:
+            raise column.fault(min(misfits, key=sum), "has another decimal mark than the other rows")
+        return own[0]  # the fault lies in other shards
     doubtful = text.str.contains("[.,]")
     if len(marks) > 1 and doubtful.any():
         raise column.fault(doubtful, "may hold a decimal mark or a thousands mark: give --decimal . or --decimal ,")

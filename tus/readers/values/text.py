@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 
+from ...model.agreement import ALONE, Agreement
 from ...model.items import SPACES, WHOLE_NUMBER, spelled
 from ...native import Array
 
@@ -24,14 +25,16 @@ def _is_ascii(text: pd.Series) -> bool:
     return pyarrow.compute.all(pyarrow.compute.string_is_ascii(pa.array(text)), min_count=0).as_py()
 
 
-def looks_of(values: Any) -> pd.Series:
+def looks_of(values: Any, agreed: Agreement = ALONE) -> pd.Series:
     """`items.looks_among`, for a column's distinct values."""
     text = (
         pd.Series(list(map(spelled, values)), dtype=TEXT) if values.dtype == object else as_text(values)
     ).str.strip()
     if not _is_ascii(text):
         text = text.str.normalize("NFC").str.replace(SPACES, " ", regex=True)
-    if text.str.endswith(".0").any() and (values.dtype.kind == "f" or text.str.fullmatch(f"(?:{WHOLE_NUMBER})?").all()):
+    if agreed.anywhere(".0", text.str.endswith(".0").any()) and (
+        values.dtype.kind == "f" or agreed.everywhere("whole", text.str.fullmatch(f"(?:{WHOLE_NUMBER})?").all())
+    ):
         return text.str.removesuffix(".0")
     return text
 

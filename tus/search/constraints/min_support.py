@@ -8,7 +8,7 @@ from typing import Any
 
 from ...model.errors import InputError, counted
 from ...model.origin import Terms
-from ..core.problem import Question, Twins
+from ..core.problem import Twins
 from ._declaration import PatternConstraint, ValueType
 
 
@@ -24,10 +24,9 @@ def _words(least: float, terms: Terms) -> str:
     return f"It occurs in at least {sequences}."
 
 
-def _narrow(question: Question, least: Any) -> Question:
-    if least < 1:
-        least = math.ceil(Fraction(str(least)) * len(question.db))  # as typed, so 0.07 of 100 is 7
-    return question.limited(min_support=int(least))
+def least_sequences(least: Any, sequences: int) -> int:
+    """A share counts as typed, so 0.07 of 100 is 7."""
+    return math.ceil(Fraction(str(least)) * sequences) if least < 1 else int(least)
 
 
 CONSTRAINT = PatternConstraint(
@@ -35,5 +34,5 @@ CONSTRAINT = PatternConstraint(
     meaning="The fewest sequences that must hold a pattern; below 1, a share of them.",
     words=_words,
     allows_twins=Twins.ANYWHERE,
-    narrow=_narrow,
+    narrow=lambda question, least: question.limited(min_support=least_sequences(least, len(question.db))),
 )

@@ -62,6 +62,7 @@ class Question(NamedTuple):
     whole: QDatabase | None = None  # before constraints cut `db` down
     bars_twinned: bool = False  # a pattern that has a twin is not listed, whatever either is worth
     indexed_db: tuple[IndexedDatabase, Sizes] | None = None  # of `db`, if the measure has made it already
+    longest_elsewhere: int = 0  # of a shard: the most events in a sequence of the whole log
     ranked_by: str = "utility"  # the measure's name
     scoring: Scoring = Scoring()
     sound: frozenset[str] = frozenset()  # the strategies that lose nothing under that measure

@@ -8,6 +8,7 @@ from ...model.database import QDatabase
 from ...model.errors import InputError
 from ...model.limits import switch_of
 from ...model.outcomes import Outcomes
+from ...model.shards import ShardedData, needs_memory
 from ...model.shuffling import ORDER
 from ...model.subsets import REST, rest_of
 from .comparison import Comparison
@@ -41,6 +42,8 @@ def finding_of(db: QDatabase, asked: Asked) -> Finding:
         raise InputError("seed goes with against order, the only baseline that is drawn at random: leave it out")
     if switch_of("paired", paired) is not None and (outcome is not None or name in TOGETHER):
         raise InputError("paired goes with other data as the baseline: leave it out")
+    if isinstance(against, ShardedData):
+        raise needs_memory("a baseline")
     if tests.alpha < 1 and name not in (*TOGETHER, ORDER) and db.origin.session and db.origin.sequence:
         raise InputError(
             f"the sessions of one {db.origin.sequence} are alike, and this test would take each for new evidence. "

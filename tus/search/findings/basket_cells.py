@@ -9,7 +9,7 @@ from ...native import Array, bind, kernel, struct
 from ..structures.indexed_database import IndexedDatabase
 from .significance import spread_in_cell
 
-_CLASSES = 32  # of sizes
+CLASSES = 32  # of sizes
 # One basket that holds an item, or a whole element.
 HOLDER = struct(
     utility=int64,  # of that item or element in it
@@ -41,13 +41,17 @@ class Cells(NamedTuple):
     sequence_of: Array  # by basket
 
 
+def size_classes(sizes: Array) -> Array:
+    return np.frexp(sizes)[1].astype(int64)  # one more than the floor of log2
+
+
 def cells_of(data: IndexedDatabase, is_pooled: bool) -> Cells:
     """A cell has one sequence's baskets of one size class. Lone baskets, or else all, are pooled by size class."""
     lengths, sizes = np.diff(data.sequence_start), np.diff(data.itemset_start)
     sequence_of = np.repeat(np.arange(len(lengths), dtype=int32), lengths)
-    keys = np.frexp(sizes)[1].astype(int64)  # one more than the floor of log2
+    keys = size_classes(sizes)
     if not is_pooled:
-        keys += np.repeat(np.where(lengths > 1, np.arange(len(lengths)), len(lengths)) * _CLASSES, lengths)
+        keys += np.repeat(np.where(lengths > 1, np.arange(len(lengths)), len(lengths)) * CLASSES, lengths)
     order = np.argsort(keys, kind="stable")
     starts = np.append(np.flatnonzero(np.diff(keys[order], prepend=-1)), len(keys))
     size = len(data.entries)

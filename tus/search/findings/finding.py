@@ -77,18 +77,20 @@ class Finding:
     def _whole(self, db: QDatabase) -> tuple[int, int]:
         return total_utility(db)
 
+    def columns_of(self, format: Any, patterns: PatternArray, verdicts: Array) -> list[Column]:
+        tries = log_tries(self.items, patterns.lengths) if self.list_size is None else np.log(self.list_size or 1)
+        return [
+            *self._columns(verdicts, format),
+            SUPPORT.holding(verdicts["support"]),
+            LIFT.holding(verdicts["lift"]),
+            P_VALUE.holding(p_values(verdicts["evidence"], tries)),
+        ]
+
     def _scoring(self, format: Exact, features: tuple[Any, ...], highest: int) -> Scoring:
         """The first feature judges."""
 
         def columns(worker: Worker, patterns: PatternArray) -> list[Column]:
-            verdicts = _judged(worker, patterns, type(features[0]))
-            tries = log_tries(self.items, patterns.lengths) if self.list_size is None else np.log(self.list_size or 1)
-            return [
-                *self._columns(verdicts, format),
-                SUPPORT.holding(verdicts["support"]),
-                LIFT.holding(verdicts["lift"]),
-                P_VALUE.holding(p_values(verdicts["evidence"], tries)),
-            ]
+            return self.columns_of(format, patterns, _judged(worker, patterns, type(features[0])))
 
         return Scoring(format, features, keeps_latest=True, highest=highest, columns=columns)
 
@@ -115,4 +117,4 @@ def with_index(question: Question, whole: QDatabase) -> tuple[Question, IndexedD
 
 
 def absolute_total(db: QDatabase) -> int:
-    return int(np.abs(db.entries["utility"]).sum())
+    return db.totals.gains - db.totals.losses

@@ -7,6 +7,7 @@ from ...model.database import QDatabase
 from ...model.errors import InputError
 from ...model.findings import Wording
 from ...model.limits import UNLIMITED
+from ...native import Array
 from ..constraints import Constraints
 from ..constraints.min_confidence import Confidence
 from ..core.problem import Question
@@ -17,6 +18,10 @@ from .finding import Finding, Tests, absolute_total, denominator_for, with_index
 from .significance import ROUNDING, least_evidence, most_evidence
 
 BASKETS, ITEMS = TOGETHER = ("baskets", "items")
+
+
+def occasions_needed(evidence: Array, largest_cell: int) -> Array:
+    return np.ceil(evidence / most_evidence(1 / max(largest_cell, 2)) * ROUNDING).clip(1, UNLIMITED).astype(np.int64)
 
 
 class Together(Finding):
@@ -45,8 +50,7 @@ class Together(Finding):
         cells, denominator = cells_of(data, is_pooled=self._against == ITEMS), denominator_for(absolute_total(db))
         largest_basket = int(np.diff(db.itemset_start).max(initial=0))
         evidence = least_evidence(self.items, self.tests.alpha, sizes.longest)
-        most = most_evidence(1 / max(int(cells.cells["size"].max(initial=0)), 2))
-        least_occasions = np.ceil(evidence / most * ROUNDING).clip(1, UNLIMITED).astype(np.int64)
+        least_occasions = occasions_needed(evidence, int(cells.cells["size"].max(initial=0)))
         least_occasions[largest_basket + 1 :] = UNLIMITED
         self.has_too_few_sequences = largest_basket > 1 and least_occasions[2] > len(db.itemset_start) - 1
         confidence = Confidence.of(values.get("min_confidence", 0))

@@ -1,5 +1,6 @@
 """Finds given patterns in a database: each sequence's best match, or else every occasion, with the events in it."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from typing import NamedTuple
@@ -40,10 +41,6 @@ class Matches(NamedTuple):
     sequences: Array
     shares: Array  # what each match earns
     entries: Array  # a row of entry positions for each
-
-    def largest_first(self) -> "Matches":
-        order = np.argsort(-self.shares, kind="stable")
-        return Matches(*(column[order] for column in self))
 
     def by_sequence(self) -> tuple[Array, Array]:
         """The sequences that have any, and what each gives."""
@@ -154,6 +151,7 @@ class MatchFinder:
     def __init__(self, db: QDatabase, limits: MatchLimits) -> None:
         data, self._sizes = indexed(db)
         self._search = Search(data, limits)
+        self.check: Callable[[], None] = lambda: None  # is called now and then, and may raise
         self._space = Workspace(_Matching(self._sizes.longest), self._search, self._sizes)
 
     def of_occasions(self) -> "MatchFinder":
@@ -214,5 +212,6 @@ class MatchFinder:
         space.tool.given["first"][:count], space.tool.given["length"][:count] = patterns.firsts, patterns.lengths
         space.tool.given["support"][:count], space.tool.done[0] = most, 0
         while space.tool.done[0] < count:
+            self.check()
             space.call(_Matching.match, count, wanted)
         return space.tool.given[:count]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import int32, int64
 
-from ...model.columns import AVERAGE, Averages
+from ...model.columns import AVERAGE, UTILITY, Averages
 from ...model.errors import InputError
 from ...model.findings import Wording
 from ...native import HUGE, Array, Struct, kernel, struct
@@ -89,23 +89,29 @@ def least_utility(scale: int, score: int, length: int) -> int:
     return min(score // scale, HUGE // length) * length + (score % scale * length + scale - 1) // scale
 
 
+def check_average(format: Averages, score: int) -> None:
+    if score >= HUGE:
+        raise InputError(
+            f"exact averages of up to {format.longest:,} items would overflow: "
+            "give a max_length, or round the utilities"
+        )
+
+
 def _scoring(question: Question) -> Scoring:
     db, edges = question.db, question.db.itemset_start[question.db.sequence_start]
-    longest = max(min(int(np.diff(edges).max(initial=0)), question.rules.max_length), 1)
+    longest = max(min(int(np.diff(edges).max(initial=question.longest_elsewhere)), question.rules.max_length), 1)
     # No position of a pattern earns more than each sequence's largest event.
     largest = np.maximum.reduceat(db.entries["utility"], edges[:-1][np.diff(edges) > 0])
     format = Averages(db.decimals, longest)
     highest = int(largest.clip(0).sum()) * format.denominator
-    if max(highest, longest * format.denominator) >= HUGE:
-        raise InputError(
-            f"exact averages of up to {longest:,} items would overflow: give a max_length, or round the utilities"
-        )
+    check_average(format, max(highest, longest * format.denominator))
     return Scoring(format, (Average(format.denominator),), highest=highest)
 
 
 MEASURE = Measure(
     scoring=_scoring,
     column=AVERAGE,
+    summed=UTILITY,
     words=Wording(
         "account for the most {amount} for each of their items",
         "account for at least {worth} for each of their items",

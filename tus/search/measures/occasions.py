@@ -10,6 +10,7 @@ MEASURE = Measure(
     scoring=lambda question: Scoring(features=(Counting(),), keeps_latest=True, highest=len(question.db.entries)),
     column=OCCASIONS,
     beside=(UTILITY, TOTAL),
+    summed=OCCASIONS,
     words=Wording("happen most often", "happen at least {number} times", "has {occasions} occasions in all"),
     sound=("rare_items", "rounds"),
 )

@@ -36,6 +36,7 @@ MEASURE = Measure(
     scoring=_scoring,
     column=SUPPORT,
     beside=(),
+    summed=SUPPORT,
     words=Wording("occur in the most {sequences}", "occur in at least {number} {sequences}"),
     sound=("rare_items", "bitmaps", "rounds"),
     whole=lambda db: (len(db), 0),

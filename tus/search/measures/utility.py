@@ -9,6 +9,7 @@ MEASURE = Measure(
     scoring=lambda question: Scoring(Exact(question.db.decimals)),
     column=UTILITY,
     beside=(),
+    summed=UTILITY,
     words=Wording("account for the most {amount}", "account for at least {worth}", "accounts for {utility_worth}"),
     sound=(
         *("sru", "pre_insertion", "sorting", "one_pass", "seeding", "trimming"),

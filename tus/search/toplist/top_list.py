@@ -1,5 +1,6 @@
 """The list of best patterns: what it wants, and its buffers."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ class Goal(NamedTuple):
     rank: int = 0  # how many of the best scores raise the threshold; 0 keeps it fixed
     margin: int = 0  # 1 where a tie with the last of those loses
     breaks_ties: bool = False  # only the first `rank` patterns are wanted
+    check_growth: Callable[[Array], None] | None = None  # is given the listed supports now and then, and may raise
 
 
 class Found(NamedTuple):
@@ -37,7 +39,8 @@ class TopList:
     def __init__(self, goal: Goal) -> None:
         self._state = np.zeros(1, LIST_STATE)
         self.state = self._state[0]
-        self.state["threshold"], self.state["rank"], self.state["margin"], self.state["breaks_ties"] = goal
+        self.state["threshold"], self.state["rank"], self.state["margin"], self.state["breaks_ties"] = goal[:4]
+        self._check_growth = goal.check_growth
         self.kth_pattern: KthPattern | None = None
         # A move sheds patterns and renews the k-th. At a fixed threshold it gains nothing, so there it is rarer.
         self._least_room, self._growth = (FIRST_CAPACITY, 2) if goal.rank else (FIRST_CAPACITY**2 // 32 + 1, 8)
@@ -113,6 +116,8 @@ class TopList:
         self.raise_threshold(kept.threshold)
         self.tighten_kth_pattern(kept.kth_pattern)
         count, used = len(kept.patterns), int(kept.patterns["length"].sum())
+        if self._check_growth:
+            self._check_growth(kept.patterns["support"])
         if count > MAX_PATTERNS or used > MAX_PATTERN_ITEMS:
             raise InputError(
                 f"the answer has more than {MAX_PATTERNS:,} patterns or {MAX_PATTERN_ITEMS:,} items: "

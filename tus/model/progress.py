@@ -1,0 +1,24 @@
+"""Shows on a terminal how far a long pass over the data has come."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+Part = TypeVar("Part")
+QUIET_SECONDS = 1.0
+
+
+def with_progress(
+    parts: Iterable[Part], doing: str, size_of: Callable[[Part], int], total: int | None, unit: str = "rows"
+) -> Iterator[Part]:
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield from parts
+        return
+    from tqdm import tqdm
+
+    with tqdm(
+        desc=doing, total=total, unit=f" {unit}", unit_scale=unit == "rows", leave=False, delay=QUIET_SECONDS
+    ) as bar:
+        for part in parts:
+            yield part
+            bar.update(size_of(part))

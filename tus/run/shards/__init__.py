@@ -1,0 +1,1 @@
+"""Mines a log that is split into shards."""
