@@ -34,6 +34,10 @@ _BEYOND_ALL = {
 # For other modules of tus, and so without a leading underscore.
 _INTERNAL = {
     "add_columns",
+    "outline",
+    "over_shards",
+    "places_of",
+    "totals",
     "assign",
     "origin",
     "part",

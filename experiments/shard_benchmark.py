@@ -40,7 +40,7 @@ def _command(file: Path, shards: int | None) -> tuple[float, float, str]:
     flags = [f"--{role}={name}" for role, name in COLUMNS.items()] + ([f"--shards={shards}"] if shards else [])
     words = [sys.executable, "-m", "tus", "mine", file, f"-k{K}", f"--max-length={MAX_LENGTH}", "--format=csv", *flags]
     started = time.perf_counter()
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:  # type: ignore[arg-type]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         listed, (_, status, usage) = process.stdout and process.stdout.read(), os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(status, "tus mine")

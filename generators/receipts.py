@@ -28,9 +28,7 @@ def _days(rows: int, items: int, seed: int) -> Iterator[pa.Table]:
         seconds = np.sort(rng.integers(_OPEN_SECONDS, size=baskets)) + _FIRST_SECOND + 86_400 * day
         draws, kinds = rng.random(count), rng.random(count, np.float32) / _FAVOURITE_SHARE
         favourites = (customers * _FAVOURITES + (kinds * _FAVOURITES).astype(np.int64)) ** 2 % 999_983 * _GOLDEN % 1
-        ranks = (
-            (10 * (items / 10 + 1) ** np.where(kinds < 1, favourites, draws) - 10).astype(np.int32).clip(0, items - 1)
-        )
+        ranks = (2 * (items / 2 + 1) ** np.where(kinds < 1, favourites, draws) - 2).astype(np.int32).clip(0, items - 1)
         yield pa.table(
             {
                 "customer": customers,

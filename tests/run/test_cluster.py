@@ -16,6 +16,8 @@ import tus
 from tus.experiments import enumeration
 from tus.experiments.cluster_speedup import estimate
 from tus.generators.quest import generate
+from tus.generators.receipts import COLUMNS, write_receipts
+from tus.model.shards import Shard
 from tus.run import dask_cluster, dask_workers
 from tus.run.dask_cluster import DaskCluster
 from tus.search.core.run import Run
@@ -215,3 +217,39 @@ def test_jobs_of_one_node_each_against_the_oracle(tiny_slices, simulated_cluster
 def test_an_estimate_counts_the_clients_part_and_the_jobs(db):
     total, on_client = estimate(db, 100, workers=8)
     assert total > on_client > 0
+
+
+@pytest.fixture(scope="module")
+def receipts(tmp_path_factory):
+    write_receipts(file := tmp_path_factory.mktemp("log") / "receipts.parquet", 20_000, items=50)
+    return file
+
+
+def test_the_workers_split_search_and_score_a_sharded_log(client, receipts, tmp_path, monkeypatch):
+    questions = [{"max_length": 3, "min_confidence": 0.5}, {"against": "baskets", "max_length": 2, "alpha": 1}]
+    expected = [tus.mine(tus.read(receipts, **COLUMNS), 5, **each) for each in questions]
+    for name in ("readers.shards.splitting._dealt", "readers.shards.building.from_table", "model.shards.Shard.loaded"):
+        monkeypatch.setattr(f"tus.{name}", None)  # so the client could do none of it
+    with tus.read(receipts, **COLUMNS, shards=4, shard_dir=tmp_path, client=client) as db:
+        for question, whole in zip(questions, expected, strict=True):
+            result = tus.mine(db, 5, **question)
+            assert list(map(str, result)) == list(map(str, whole)) != [] and result.summary() == whole.summary()
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_sharded_log_outlives_a_worker_and_its_client(receipts, monkeypatch):
+    loads, loaded = [], Shard.loaded
+
+    def load_on_a_failing_worker(shard, outline):
+        loads.append(worker := get_worker())
+        if len(loads) == 2:
+            asyncio.run_coroutine_threadsafe(worker.close(executor_wait=False), worker.loop.asyncio_loop).result()
+        return loaded(shard, outline)
+
+    whole = tus.mine(tus.read(receipts, **COLUMNS), 5, max_length=2)
+    with Client(n_workers=2, **IN_PROCESS) as client, monkeypatch.context() as patch:
+        db = tus.read(receipts, **COLUMNS, shards=6, client=client)
+        patch.setattr(Shard, "loaded", load_on_a_failing_worker)
+        result = tus.mine(db, 5, max_length=2)
+        assert result == whole and len(client.nthreads()) == 1 and len(loads) > 6
+    assert result.summary() == whole.summary()

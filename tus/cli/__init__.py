@@ -18,6 +18,7 @@ DONE, BAD_INPUT, PARTIAL, INTERRUPTED = 0, 2, 3, 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, whose threads spin at start
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what a large read has freed
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         from . import commands

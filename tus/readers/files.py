@@ -67,8 +67,11 @@ def database_of(content: "QDatabase | Table") -> QDatabase:
     if isinstance(content, QDatabase):
         return content
     from .log.events import from_table
+    from .values.batches import release_memory
 
-    return from_table(content)
+    db = from_table(content)
+    release_memory()
+    return db
 
 
 def _queried(log: LogFormat, take: Callable[[Any], Taken]) -> Taken:

@@ -20,7 +20,7 @@ from ..header import find_column, numbered, places_of
 from ..log.missing import missing_spellings
 from ..log.selection import rows_above, select
 from ..table import Batches
-from ..values.batches import regrouped
+from ..values.batches import regrouped, release_memory
 from .hashing import keys_of, shards_of
 
 ROW, FILLED = "row", "filled"  # the columns that a spilled batch has after those of the log
@@ -64,7 +64,7 @@ def spill(table: Batches, file: Path, folder: Folder | None = None, part: int = 
             for shard, buffer in buffers.items():
                 slices.setdefault(shard, []).append((stream.tell(), buffer.size))
                 stream.write(buffer)
-    pa.default_memory_pool().release_unused()
+    release_memory()
     return Spill(table._replace(numbered=(), rows=None), schema, file, slices)
 
 

@@ -36,8 +36,14 @@ def columns_of_batches(
         by_column = [list(column) for column in zip(*parts, *pending, strict=True)]
         parts.clear()
         columns = list(threads.map(_joined, by_column))
-    pa.default_memory_pool().release_unused()
+    release_memory()
     return columns
+
+
+def release_memory() -> None:
+    """Hand back to the system what Arrow and the C library keep of freed arrays."""
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()
 
 
 def regrouped(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[pa.Table]:

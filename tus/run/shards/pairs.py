@@ -55,11 +55,15 @@ def pairs_in_shards(
             block = Block(ranks, order[done:end], starts[done : end + 1] - starts[done])
             if (pairs := _summed(db, partial(pair_sums, is_pooled, block), block, stop)) is None:
                 break
-            places = np.flatnonzero((pairs["occasions"] >= least) & (pairs["support"] >= question.rules.min_support))
+            places = np.flatnonzero(
+                (pairs["occasions"] >= pairs["expected"].clip(least))
+                & (pairs["support"] >= question.rules.min_support)
+                & (pairs["total"] * format.denominator >= best.threshold)
+            )
             rows = np.searchsorted(block.starts, places, "right") - 1
             items = np.sort([block.items[rows], order[places - block.starts[rows]]], axis=0)
             verdicts = _verdicts(pairs[places], items, sums, format.denominator)
-            passes = (verdicts["total"] > 0) & (verdicts["evidence"] >= needed) & (verdicts["score"] >= best.threshold)
+            passes = (verdicts["evidence"] >= needed) & (verdicts["score"] >= best.threshold)
             passes &= sums.baskets[items].min(axis=0) <= most_holders(
                 Confidence.of(confidence or 0), verdicts["occasions"]
             )
