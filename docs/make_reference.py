@@ -77,7 +77,7 @@ def public_objects() -> Iterator[tuple[str, Any]]:
     for name, public in sorted(named.items(), key=lambda pair: (not pair[0].startswith("tus."), pair[0].casefold())):
         if callable(public):
             yield name, public
-        if inspect.isclass(public):
+        if inspect.isclass(public) and public is not tus.ShardedDatabase:  # which has those of a Database
             for member, value in inspect.getmembers(public, _is_our_method):
                 if not member.startswith("_") and member not in _INTERNAL:
                     yield f"{public.__name__}.{member}", value

@@ -38,7 +38,8 @@ PARTS = ("shards", "whole", "dask", "estimate")
 def _command(file: Path, shards: int | None) -> tuple[float, float, str]:
     """The seconds and the peak GB of the whole process, and its list."""
     flags = [f"--{role}={name}" for role, name in COLUMNS.items()] + ([f"--shards={shards}"] if shards else [])
-    words = [sys.executable, "-m", "tus", "mine", file, f"-k{K}", f"--max-length={MAX_LENGTH}", "--format=csv", *flags]
+    flags += [f"-k{K}", f"--max-length={MAX_LENGTH}"]
+    words = [sys.executable, "-m", "tus", "mine", str(file), "--format=csv", *flags]
     started = time.perf_counter()
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         listed, (_, status, usage) = process.stdout and process.stdout.read(), os.wait4(process.pid, 0)
@@ -48,7 +49,7 @@ def _command(file: Path, shards: int | None) -> tuple[float, float, str]:
 
 
 def _mined(file: Path, shards: int, client: Any = None) -> tus.Result:
-    return tus.mine(tus.read(file, **COLUMNS, shards=shards, client=client), K, max_length=MAX_LENGTH)  # type: ignore[arg-type]
+    return tus.mine(tus.read(file, **COLUMNS, shards=shards, client=client), K, max_length=MAX_LENGTH)
 
 
 def _keep_to_core(core: int) -> None:

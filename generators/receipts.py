@@ -6,12 +6,13 @@ and each customer has favourite items. The rows are in the order of time, so eac
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
-COLUMNS = {"sequence": "customer", "time": "time", "item": "item", "utility": "amount"}
+COLUMNS: dict[str, Any] = {"sequence": "customer", "time": "time", "item": "item", "utility": "amount"}
 _ROWS_PER_CUSTOMER, _BASKET_SIZE = 40, 5  # on average
 _FAVOURITES, _FAVOURITE_SHARE = 8, 0.3
 _DAYS, _FIRST_SECOND, _OPEN_SECONDS = 365, 1_704_096_000, 12 * 3600  # from 8:00 on the first day of 2024

@@ -289,6 +289,7 @@ class Database(QDatabase):
 class ShardedDatabase(ShardedData, Database):
     """What `tus.read` gives with `shards`: a `Database` that is on disk, and is worked on a shard at a time.
 
+    It has the methods of one, but refuses `select` and `shuffled`.
     Its files go when neither it nor a result of it is in use, at the end of a `with` block, or when Python ends.
 
     Example:

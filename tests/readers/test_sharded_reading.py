@@ -92,6 +92,7 @@ def test_what_one_shard_shows_holds_for_all(tmp_path, rows, options):
         ('a,1,x,1.5 b,1,x,"1,5"', {}, "another decimal mark"),
         ("a,1,x,$1 b,1,x,\u20ac1", {}, "second currency"),
         ("a,1,x,1.5 b,1,x,free", {}, "row 3: 'free'.*1 row affected in one shard"),
+        ("a,25/04/2024,x, b,03/04/2024,x,1", {}, "row 2.*is empty"),
         ("a,1,x,1 b,soon,x,1 c,2,x,1", {}, "row 3: 'soon'"),
         ("a,2024-01-01~10:00Z,x,1 b,2024-01-01~10:00,x,1", {}, "row 3.*no time zone"),
         ("a,1,x,1 b,1,x,1", {"where": "i=y"}, "no row has 'y'"),

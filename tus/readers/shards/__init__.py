@@ -121,7 +121,12 @@ def _built(spills: list[Spill], parts: Folder | None, into: Path, runner: Runner
             first_faults.setdefault(shard, str(outcome.fault))
         findings = joint_findings(each.agreed for each in built.values())
         due = [shard for shard, each in built.items() if not each.agreed.holds_under(findings)]
-    if faults := [each.fault for each in built.values() if each.fault]:
-        # One that a shard had from the start may be the cause of the others.
-        raise min(faults, key=lambda fault: str(fault) not in first_faults.values())
+    # A shard that has failed early, or from the start, may be the cause of the faults in others.
+    faulty = {
+        (str(each.fault) != first_faults[at], len(each.agreed.used), at): each.fault
+        for at, each in built.items()
+        if each.fault
+    }
+    if faulty:
+        raise faulty[min(faulty)]
     return list(built.values())

@@ -82,9 +82,9 @@ def _spelled_items(spellings: list[Spellings], log: LogFormat) -> tuple[list[Has
         column = stacked([each.columns[at] for each in spellings], pd.RangeIndex(len(order)))
         columns[name] = column.holding(column.codes[order], column.rows)
     names, starts = names_in(columns, log.item, log), np.cumsum([0, *map(len, rows)])
-    kept = np.argsort(order)[
-        np.concatenate([start + each.rows for start, each in zip(starts, spellings, strict=False)])
-    ]
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    kept = places[np.concatenate([start + each.rows for start, each in zip(starts, spellings, strict=False)])]
     names = names.holding(names.codes[kept], names.rows[kept])
     items, codes = ordered_items(names, log)
     return items, np.split(codes[names.codes], np.cumsum([len(each.rows) for each in spellings])[:-1])
