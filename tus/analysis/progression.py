@@ -64,7 +64,7 @@ class StepCounts(NamedTuple):
             self.utility,
             self.occasions,
             followed=_ratio(self.followed, self.occasions),
-            usual=_ratio(self.usual, self.occasions),
+            usual=_ratio(round(self.usual, 9), self.occasions),  # whatever the order of the sum
             held_with=_ratio(self.earlier_holders, self.earlier),
             held_without=_ratio(self.other_holders, self.others),
             next_value=_ratio(self.next_utility, self.followed * 10**decimals),
