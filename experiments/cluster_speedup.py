@@ -17,10 +17,14 @@ from tus.search.core.problem import Question
 from tus.search.core.run import Run
 from tus.search.request import goal_of, problem_of
 
-from .measuring.worker import warm_up
 from .reporting.tables import figure, markdown
 
 ROUND_TRIP_SECONDS = 0.02  # assumed for each job
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them."""
+    tus.mine(tus.datasets.load("paper"), 1, threads=2)
 
 
 class SimulatedCluster:
