@@ -2,11 +2,12 @@
 
 from hydra.core.config_store import ConfigStore
 
-from tus.database import read
-from tus.model.signatures import options_of
-from tus.search.constraints import CONSTRAINTS
+from tus.internal import CONSTRAINTS, READ_OPTIONS
 
 # Hydra lets a setting be overridden only if it is declared.
 ConfigStore.instance().store("constraints", dict.fromkeys(CONSTRAINTS))
-ConfigStore.instance().store("log_options", {name: option.default for name, option in options_of(read).items()})
+_FOR_SHARDS = ("shards", "shard_dir", "client")  # every miner gets the data as one file
+ConfigStore.instance().store(
+    "log_options", {name: each for name, each in READ_OPTIONS.items() if name not in _FOR_SHARDS}
+)
 ConfigStore.instance().store("strategy_switches", {"without": None, "plus": None})  # strategies off, and on

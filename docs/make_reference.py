@@ -62,7 +62,7 @@ _INTERNAL = {
     "shown",
     "worded",
     "has_retired_test",
-    "is_short",
+    "usual_columns",
     "keeping",
     "no_such_item",
     "spmf_ids",

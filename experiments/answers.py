@@ -7,10 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from tus import Result
-from tus.model.errors import InputError
-from tus.model.items import each_item
-from tus.writers import spmf
+from tus import InputError, Result
+from tus.internal import each_item, ranking_text
 
 from .fingerprint import fingerprint
 
@@ -92,7 +90,7 @@ def reported_candidates(printed: str, algorithm: Settings) -> Record:
 
 
 def patterns_of(result: Result) -> Patterns:
-    return parse(spmf.ranking_text(result), spmf_form(result.ranked_by))
+    return parse(ranking_text(result), spmf_form(result.ranked_by))
 
 
 def summarise_result(result: Result) -> Record:

@@ -15,10 +15,8 @@ from hydra.utils import get_method
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from tus.model.errors import InputError
-from tus.model.pattern import printable
-from tus.run.interrupts import take_sigterm_for_ctrl_c
-from tus.storage import write_text
+from tus import InputError
+from tus.internal import printable, take_sigterm_for_ctrl_c, write_text
 
 from . import records
 from .answers import Record, Settings, label_in

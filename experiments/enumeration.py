@@ -53,15 +53,15 @@ def all_matches(
     return matches
 
 
-def best_matches(sequence: Sequence, **rules: Any) -> dict[Itemsets, Any]:
+def best_matches(sequence: Sequence, **limits: Any) -> dict[Itemsets, Any]:
     """The highest utility of each pattern that the sequence holds."""
-    return {pattern: max(matches)[0] for pattern, matches in all_matches(sequence, **rules).items()}
+    return {pattern: max(matches)[0] for pattern, matches in all_matches(sequence, **limits).items()}
 
 
-def occasions(sequence: Sequence, **rules: Any) -> dict[Itemsets, list[Match]]:
+def occasions(sequence: Sequence, **limits: Any) -> dict[Itemsets, list[Match]]:
     """The next is the match that ends first, among those that start after the last; of those, the latest."""
     found: dict[Itemsets, list[Match]] = {}
-    for pattern, matches in all_matches(sequence, **rules).items():
+    for pattern, matches in all_matches(sequence, **limits).items():
         taken = found[pattern] = []
         for utility, places in sorted(matches, key=lambda match: (match[1][-1], -sum(match[1]))):
             if not taken or places[0] > taken[-1][1][-1]:
@@ -69,32 +69,32 @@ def occasions(sequence: Sequence, **rules: Any) -> dict[Itemsets, list[Match]]:
     return found
 
 
-def all_occasions(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, list[Any]]:
+def all_occasions(sequences: list[Sequence], times: Any = None, **limits: Any) -> dict[Itemsets, list[Any]]:
     """What each occasion of each pattern earns."""
     earned: dict[Itemsets, list[Any]] = defaultdict(list)
     for place, sequence in enumerate(sequences):
-        for pattern, taken in occasions(sequence, times=times and times[place], **rules).items():
+        for pattern, taken in occasions(sequence, times=times and times[place], **limits).items():
             earned[pattern] += [utility for utility, _ in taken]
     return earned
 
 
-def all_patterns(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, tuple[Any, int]]:
+def all_patterns(sequences: list[Sequence], times: Any = None, **limits: Any) -> dict[Itemsets, tuple[Any, int]]:
     """pattern -> (utility, support)"""
     utilities, supports = Counter[Itemsets](), Counter[Itemsets]()
     best: dict[Itemsets, Any] = {}
     for place, sequence in enumerate(sequences):
         if times or not place or sequence != sequences[place - 1]:  # tests repeat a sequence many times
-            best = best_matches(sequence, times=times and times[place], **rules)
+            best = best_matches(sequence, times=times and times[place], **limits)
         for pattern, utility in best.items():
             utilities[pattern] += utility
             supports[pattern] += 1
     return {pattern: (utilities[pattern], supports[pattern]) for pattern in supports}
 
 
-def _holders(sequences: list[Sequence], times: Any = None, **rules: Any) -> dict[Itemsets, list[int]]:
+def _holders(sequences: list[Sequence], times: Any = None, **limits: Any) -> dict[Itemsets, list[int]]:
     holders: dict[Itemsets, list[int]] = defaultdict(list)
     for place, sequence in enumerate(sequences):
-        for pattern in best_matches(sequence, times=times and times[place], **rules):
+        for pattern in best_matches(sequence, times=times and times[place], **limits):
             holders[pattern].append(place)
     return holders
 
@@ -119,11 +119,11 @@ def passing_patterns(
     closed: bool = False,
     include: Collection[Any] = (),
     exclude: Collection[Any] = (),
-    **rules: Any,
+    **limits: Any,
 ) -> list[Row]:
     """(pattern, utility, support) for each pattern that meets the constraints."""
     allowed, least = {}, min_support if min_support >= 1 else math.ceil(Fraction(str(min_support)) * len(sequences))
-    figures = all_patterns(sequences, **rules)
+    figures = all_patterns(sequences, **limits)
     for pattern, (utility, support) in figures.items():
         items = [item for itemset in pattern for item in itemset]
         fits = min_length <= len(items) <= (max_length or len(items)) and len(pattern) >= min_itemsets
@@ -133,7 +133,7 @@ def passing_patterns(
             fits = len(pattern) > 1 and support >= Fraction(str(min_confidence)) * figures[pattern[:-1]][1]
         if fits and support >= least and set(include) <= set(items) and not set(exclude) & set(items):
             allowed[pattern] = utility, support
-    holders = _holders(sequences, **rules) if closed else {}
+    holders = _holders(sequences, **limits) if closed else {}
     absorbed = {
         shorter
         for pattern in allowed
@@ -152,12 +152,12 @@ def allowed_patterns(sequences: list[Sequence], rank_by: str = "utility", **cons
     elif rank_by == "average":
         rows = [(pattern, Fraction(utility, sum(map(len, pattern))), support) for pattern, utility, support in rows]
     elif rank_by == "occasions":
-        earned = all_occasions(sequences, **rules_among(constraints))
+        earned = all_occasions(sequences, **limits_among(constraints))
         rows = [(pattern, len(earned[pattern]), support) for pattern, _, support in rows]
     return sorted((row for row in rows if row[1] > 0), key=list_order)
 
 
-def rules_among(constraints: dict[str, Any]) -> dict[str, Any]:
+def limits_among(constraints: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in constraints.items() if name in signature(all_matches).parameters}
 
 

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from tus.model.errors import InputError
-from tus.storage import write_text
+from tus import InputError
+from tus.internal import write_text
 
 from .answers import Record
 from .fingerprint import fingerprint

@@ -5,11 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tus.database import Database, as_public
-from tus.model.amounts import Amounts
-from tus.model.database import assemble, make_entries, renumber
-from tus.model.errors import InputError
-from tus.model.limits import count_of
+from tus import Database, InputError
+from tus.internal import count_of, database_of_items
 
 from .customers import Array, Table, fill_customers, fill_table
 from .utilities import Pricing
@@ -59,12 +56,9 @@ def generate(
         batches.append(_customers(rng, sequences, itemsets, _sizes(rng, missing, C), _sizes(rng, missing, T)))
         missing -= len(batches[-1].lengths)
     bought, widths, lengths = (np.concatenate(column) for column in zip(*batches, strict=True))
-    items, codes = renumber(bought)
-    itemset_of = np.repeat(np.arange(len(widths), dtype=np.int32), widths)
-    entries = make_entries(itemset_of, codes, Amounts(np.zeros(1, np.int64), 0))
-    db = assemble(entries, np.cumsum(np.append(0, lengths)), 0, (items + 1).tolist())
-    db.entries["utility"] = (pricing or Pricing()).assign(db.entries["item"], len(items), rng)
-    return as_public(db)
+    db = database_of_items(bought + 1, widths, lengths)
+    db.entries["utility"] = (pricing or Pricing()).assign(db.entries["item"], len(db.items), rng)
+    return db
 
 
 class _Batch(NamedTuple):

@@ -49,8 +49,8 @@ def tiny_slices(monkeypatch):
     """Pause at every node and start with the least room, so that small cases split tasks and grow buffers."""
     for module in ("search.fast.dominance.recovery", "run.threads"):
         monkeypatch.setattr(f"tus.{module}.SLICE", 1)
-    monkeypatch.setattr("tus.search.structures.buffers.FIRST_SIZE", 1)
-    monkeypatch.setattr("tus.search.toplist.top_list.FIRST_CAPACITY", 1)
+    monkeypatch.setattr("tus.search.structures.buffers.FIRST_BUFFER_SIZE", 1)
+    monkeypatch.setattr("tus.search.toplist.top_list.FIRST_LIST_CAPACITY", 1)
     monkeypatch.setattr("tus.search.fast.seeding.BEAM_WIDTHS", (1, 2))
 
 
@@ -67,19 +67,19 @@ def cli(capfd):
 
 @pytest.fixture
 def dense_scoring_at_once(monkeypatch):
-    monkeypatch.setattr("tus.search.fast.dense_scoring.HEAD_START", 0)
-    monkeypatch.setattr("tus.search.fast.dense_scoring.scoring.RECORDS_AT_ONCE", 1)
+    monkeypatch.setattr("tus.search.fast.dense_scoring.DENSE_HEAD_START", 0)
+    monkeypatch.setattr("tus.search.fast.dense_scoring.scoring.DENSE_SLICE", 1)
     monkeypatch.setattr("tus.run.threads.SLICE", 1)  # or the walk would finish in its first slice
 
 
 @pytest.fixture
 def force(monkeypatch):
     """The strategies for dense data start at once. Returns the function that sets growth's share of the work."""
-    monkeypatch.setattr("tus.search.fast.partners.LEAST_RECORDS", 0)
-    monkeypatch.setattr("tus.search.fast.partners.COST_PER_RECORD", 10**9)
+    monkeypatch.setattr("tus.search.fast.partners.PARTNERS_AFTER", 0)
+    monkeypatch.setattr("tus.search.fast.partners.TABLE_COST_PER_RECORD", 10**9)
     monkeypatch.setattr("tus.search.fast.partners._outweigh_the_threshold", lambda *_: True)
     monkeypatch.setattr("tus.search.fast.pairing.SHORTEST_PAIRED", 1)
-    monkeypatch.setattr("tus.search.fast.rounds.FIRST_NODES", 1)
+    monkeypatch.setattr("tus.search.fast.rounds.FIRST_ROUND_NODES", 1)
     monkeypatch.setattr("tus.run.threads.SLICE", 1)  # or the walk would finish in its first slice
 
     def set_share(share):

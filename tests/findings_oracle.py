@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pytest
 from cases import TIES
-from oracle import mine, rules_in, sequences_of, some_constraints
+from oracle import limits_in, mine, sequences_of, some_constraints
 
 import tus
 from tus.experiments import enumeration
@@ -62,7 +62,7 @@ def cell_test(units, margin=1):
 
 
 def occasions_by_sequence(sequences, constraints):
-    find = cache(lambda row: enumeration.occasions(list(map(dict, row)), **rules_in(constraints)))
+    find = cache(lambda row: enumeration.occasions(list(map(dict, row)), **limits_in(constraints)))
     return [find(tuple(tuple(each.items()) for each in row)) for row in sequences]
 
 

@@ -11,7 +11,7 @@ from cases import TIES, random_constraints
 
 import tus
 from tus.experiments import enumeration
-from tus.search.constraints import CONSTRAINTS, MATCH_RULES
+from tus.search.constraints import CONSTRAINTS, MATCH_CONSTRAINTS
 from tus.search.request import STRATEGIES, left_without
 
 CASES = int(os.environ.get("TUS_ORACLE_CASES", "120"))
@@ -41,12 +41,12 @@ def scored(result):
     return [(each.itemsets, getattr(each, result.ranked_by), each.support) for each in result]
 
 
-def check(rng, sequences, algorithms, threads=1, rules=None, db=None, **question):
+def check(rng, sequences, algorithms, threads=1, tie_rules=None, db=None, **question):
     """Returns the results. `db` holds the sequences, if it is given."""
     db = tus.Database.from_sequences(sequences) if db is None else db
     ranked = enumeration.allowed_patterns(sequences, **question)
     k, results = rng.choice([1, 2, 3, 5, 10, 30, 100]), []
-    goals = [{"k": k, "ties": ties} for ties in rules or rng.sample(TIES, 2)]
+    goals = [{"k": k, "ties": ties} for ties in tie_rules or rng.sample(TIES, 2)]
     least = ranked[min(k, len(ranked) - 1)][1] if ranked else 1
     goals.append(
         {"min_utility": least if isinstance(least, int) else Decimal(least.numerator * 100 // least.denominator) / 100}
@@ -68,8 +68,8 @@ def some_algorithm(rng):
     return rng.choice(["fast", "fast", "tus", [name for name in STRATEGIES if rng.random() < 0.5]])
 
 
-def rules_in(constraints):
-    return {name: constraints[name] for name in MATCH_RULES if name in constraints}
+def limits_in(constraints):
+    return {name: constraints[name] for name in MATCH_CONSTRAINTS if name in constraints}
 
 
 def sequences_of(db):

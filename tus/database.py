@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from os import PathLike
-from typing import Any, Literal, Self, cast
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -73,8 +73,7 @@ def read(
         time: The column that says when, in numbers or dates; several are joined, as a date and a clock time.
         item: The column that says what, such as the product; several are joined. A cell may hold a list, as a basket.
         path: The column that holds a whole sequence in each cell, in place of `item`. Each step is an itemset, of an
-            item or a list of them, and each item is worth the row's utility. With neither `file` nor `sql`, it is
-            the file.
+            item or a list of them, and each item is worth the row's utility.
         utility: The column that says what it is worth, or a number that every row is worth: 1 counts events.
         quantity: The column to multiply by `price`, or by which returns come off the line totals in `utility`.
         price: A column, or a table of items and prices. The table is a file, a DataFrame, a dict or a Series.
@@ -115,8 +114,6 @@ def read(
         >>> tus.read("sales.csv", sequence="who", time="day", item="what", utility="paid")
         <Database: 2 sequences, 3 events, 2 items>
     """
-    if file is None and sql is None:
-        file, path = cast(str, path), None
     if (file is None) == (sql is None):
         raise InputError("give either a file or sql")
     log = LogFormat.checked(chosen_options(read, locals() | {"file": None}))
@@ -192,10 +189,7 @@ class Database(QDatabase):
         blank_utility: float | Decimal | str | None = None,
         fill_down: Columns = None,
         item_separator: str | None = None,
-        separator: str | None = None,
         no_header: bool = False,
-        input_format: InputFormat | None = None,
-        sheet: str | None = None,
         encoding: str | None = None,
         max_unpacked: float | None = None,
         shards: int | None = None,
@@ -203,15 +197,11 @@ class Database(QDatabase):
         sample: float | None = None,
         client: Any = None,
     ) -> "Database":
-        """Build a database from an event log in memory. The keywords are those of `tus.read`.
+        """Build a database from an event log in memory. The keywords are those of `tus.read` that fit a frame.
 
         Args:
             frame: One row per sequence, time and item: a pandas DataFrame, or anything that offers Arrow's stream
                 interface, such as a table of Polars, DuckDB or pyarrow.
-            path: The column that holds a whole sequence in each cell, in place of `item`.
-            separator: Refused, since only a file has one.
-            sheet: Refused too.
-            input_format: Refused too.
             encoding: For a price file that is not UTF-8.
             max_unpacked: For a price file.
 
@@ -225,7 +215,7 @@ class Database(QDatabase):
             >>> tus.utility(db, "tea -> milk")
             8.5
         """
-        options = chosen_options(read, locals() | {"file": None, "sql": None})
+        options = chosen_options(read, locals() | dict.fromkeys(("file", "sql", "separator", "input_format", "sheet")))
         log = LogFormat.checked(options, list(frame) if hasattr(frame, "iloc") else ())
         return _database_of(Input(frame=frame), log, client)
 

@@ -58,10 +58,8 @@ def carried_over(ranking: Ranking, other: QDatabase, given: dict[str, Any]) -> R
     refuse_other_case(listed, ranking.db, other, "the other data")
     outcome = ranking.settings.get("outcome", {})
     db = other.with_items(listed if isinstance(outcome, dict) else [*listed, outcome])
-    patterns, rules = (
-        _recoded(ranking.patterns, ranking.db, db, len(other.items)),
-        Constraints(ranking.settings).match_rules,
-    )
+    patterns = _recoded(ranking.patterns, ranking.db, db, len(other.items))
+    constraints = Constraints(Constraints(ranking.settings).on_matches)
     settings = ranking.settings | {"mined_from": ranking.settings.get("mined_from", ranking.data_facts)}
     known: dict[str, Any] = {"db": db, "source": other}
     if isinstance(db, ShardedData) and ("alpha" in settings or ranking.ranked_by == GAIN.name):
@@ -69,12 +67,15 @@ def carried_over(ranking: Ranking, other: QDatabase, given: dict[str, Any]) -> R
     if "alpha" in settings:
         finding = finding_for(db, asked := _asked_again(ranking, db, given))
         finding.list_size = len(ranking)
-        columns = _finding_columns(finding, Constraints(rules), patterns)
+        columns = _finding_columns(finding, constraints, patterns)
         known, settings = known_of(finding, other, asked), settings | finding.settings
     else:
-        columns = _plain_columns(ranking, db, Constraints(rules), patterns)
-        if ranking.whole_list is not None:
-            known["whole_list"] = _recoded(ranking.whole_list, ranking.db, db, len(other.items))
+        columns = _plain_columns(ranking, db, constraints, patterns)
+    if ranking.ranked_by == GAIN.name:
+        if ranking.whole_list is None:
+            raise InputError("this part of a diverse list lacks the patterns above it, on which its gains depend")
+        known["whole_list"] = _recoded(ranking.whole_list, ranking.db, db, len(other.items))
+        columns.append(_gains(known["whole_list"], ranking.ranks, db, constraints))
     cleared: dict[str, Any] = dict.fromkeys(("tie_score", "bound_score", "exact_up_to", "stored_facts", "sliced_from"))
     return replace(
         ranking, patterns=patterns, columns=columns_of(patterns, *columns), settings=settings, **cleared, **known
@@ -105,28 +106,28 @@ def _asked_again(ranking: Ranking, db: QDatabase, given: dict[str, Any]) -> dict
     return asked
 
 
-def _finding_columns(finding: Finding, rules: Constraints, patterns: PatternArray) -> list[Column]:
-    question = finding.question_of(rules)
+def _finding_columns(finding: Finding, constraints: Constraints, patterns: PatternArray) -> list[Column]:
+    question = finding.question_of(constraints)
     problem = prepare(question, Goal())
     sizes = problem.sizes._replace(longest=max(problem.sizes.longest, int(patterns.lengths.max(initial=0))))
     assert question.scoring.columns is not None
     return question.scoring.columns(Worker(problem._replace(sizes=sizes), TopList(Goal())), patterns)
 
 
-def _plain_columns(ranking: Ranking, db: QDatabase, rules: Constraints, patterns: PatternArray) -> list[Column]:
+def _plain_columns(ranking: Ranking, db: QDatabase, constraints: Constraints, patterns: PatternArray) -> list[Column]:
     kinds = [kind for kind in (SUPPORT, UTILITY, OCCASIONS, TOTAL) if kind.name in ranking.columns]
-    columns = summed_columns(db, rules.limits_in, patterns, kinds, ranking.stats.threads)
+    columns = summed_columns(db, constraints.limits_in, patterns, kinds, ranking.stats.threads)
     if ranking.ranked_by == AVERAGE.name:
         utilities = next(each.values for each in columns if each.name == UTILITY.name)
         format = Averages(db.decimals, int(patterns.lengths.max(initial=1)))
         figures = zip(utilities.tolist(), patterns.lengths.tolist(), strict=True)
         columns.append(AVERAGE.holding([utility * format.denominator // length for utility, length in figures], format))
-    if ranking.ranked_by == GAIN.name:
-        from .run.diverse import Remainder
-
-        if ranking.whole_list is None:
-            raise InputError("this part of a diverse list lacks the patterns above it, on which its gains depend")
-        left, whole = Remainder(rules.question_of(db)), ranking.whole_list.recoded(db.codes_of(ranking.db.items))
-        gains = [int(left.spend(each).shares.sum()) for each in whole.take(slice(max(ranking.ranks, default=0)))]
-        columns.append(GAIN.holding([gains[rank - 1] for rank in ranking.ranks], Exact(db.decimals)))
     return columns
+
+
+def _gains(whole_list: PatternArray, ranks: range, db: QDatabase, constraints: Constraints) -> Column:
+    from .run.diverse import Remainder
+
+    left = Remainder(constraints.question_of(db))
+    gains = [int(left.spend(each).shares.sum()) for each in whole_list.take(slice(max(ranks, default=0)))]
+    return GAIN.holding([gains[rank - 1] for rank in ranks], Exact(db.decimals))

@@ -163,7 +163,7 @@ def _range_of(ranks: list[int]) -> range:
 
 
 def _check_figures(result: Result) -> None:
-    """For a file that says neither which data was mined, nor under which rules for matches."""
+    """For a file that says neither which data was mined, nor under which limits on matches."""
     found = summed_columns(result.db, Constraints({}).limits_in, result.patterns, [UTILITY, SUPPORT])
     utilities, supports = (each.values for each in found)
     utility, support = result.columns[UTILITY.name], result.columns[SUPPORT.name]

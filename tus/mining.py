@@ -156,7 +156,7 @@ def mine(
         question = shards.for_whole_log(question, db, constraints)
     least = _least_score(measure, db, min_utility)
     if k is None and least is None and measure.column is SUPPORT and min_support is not None:
-        least = question.rules.min_support
+        least = question.cutoffs.min_support
     question = measure.applied(question)
     goal = goal_of(k, least, ties, question.scoring.format)
     if isinstance(db, ShardedData):

@@ -108,7 +108,7 @@ class Result(Ranking):
     def transform(self, db: QDatabase, *, sparse: bool = False) -> "pd.DataFrame":
         """A row for each sequence and a column for each pattern, with its utility there, or 0.
 
-        Matches follow this result's rules for matches, such as `max_gap`. In a list of findings a cell holds
+        Matches follow this result's limits on matches, such as `max_gap`. In a list of findings a cell holds
         the total, and only the events before an outcome count.
 
         Args:
@@ -121,10 +121,10 @@ class Result(Ranking):
             >>> result.transform(tus.Database.from_sequences([[{"b": 3}], [{"a": 1}, {"b": 1}]])).to_dict("list")
             {'a -> b': [0, 2], 'b': [3, 1]}
         """
-        from .analysis.feature_table import feature_table
+        from .analysis.transform import utility_table
 
         check_database("transform", db)
-        return feature_table(self, db, bool(switch_of("sparse", sparse)))
+        return utility_table(self, db, bool(switch_of("sparse", sparse)))
 
     def _need_data(self, method: str) -> None:
         if not self.has_data:
@@ -166,7 +166,7 @@ class Result(Ranking):
             raise KeyboardInterrupt
 
     def matches(self, pattern: Any) -> "pd.DataFrame":
-        """`tus.matches` under this result's rules for matches, such as `max_gap`.
+        """`tus.matches` under this result's limits on matches, such as `max_gap`.
 
         Args:
             pattern: A `Pattern`, its text or its itemsets. It need not be listed.
@@ -182,10 +182,10 @@ class Result(Ranking):
         from .analysis.explain import matches
 
         self._need_data("matches")
-        return matches(self.db, pattern, **Constraints(self.settings).match_rules)
+        return matches(self.db, pattern, **Constraints(self.settings).on_matches)
 
     def steps(self, pattern: Any) -> "pd.DataFrame":
-        """`tus.steps` under this result's rules for matches, such as `max_wait`.
+        """`tus.steps` under this result's limits on matches, such as `max_wait`.
 
         Args:
             pattern: A `Pattern`, its text or its itemsets. It need not be listed.
@@ -199,7 +199,7 @@ class Result(Ranking):
         from .analysis.explain import steps
 
         self._need_data("steps")
-        return steps(self.db, pattern, **Constraints(self.settings).match_rules)
+        return steps(self.db, pattern, **Constraints(self.settings).on_matches)
 
     def rules(self) -> "pd.DataFrame":
         """A row for each cut of a listed pattern between two elements, if it reaches any `min_confidence`.

@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import tus
-from tus.model.errors import InputError, counted, described
+from tus import InputError
+from tus.internal import counted, described
 
 from ..answers import Patterns, Settings, UnreadableAnswerError, comparable, patterns_of, spell
 from ..enumeration import Sequence, allowed_patterns, top
@@ -21,7 +22,7 @@ from . import command_miner, python_miner, settings, worker
 from .data import Data, write
 from .differences import differences
 from .measure import compile_for
-from .questions import at_threshold, constraints_of, describe, question_of, with_goal, with_items
+from .questions import COUNTS, at_threshold, constraints_of, describe, question_of, with_goal, with_items
 
 _KS = (1, 2, 3, 5, 10, 30)
 _MEDIUM_KS = (1, 3, 10, 30, 100, 300)
@@ -57,7 +58,7 @@ def examined(config: Settings) -> tuple[bool, str]:
         [_case(draw, seed, ks, config["check_signed"]) for seed in range(config[count])]
         for draw, ks, count in ((random_database, _KS, "check_cases"), (medium_database, _MEDIUM_KS, "check_medium"))
     )
-    if config["rank_by"] in ("support", "occasions"):  # all parts of a long shared sequence would tie
+    if config["rank_by"] in COUNTS:  # all parts of a long shared sequence would tie
         medium = [Case([row[:_MOST_TIED] for row in case.sequences], case.k) for case in medium]
     label = settings.full_label(config["algorithm"])
     agreed = f"{label} agrees with exhaustive enumeration on {counted(len(small), 'small database')}"

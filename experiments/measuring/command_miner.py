@@ -8,14 +8,13 @@ from string import Formatter
 from typing import Any
 
 import tus
-from tus.cli.flags import flag
-from tus.model.errors import InputError
-from tus.storage import write_text
+from tus import InputError
+from tus.internal import flag, write_text
 
 from ..answers import Patterns, Settings, parse, parse_count, spmf_form
 from ..fingerprint import fingerprint
 from .data import Data
-from .isolation import Outcome, run_isolated
+from .isolation import EndedProcess, run_isolated
 from .questions import demands, score_name, whole_of
 
 _ANSWER_FILE = "answer"
@@ -42,7 +41,7 @@ def check_takes(algorithm: Settings, question: Settings) -> None:
         raise InputError(f"{algorithm['label']} cannot take {lacking[0]}: its command has no {{{lacking[0]}}}")
 
 
-def run(config: Settings, question: Settings, data: Data, folder: Path) -> Outcome:
+def run(config: Settings, question: Settings, data: Data, folder: Path) -> EndedProcess:
     (answer := folder / _ANSWER_FILE).unlink(missing_ok=True)
     values = {name: ",".join(map(str, value)) if isinstance(value, list) else value for name, value in question.items()}
     file = _input_for(config["algorithm"], data.file)
@@ -89,11 +88,13 @@ def runs_items_together(algorithm: Settings) -> bool:
     return bool(algorithm.get("answer", {}).get("items_run_together"))
 
 
-def read_answer(algorithm: Settings, question: Settings, data: Data, outcome: Outcome, folder: Path) -> Patterns | int:
+def read_answer(
+    algorithm: Settings, question: Settings, data: Data, ended: EndedProcess, folder: Path
+) -> Patterns | int:
     """The patterns, or their count if the miner prints only that."""
     how, answer = spmf_form(score_name(question)) | algorithm.get("answer", {}), folder / _ANSWER_FILE
     if "count" in how:
-        count, of_one_item = parse_count(outcome.output, how["count"]), question.copy()
+        count, of_one_item = parse_count(ended.output, how["count"]), question.copy()
         of_one_item["max_length"] = 1
         return count + (len(tus.mine(tus.read(data.file), **of_one_item)) if how.get("without_single_items") else 0)
-    return parse(answer.read_text(errors="replace") if answer.exists() else outcome.output, how)
+    return parse(answer.read_text(errors="replace") if answer.exists() else ended.output, how)

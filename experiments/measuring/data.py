@@ -8,7 +8,6 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache
 from inspect import signature
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,17 +15,8 @@ import numpy as np
 from hydra.errors import InstantiationException
 from hydra.utils import get_object, instantiate
 
-from tus import Database, read
-from tus.database import as_public
-from tus.findings import outcomes_of
-from tus.model.amounts import check_total
-from tus.model.errors import DatasetUnavailableError, InputError, nearest
-from tus.model.extensions import NO_ITEM
-from tus.model.limits import switch_of
-from tus.model.subsets import REST, rest_of
-from tus.search.findings.comparison import aligned
-from tus.storage import atomic_path, write_text
-from tus.writers.spmf_database import database_text
+from tus import Database, DatasetUnavailableError, InputError, read
+from tus.internal import REST, atomic_path, baseline_for, database_text, nearest, outcomes_of, rest_of, write_text
 
 from ..answers import Settings
 from ..fingerprint import fingerprint
@@ -123,20 +113,11 @@ def write_baseline(dataset: Settings, file: str, paired: bool | None, runs: Path
     if file == REST:
         other = rest_of(db)
     elif "sql" in dataset:  # the user's own log, whose options apply
-        other = build(
-            dataset | {"file": file, "sql": None} | ({} if dataset["file"] or dataset["sql"] else {"path": None})
-        )
+        other = build(dataset | {"file": file, "sql": None})
     else:
         other = read(file)
-    other, is_paired = aligned(db, other, switch_of("paired", paired))
-    if other.decimals > db.decimals:
-        raise InputError(f"against: {file} has finer decimals than the data set, in whose units miners count")
-    unused = count(max(db.spmf_ids, default=0) + 1)
-    numbers = [next(unused) if code == NO_ITEM else db.spmf_ids[code] for code in db.codes_of(other.items)]
-    entries, factor = other.entries.copy(), 10 ** (db.decimals - other.decimals)
-    check_total(entries["utility"] * float(factor), db.decimals)
-    entries["utility"] *= factor
-    return write(as_public(replace(other, entries=entries, items=numbers, item_ids=None)), runs), is_paired
+    baseline, is_paired = baseline_for(db, other, paired)
+    return write(baseline, runs), is_paired
 
 
 def write_outcome(dataset: Settings, outcome: Any, data: Data, runs: Path) -> tuple[Any, Any]:

@@ -6,15 +6,12 @@ from fractions import Fraction
 from pathlib import Path
 
 import tus
-from tus.analysis.explain import find_events, find_occasions
-from tus.model.amounts import to_text
-from tus.search.constraints import Constraints
-from tus.search.measures import RANK_BY
+from tus.internal import RANK_BY, figures_of, to_text
 
 from ..answers import Patterns, Record, Settings, comparable, kept, label_in
 from ..fingerprint import fingerprint
 from .data import Data, reopen
-from .questions import describe, question_of, score_decimals, timed
+from .questions import COUNTS, describe, question_of, score_decimals, timed
 from .settings import is_outside
 
 _COMPARED = ("patterns", "digest_unspaced", "digest")
@@ -111,13 +108,10 @@ def differences(expected: Patterns, given: Patterns, data: Data, question: Setti
 
 
 def _true_score(db: tus.Database, itemsets: list[list[int]], question: Settings) -> int | float:
-    rank_by, rules = question.get("rank_by"), Constraints(question)
-    if rank_by == "occasions":
-        return find_occasions(db, itemsets, rules)[0]
-    _, shares = find_events(db, itemsets, rules)
-    if rank_by == "support":
-        return len(shares)
-    return comparable(Fraction(int(shares.sum()), sum(map(len, itemsets)) if rank_by == "average" else 1))
+    rank_by, figures = question.get("rank_by"), figures_of(db, itemsets, question)
+    if rank_by in COUNTS:
+        return figures[rank_by]
+    return comparable(Fraction(figures["utility"], sum(map(len, itemsets)) if rank_by == "average" else 1))
 
 
 def _amount(units: int | float, decimals: int) -> str:

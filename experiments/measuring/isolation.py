@@ -21,7 +21,7 @@ LOG_FILE = "output.log"
 _POLL_SECONDS = 0.1
 
 
-class Outcome(NamedTuple):
+class EndedProcess(NamedTuple):
     status: str  # ok, timeout, memory or failed
     seconds: float
     peak_mb: float
@@ -37,12 +37,12 @@ def peak_mb_of(usage: Any) -> float:
     return float(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
-def run_isolated(command: list[str], seconds: float, megabytes: float, folder: Path) -> Outcome:
+def run_isolated(command: list[str], seconds: float, megabytes: float, folder: Path) -> EndedProcess:
     log = folder / LOG_FILE
     log.touch()  # here, a full disk is an ordinary error; in the supervisor it would be a traceback
     supervisor = [sys.executable, "-P", __file__, str(seconds), str(megabytes), str(log), *command]
     status, elapsed, peak = json.loads(subprocess.run(supervisor, stdout=subprocess.PIPE, check=True).stdout)
-    return Outcome(status, elapsed, peak, log.read_text(errors="replace"))
+    return EndedProcess(status, elapsed, peak, log.read_text(errors="replace"))
 
 
 def _supervise(seconds: float, megabytes: float, log: Path, command: list[str]) -> tuple[str, float, float]:

@@ -9,14 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import tus
-from tus.model.errors import InputError
-from tus.native.cache import kernel_folder
-from tus.storage import cache_dir, check_writable
+from tus import InputError
+from tus.internal import check_kernel_cache
 
 from ..answers import Record, Settings, UnreadableAnswerError, keep, reported_candidates, summarise
 from . import command_miner, worker
 from .data import Data, write
-from .isolation import Outcome, run_isolated
+from .isolation import EndedProcess, run_isolated
 from .settings import is_outside
 
 _GRACE_SECONDS = 60  # to load and to report; the worker keeps to the time limit by itself
@@ -47,23 +46,25 @@ def measure(config: Settings, question: Settings, data: Data, folder: Path) -> R
     return found
 
 
-def _start_worker(config: Settings, question: Settings, data: Data, folder: Path, once: bool) -> tuple[Outcome, Record]:
+def _start_worker(
+    config: Settings, question: Settings, data: Data, folder: Path, once: bool
+) -> tuple[EndedProcess, Record]:
     items = data.items if "python" in config["algorithm"] else {}
     job, report = folder / worker.JOB_FILE, folder / worker.REPORT_FILE
     job.write_bytes(pickle.dumps(tuple(worker.Job(config, question, data.file, items, data.facts, once))))
     seconds = config["time_limit"] + config["repeat_seconds"] + _GRACE_SECONDS
     command = [sys.executable, "-P", "-m", worker.__name__, str(folder)]
-    outcome = run_isolated(command, seconds, config["memory_limit"], folder)
+    ended = run_isolated(command, seconds, config["memory_limit"], folder)
     job.unlink()
-    if outcome.status != "ok":
-        return outcome, _unfinished(outcome)
+    if ended.status != "ok":
+        return ended, _unfinished(ended)
     if not report.exists():
-        return outcome, _failed(outcome, "the miner ended the process without an answer")
+        return ended, _failed(ended, "the miner ended the process without an answer")
     found = json.loads(report.read_text())
     report.unlink()
     if "refused" in found:
         raise InputError(found["refused"])
-    return outcome, reported_candidates(outcome.output, config["algorithm"]) | found | {"peak_mb": outcome.peak_mb}
+    return ended, reported_candidates(ended.output, config["algorithm"]) | found | {"peak_mb": ended.peak_mb}
 
 
 def _run_worker(config: Settings, question: Settings, data: Data, folder: Path) -> Record:
@@ -78,11 +79,10 @@ def _run_worker(config: Settings, question: Settings, data: Data, folder: Path) 
 def _check_cache() -> None:
     """Otherwise the compiler's time and memory would go into a record, which later sweeps would reuse."""
     try:
-        (kernels := kernel_folder()).mkdir(parents=True, exist_ok=True)
-        check_writable(kernels / "probe")
+        check_kernel_cache()
     except OSError as error:
         raise InputError(
-            f"cannot cache kernels in {cache_dir()} ({error.strerror}), so compiling would be measured too: "
+            f"cannot cache kernels in {error.filename} ({error.strerror}), so compiling would be measured too: "
             "set TUS_CACHE_DIR to a writable folder"
         ) from error
 
@@ -91,30 +91,30 @@ def _time_whole_process(config: Settings, question: Settings, data: Data) -> Rec
     times = list[float]()
     with TemporaryDirectory() as folder:
         while worker.repeats_again(times, config):
-            outcome, found = _start_worker(config, question, data, Path(folder), once=True)
+            ended, found = _start_worker(config, question, data, Path(folder), once=True)
             if found["status"] != "ok":
                 return {"status": found["status"], "message": found.get("message", "")}
-            times.append(outcome.seconds)
+            times.append(ended.seconds)
     return {"process_seconds": statistics.median(times), "process_times": times}
 
 
 def _run_command(config: Settings, question: Settings, data: Data, folder: Path) -> Record:
     algorithm, times, peak, has_compiled = config["algorithm"], list[float](), 0.0, False
     while worker.repeats_again(times, config):
-        outcome = command_miner.run(config, question, data, folder)
-        if outcome.status != "ok":
-            return _unfinished(outcome)
-        if not has_compiled and "tus: compiling" in outcome.output:  # a kernel that the warm-up did not need
+        ended = command_miner.run(config, question, data, folder)
+        if ended.status != "ok":
+            return _unfinished(ended)
+        if not has_compiled and "tus: compiling" in ended.output:  # a kernel that the warm-up did not need
             has_compiled = True
             continue
-        times.append(outcome.seconds)
-        peak = max(peak, outcome.peak_mb)
+        times.append(ended.seconds)
+        peak = max(peak, ended.peak_mb)
     try:
-        answer = command_miner.read_answer(algorithm, question, data, outcome, folder)
+        answer = command_miner.read_answer(algorithm, question, data, ended, folder)
     except UnreadableAnswerError as error:
-        return _failed(outcome, str(error))
+        return _failed(ended, str(error))
     found = {"status": "ok", "times": times, "peak_mb": peak, "idle_mb": _idle_mb(config, question)}
-    found |= reported_candidates(outcome.output, algorithm)
+    found |= reported_candidates(ended.output, algorithm)
     if isinstance(answer, int):
         return {**found, "patterns": answer, "threshold": question.get("min_utility")}
     keep(answer, folder)
@@ -125,18 +125,18 @@ def _idle_mb(config: Settings, question: Settings) -> float | None:
     """The command's peak memory on a database of one event."""
     with TemporaryDirectory() as folder:
         data = write(tus.Database.from_sequences([[{1: 1}]]), Path(folder))
-        outcome = command_miner.run(config, question, data, Path(folder))
-    return outcome.peak_mb if outcome.status == "ok" else None
+        ended = command_miner.run(config, question, data, Path(folder))
+    return ended.peak_mb if ended.status == "ok" else None
 
 
-def _unfinished(outcome: Outcome) -> Record:
+def _unfinished(ended: EndedProcess) -> Record:
     return {
-        "status": outcome.status,
-        "times": [outcome.seconds],
-        "peak_mb": outcome.peak_mb,
-        "message": outcome.failure,
+        "status": ended.status,
+        "times": [ended.seconds],
+        "peak_mb": ended.peak_mb,
+        "message": ended.failure,
     }
 
 
-def _failed(outcome: Outcome, message: str) -> Record:
-    return {**_unfinished(outcome), "status": "failed", "message": message}
+def _failed(ended: EndedProcess, message: str) -> Record:
+    return {**_unfinished(ended), "status": "failed", "message": message}

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tus.model.errors import InputError
-from tus.model.items import each_item
+from tus import InputError
+from tus.internal import each_item
 
 from ..fingerprint import fingerprint
 

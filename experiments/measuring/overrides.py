@@ -12,7 +12,7 @@ from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import ConfigAttributeError, ConfigKeyError
 
-from tus.model.errors import InputError
+from tus import InputError
 
 from ..answers import Settings
 from .settings import check_known, names_in, unknown

@@ -11,7 +11,7 @@ from typing import Any
 from hydra import compose
 from omegaconf import OmegaConf
 
-from tus.model.errors import InputError
+from tus import InputError
 
 from ..answers import Record, Settings
 from .runner import obtain

@@ -5,14 +5,12 @@ import math
 import sys
 from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal
-from importlib.util import module_from_spec, spec_from_file_location
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from tus import Database
-from tus.model.amounts import is_finite_number, to_number
-from tus.model.errors import InputError
+from tus import Database, InputError
+from tus.internal import is_finite_number, module_in, to_number
 
 from ..answers import Patterns, Settings, UnreadableAnswerError, comparable, spell
 from ..enumeration import Sequence
@@ -32,11 +30,7 @@ def load(miner: str) -> Callable[..., Any]:
     file, name = locate(miner)
     sys.path.insert(0, str(file.resolve().parent))  # its imports work as if it were run as a script
     sys.dont_write_bytecode = True  # bytecode misses an edit of the same size within a second
-    spec = spec_from_file_location(file.stem if file.stem not in sys.modules else f"own_{file.stem}", file)
-    assert spec is not None
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    exec(compile(file.read_bytes(), file, "exec"), vars(module))
-    if not callable(function := getattr(module, name, None)):
+    if not callable(function := getattr(module_in(file), name, None)):
         raise InputError(f"{file.name} has no function {name}")
     return function
 

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import tus
-from tus.model.shuffling import ORDER
-from tus.search.constraints import CONSTRAINTS, DURATIONS, Constraints
-from tus.search.findings.together import TOGETHER
+from tus.internal import BASELINES, CONSTRAINTS, DURATIONS, REST, Constraints
 
 from ..answers import Settings
 
+COUNTS = ("support", "occasions")  # the measures whose scores are no amounts
 BASELINE_KEYWORDS = ("against", "outcome", "seed", "alpha", "productive", "paired")
 
 
@@ -26,7 +25,7 @@ def constraints_of(config: Settings) -> Settings:
 
 def baseline_file(question: Settings) -> str | None:
     against = question.get("against")
-    return None if against is None or against in (*TOGETHER, ORDER) else str(against)
+    return None if against is None or (against in BASELINES and against != REST) else str(against)
 
 
 def with_goal(config: Settings) -> Settings:
@@ -43,11 +42,8 @@ def score_name(question: Settings) -> Any:
 
 
 def score_decimals(question: Settings, facts: Settings) -> int:
-    return (
-        0
-        if question.get("rank_by") in ("support", "occasions") or question.get("outcome") is not None
-        else int(facts["decimals"])
-    )
+    is_count = question.get("rank_by") in COUNTS or question.get("outcome") is not None
+    return 0 if is_count else int(facts["decimals"])
 
 
 def whole_of(question: Settings, facts: Settings) -> int:

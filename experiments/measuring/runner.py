@@ -7,9 +7,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
-from tus.model.amounts import as_amount, is_share, units_reaching
-from tus.model.errors import DatasetUnavailableError, InputError
-from tus.model.items import each_item
+from tus import DatasetUnavailableError, InputError
+from tus.internal import as_amount, each_item, is_share, units_reaching
 
 from .. import records
 from ..answers import Record, Settings, kept
@@ -133,8 +132,8 @@ def _stored_form(config: Settings) -> Settings:
         dataset["price"] = Path(price).name
     if dataset.get("sql"):
         dataset["sql"] = fingerprint(dataset["sql"])
-    elif "sql" in dataset and dataset[name := "file" if dataset["file"] else "path"]:
-        dataset[name] = dataset["label"] = Path(dataset[name]).name
+    elif "sql" in dataset and dataset["file"]:
+        dataset["file"] = dataset["label"] = Path(dataset["file"]).name
     return stored
 
 

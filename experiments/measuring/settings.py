@@ -8,14 +8,21 @@ from typing import Any
 
 from hydra.utils import get_object
 
-from tus.model.errors import InputError
-from tus.model.items import each_item
-from tus.model.limits import check_ties, count_of, seconds_of
-from tus.search.measures import RANK_BY, measure_of
-from tus.search.request import STRATEGIES, is_file_name, label_of
+from tus import InputError
+from tus.internal import (
+    RANK_BY,
+    STRATEGIES,
+    check_ties,
+    count_of,
+    each_item,
+    is_file_name,
+    label_of,
+    measure_of,
+    seconds_of,
+)
 
 from ..answers import Settings, label_with
-from .questions import demands, question_of
+from .questions import COUNTS, demands, question_of
 
 # A config of a command-line miner may leave these out.
 _COMMAND_FIELDS = (
@@ -91,7 +98,7 @@ def check(config: Settings) -> None:
     others: list[str] = [name for name in ("against", "outcome", "diverse") if name in question]
     if config["check"] and (others or rank_by not in RANK_BY):
         raise InputError(f"check=true has no enumeration for {others[0] if others else rank_by}")
-    others += [] if rank_by in ("utility", "support", "occasions") else [f"rank_by={rank_by}"]
+    others += [] if rank_by in ("utility", *COUNTS) else [f"rank_by={rank_by}"]
     if others and algorithm.get("needs_threshold") and "k" in question:
         raise InputError(
             f"{label} is handed the least score of the top k as a whole number, and cannot take {others[0]}"

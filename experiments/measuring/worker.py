@@ -15,16 +15,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import tus
-from tus.database import as_public
-from tus.model.errors import InputError
-from tus.model.items import each_item
-from tus.native import KernelError
-from tus.readers.formats.spmf import parse_database
-from tus.run.cores import threads_of
-from tus.search.constraints import DURATIONS
-from tus.search.matching.best_matches import MatchFinder
-from tus.search.request import ALGORITHMS, left_without
-from tus.search.state import MatchLimits
+from tus import InputError
+from tus.internal import (
+    ALGORITHMS,
+    DURATIONS,
+    KernelError,
+    database_in,
+    each_item,
+    holders_of,
+    left_without,
+    threads_of,
+)
 
 from ..answers import Record, Settings, UnreadableAnswerError, keep, patterns_of, summarise
 from .isolation import peak_mb_of
@@ -73,7 +74,7 @@ def mine_with(
 def warm_up(algorithm: Settings = FAST, question: Settings | None = None) -> float:
     """Compile the kernels that this run needs, or load them from the cache, and return the seconds taken."""
     started = time.perf_counter()
-    db = as_public(parse_database(b"1[1] -1 2[1] -1 3[1] -1 4[1] -1 -2\n"))
+    db = database_in(b"1[1] -1 2[1] -1 3[1] -1 4[1] -1 -2\n")
     question = question or {"k": 1}
     # Only which constraints are given matters here, so they get items and durations that this database has.
     question = with_items(question, lambda _: 1) | {name: 1 for name in DURATIONS if name in question}
@@ -131,8 +132,7 @@ def _shape_of(result: tus.Result) -> Record:
     }
     shape["private"] = int((supports == 1).sum())
     if 0 < len(private) == shape["private"] and result.settings.keys() <= {"k", "ties"}:
-        holders = MatchFinder(result.db, MatchLimits()).shares(private)[1]
-        shape["of_one_sequence"] = int(np.bincount(holders).max())
+        shape["of_one_sequence"] = int(np.bincount(holders_of(result.db, private)).max())
     return shape
 
 

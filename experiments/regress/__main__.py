@@ -5,8 +5,8 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tus.model.errors import InputError
-from tus.writers.display import align
+from tus import InputError
+from tus.internal import align
 
 from ..answers import Record
 from ..provenance import code_version, machine
@@ -55,7 +55,7 @@ def _check(
             print("## Regression checks", work, heading, table, *verdicts, sep="\n\n", file=file)
 
     commit = (trees.commit_of(repository, "HEAD") or "none")[: history.COMMIT_DIGITS]
-    commit += "+edits" * trees.has_edits(repository)
+    commit += "+edits" if trees.has_edits(repository) else ""
     entry: Record = {"commit": commit, "date": datetime.now(UTC).isoformat(timespec="seconds"), "base": base}
     entry |= {"code": code_version(), "machine": machine(), "counters": counts, "passed": not failures}
     history.append(history_file, entry | measured.figures())

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import tus
-from tus.search.request import ALGORITHMS
-from tus.storage import write_text
+from tus.internal import ALGORITHMS, write_text
 
 from ..answers import summarise_result
 from . import workloads

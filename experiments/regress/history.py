@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from tus.model.errors import InputError
-from tus.storage import atomic_path
-from tus.writers.plot import save_figure
+from tus import InputError
+from tus.internal import atomic_path, save_figure
 
 from .. import records
 from ..answers import Record

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from tus.model.errors import InputError
+from tus import InputError
 
 from .pairs import Figures, TimeOnce
 

@@ -5,7 +5,7 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from tus.model.errors import InputError
+from tus import InputError
 
 from ..provenance import git
 

@@ -6,16 +6,16 @@ from statistics import geometric_mean
 
 import pandas as pd
 
-from tus.model.errors import InputError
-from tus.storage import write_text
+from tus import InputError
+from tus.internal import write_text
 
 from ..answers import Record, Settings
 from ..measuring.questions import constraints_of, describe
 from ..provenance import describe_machine
 from . import figures, ideas, tables
-from .looks import look_of
 from .origin import origin_of
 from .rows import flatten, gone
+from .styles import style_of
 from .tables import Table, figure, markdown, outcome, pivot
 
 _NO_PEER = "No peer finished a case that we did, or no peer's command was given.\n"
@@ -188,13 +188,13 @@ def _scaling_figure(sizes: pd.DataFrame, threads: pd.DataFrame) -> figures.Figur
         (time, "seconds", "seconds, mining alone"),
         (memory, "peak_mb", "peak memory (MB)"),
     ):
-        panel.plot(sizes["sequences"], sizes[measure], **look_of(label))
+        panel.plot(sizes["sequences"], sizes[measure], **style_of(label))
         panel.set(xlabel="sequences (D)", ylabel=quantity)
         figures.log_axis(panel.xaxis, sizes["sequences"])
         figures.log_axis(panel.yaxis)
     for index, ((dataset, k), runs) in enumerate(threads.groupby(["dataset", "k"], sort=False)):
         gain = runs["seconds"].iloc[0] / runs["seconds"]
-        speed.plot(runs["threads"], gain, label=f"{dataset}, k = {k:,}", **look_of(label, index))
+        speed.plot(runs["threads"], gain, label=f"{dataset}, k = {k:,}", **style_of(label, index))
     speed.set(xlabel="threads", ylabel="speed-up of mining", xticks=list(set(threads["threads"])), ylim=(0, None))
     speed.legend(fontsize=8, frameon=False)
     return drawing

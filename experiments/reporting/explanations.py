@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tus.model.errors import counted
+from tus.internal import counted
 
 from .comparisons import above, compare, with_spans
 from .tables import Table, figure

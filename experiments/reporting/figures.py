@@ -14,12 +14,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from tus.model.amounts import is_share
-from tus.writers.plot import save_figure
+from tus.internal import is_share, save_figure
 
-from .looks import look_of
-from .looks import style as style
 from .rows import PLUS, STOPPED, clock_name, describe, setting_text, with_variants
+from .styles import style as style
+from .styles import style_of
 
 _AXIS_LABELS = {
     "candidates": "candidates built",
@@ -73,7 +72,7 @@ def _short(value: float) -> str:
 
 
 def _legend(axes: Axes, styles: dict[str, dict[str, Any]], unfinished: str | None) -> None:
-    handles = [Line2D([], [], label=textwrap.fill(label, 40), **look) for label, look in styles.items()]
+    handles = [Line2D([], [], label=textwrap.fill(label, 40), **drawn) for label, drawn in styles.items()]
     if unfinished:
         handles.append(Line2D([], [], label=unfinished, color="0.4", **_UNFINISHED))
     axes.set_axis_off()
@@ -93,9 +92,9 @@ def _says_unavailable(axes: Axes, runs: pd.DataFrame) -> bool:
 
 
 def _series(frame: pd.DataFrame, variants: Sequence[str]) -> tuple[pd.Series, dict[str, dict[str, Any]]]:
-    """The line that each run belongs to, and each line's look."""
+    """The line that each run belongs to, and each line's style."""
     lines = with_variants(frame, "line" if PLUS in variants else "algorithm", variants)
-    return lines, {line: look_of(line) for line in lines.unique()}
+    return lines, {line: style_of(line) for line in lines.unique()}
 
 
 def is_numeric(values: pd.Series) -> bool:
@@ -126,11 +125,11 @@ def against(frame: pd.DataFrame, x: str, measure: str, others: Sequence[str] = (
             limit = runs["time_limit"][timed_out].min()  # a reused run may have had longer
             runs = runs.assign(value=runs["value"].mask(timed_out, limit))
             panel.axhline(limit, color="0.6", linewidth=0.8, zorder=2)
-        for order, (line, look) in enumerate(styles.items()):
+        for order, (line, drawn) in enumerate(styles.items()):
             # Crosses at one place are spread a little, or they would hide each other.
             nudge = 0.018 * (order - (len(styles) - 1) / 2) * (x != "algorithm")
-            look = look | {"zorder": 3 + len(styles) - order} | ({} if is_numeric(runs[x]) else {"linestyle": ""})
-            _draw_line(panel, runs[runs["line"] == line], measure, look, nudge)
+            drawn = drawn | {"zorder": 3 + len(styles) - order} | ({} if is_numeric(runs[x]) else {"linestyle": ""})
+            _draw_line(panel, runs[runs["line"] == line], measure, drawn, nudge)
         if runs["value"].gt(0).any():
             if measure.endswith("_mb"):  # it may vary little, and a tight axis would show only noise
                 panel.set_ylim(0, 1.15 * runs["value"].max())
@@ -166,7 +165,7 @@ def _lay_out(panel: Axes, values: pd.Series) -> list[float]:
     return list(map(float, values))
 
 
-def _draw_line(panel: Axes, runs: pd.DataFrame, measure: str, look: dict[str, Any], nudge: float) -> None:
+def _draw_line(panel: Axes, runs: pd.DataFrame, measure: str, drawn: dict[str, Any], nudge: float) -> None:
     """`nudge` moves the crosses, by that share of the axis."""
     runs = runs[runs["value"].gt(0) | (runs["value"].eq(0) & measure.endswith("_mb")) | (runs["status"] == "skipped")]
     # A seed that did not finish counts as the highest, since the median of the others alone would flatter.
@@ -178,16 +177,16 @@ def _draw_line(panel: Axes, runs: pd.DataFrame, measure: str, look: dict[str, An
     ends = ends.where(done["status"] == "ok", done["value"], axis=0)
     low, high = ends.min(axis=1).groupby(done["place"]).min(), ends.max(axis=1).groupby(done["place"]).max()
     if len(done):
-        panel.errorbar(middle.index, middle, [middle - low, high - middle], elinewidth=0.8, capsize=2, **look)
+        panel.errorbar(middle.index, middle, [middle - low, high - middle], elinewidth=0.8, capsize=2, **drawn)
     if len(stopped):
         scale = panel.xaxis.get_transform()
         shift = nudge * np.ptp(scale.transform(np.array(panel.get_xlim())))
         places = scale.inverted().transform(scale.transform(stopped.index.to_numpy(float)) + shift)
-        panel.plot(places, stopped, color=look["color"], **_UNFINISHED)
-        if len(done) and look["linestyle"]:
+        panel.plot(places, stopped, color=drawn["color"], **_UNFINISHED)
+        if len(done) and drawn["linestyle"]:
             nearest = np.abs(middle.index - places[0]).argmin()
             link = [middle.index[nearest], places[0]], [middle.iloc[nearest], stopped.iloc[0]]
-            panel.plot(*link, color=look["color"], linestyle=":", linewidth=1)
+            panel.plot(*link, color=drawn["color"], linestyle=":", linewidth=1)
 
 
 def threshold_rise(frame: pd.DataFrame) -> Figure:
@@ -204,8 +203,8 @@ def threshold_rise(frame: pd.DataFrame) -> Figure:
             if best and run.rise:
                 moments, thresholds = zip(*run.rise, strict=True)
                 shares = [100 * threshold / best for threshold in (*thresholds, thresholds[-1])]
-                look: Any = styles[run.algorithm] | ({} if run.status == "ok" else {"marker": "x", "markersize": 8})
-                panel.step([*moments, max(run.seconds, moments[-1])], shares, where="post", markevery=[-1], **look)
+                drawn: Any = styles[run.algorithm] | ({} if run.status == "ok" else {"marker": "x", "markersize": 8})
+                panel.step([*moments, max(run.seconds, moments[-1])], shares, where="post", markevery=[-1], **drawn)
         panel.set_title(f"{dataset}, k = {k:,}", fontsize=11, parse_math=False)
         panel.set(xlabel=f"seconds, {clock_name(frame)}", ylabel="threshold (% of highest)", ylim=(0, 105))
         if panel.lines:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tus.storage import write_text
+from tus.internal import write_text
 
 from ..answers import Record
 from . import claims, tables

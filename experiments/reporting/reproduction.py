@@ -5,8 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 import tus
-from tus.search.request import ALGORITHMS
-from tus.storage import write_text
+from tus.internal import ALGORITHMS, write_text
 
 from ..answers import Record
 from . import claims, explanations, figures, tables, verdict_text

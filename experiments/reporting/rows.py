@@ -5,9 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from tus.model.items import each_item
-from tus.model.pattern import printable
-from tus.search.request import ALGORITHMS, left_without
+from tus.internal import ALGORITHMS, each_item, left_without, printable
 
 from ..answers import Record, Settings, label_in
 from ..measuring.questions import score_decimals

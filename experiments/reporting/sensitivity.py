@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from tus.model.errors import InputError
-from tus.storage import write_text
+from tus import InputError
+from tus.internal import write_text
 
 from .. import records as stored
 from ..answers import Record

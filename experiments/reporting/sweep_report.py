@@ -5,8 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from tus.model.amounts import is_share
-from tus.storage import write_text
+from tus.internal import is_share, write_text
 
 from ..answers import Record
 from . import figures, tables

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from tus.storage import write_text
-from tus.writers.csv import spreadsheet_text
-from tus.writers.display import align
+from tus.internal import align, spreadsheet_text, write_text
 
 from ..answers import Record
 from .latex import latex_table

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pandas as pd
 
-from tus.model.errors import counted
+from tus.internal import counted
 
 from .claims import DRAWN, LOST, MEASURES, NOT_TESTED, WON, Verdict, listed, on_paper_data, papers_crossing, share_of
 from .comparisons import RATIOS, above, compare, noise_of, typical, with_spans

@@ -79,7 +79,7 @@ def test_bad_input_gets_one_line_and_code_2(cli, log, tmp_path):
     for arguments, cause in [
         (["mine", log, "-k", 1], "The columns are: who, when, what, worth. Add --sequence"),
         (["mine", tmp_path / "none.txt", "-k", 1], "none.txt: No such file"),
-        (["mine", tmp_path, "-k", 1], "Permission denied" if os.name == "nt" else ".csv: say which column"),
+        (["mine", tmp_path, "-k", 1], ".csv: say which column"),
         (["mine", "--dataset", "nope", "-k", 1], "choose from paper"),
         (["mine", "--dataset", "paper", "-k", 0], "k must be"),
         (["mine", log, *FLAGS, "-k", 1, "-o", log], "is an input"),

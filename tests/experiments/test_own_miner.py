@@ -192,7 +192,7 @@ def test_the_ways_in_are_settings(bench, monkeypatch):
     shaped = ("dataset.time=t", "dataset.item=i", "dataset.session=1", "dataset.merge_repeats=true", "dataset.weight=w")
     (record,) = bench("dataset=file", "dataset.file=log.csv", "dataset.utility=1", "dataset.where=['i!=b']", *shaped)[3]
     assert (record["data"]["sequences"], record["data"]["events"]) == (4, 4)
-    assert bench("dataset=file", "dataset.path=shop.txt")[3][0]["config"]["dataset"]["label"] == "shop.txt"
+    assert bench("dataset=file", "dataset.file=shop.txt")[3][0]["config"]["dataset"]["label"] == "shop.txt"
 
 
 def test_medium_databases_catch_a_miner_that_stops_at_ten_items(bench):

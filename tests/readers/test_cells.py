@@ -89,7 +89,7 @@ def test_a_point_zero_is_part_of_a_code_but_not_of_a_whole_number():
     }
 
 
-def test_items_that_differ_only_in_case_are_refused_in_a_feature_table():
+def test_items_that_differ_only_in_case_are_refused_in_a_utility_table():
     with pytest.raises(tus.InputError, match=r"'Tea'.*'tea'"):
         tus.mine(of([["x", 1, "Tea", 1]]), 1).transform(of([["x", 1, "tea", 1]]))
     assert (

@@ -44,7 +44,7 @@ def everything(db):
 
 
 def written(folder, rows, header="s,t,i,u"):
-    (file := folder / "log.csv").write_text("\n".join([header, *rows.split()]).replace("~", " "))
+    (file := folder / "log.csv").write_text("\n".join([header, *rows.split()]).replace("~", " "), "utf-8")
     return file
 
 

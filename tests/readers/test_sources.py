@@ -14,7 +14,6 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from conftest import ROOT
 from test_log_options import NAMES, best, events
 
 import tus
@@ -162,10 +161,6 @@ def test_any_names_come_back_under_any_separator(tmp_path, separator):
         rows = [["c", "t", "i", "u"], *(["ann", str(time), cell, "1"] for time, cell in enumerate(cells))]
         (tmp_path / "log").write_bytes("".join(separator.join(row) + "\n" for row in rows).encode())
         assert [event[2] for event in events(tus.read(tmp_path / "log", **COLUMNS, separator=separator))] == names
-
-
-def test_the_file_may_still_be_given_as_path():
-    assert len(tus.read(path=ROOT / "tests/inputs/closed_gap.txt")) == 2
 
 
 def test_parquet_parts_of_other_types(tmp_path):

@@ -52,7 +52,7 @@ def test_a_table_takes_the_options_of_its_own_format(tmp_path, format):
 
 
 def test_frames_queries_and_files_of_sequences(tmp_path):
-    assert not accepted(tus.Database.from_frame, ["separator", "encoding", "sheet"], frame=LOG, **BASE)
+    assert not accepted(tus.Database.from_frame, ["encoding"], frame=LOG, **BASE)
     assert not accepted(tus.read, ["separator", "encoding", "sheet", "no_header"], sql="SELECT 1", **BASE)
     (file := tmp_path / "db.txt").write_text("1 -1 -2\n")
     assert accepted(tus.read, VALUES, file=file, input_format="spmf") == {"encoding", "merge_repeats"}

@@ -13,8 +13,8 @@ from tus.model.origin import Terms
 from tus.native import HUGE, KernelError, entry_point, kernel
 from tus.result import result_content
 from tus.run.answer import Running, answer
-from tus.search.constraints import CONSTRAINTS, MATCH_RULES, Constraints
-from tus.search.constraints._declaration import COUNT, MatchRule, PatternConstraint
+from tus.search.constraints import CONSTRAINTS, MATCH_CONSTRAINTS, Constraints
+from tus.search.constraints._declaration import COUNT, MatchConstraint, PatternConstraint
 from tus.search.core.problem import Question, Twins
 from tus.search.core.run import Planner
 from tus.search.fast.dominance import Dominance
@@ -120,9 +120,9 @@ def test_dominance_saves_work_under_each_constraint(name):
 
 def test_a_new_rule_for_matches_cannot_be_forgotten_and_switches_dominance_off(monkeypatch):
     result = tus.mine(PAPER, 3, max_gap=1, max_length=3)
-    rule = MatchRule(**DECLARED, limits=CONSTRAINTS["max_gap"].limits)
+    rule = MatchConstraint(**DECLARED, limits=CONSTRAINTS["max_gap"].limits)
     monkeypatch.setitem(CONSTRAINTS, "new", rule)
-    monkeypatch.setitem(MATCH_RULES, "new", rule)
+    monkeypatch.setitem(MATCH_CONSTRAINTS, "new", rule)
     for call in (lambda: tus.mine(PAPER, 1), lambda: tus.utility(PAPER, "a"), lambda: tus.matches(PAPER, "a")):
         with pytest.raises(TypeError, match="new must be both declared"):
             call()
@@ -139,7 +139,7 @@ def test_a_constraint_on_patterns_may_not_limit_matches(monkeypatch):
         return question._replace(limits=CONSTRAINTS["max_gap"].limits(question.db, count))
 
     monkeypatch.setitem(CONSTRAINTS, "new", PatternConstraint(**DECLARED, narrow=narrow))
-    with pytest.raises(TypeError, match="must be declared as a MatchRule"):
+    with pytest.raises(TypeError, match="must be declared as a MatchConstraint"):
         Constraints({"new": 1}).question_of(PAPER)
 
 

@@ -9,7 +9,7 @@ from oracle import CASES, check, mine, scored, seeded
 
 import tus
 from tus.experiments import enumeration
-from tus.search.constraints import CONSTRAINTS, MATCH_RULES
+from tus.search.constraints import CONSTRAINTS, MATCH_CONSTRAINTS
 from tus.search.core.run import Run
 from tus.search.core.worker import Worker
 from tus.search.measures import RANK_BY
@@ -35,8 +35,8 @@ def test_alone_and_with_others(strategy, batch):
     for rng in seeded(f"dense {strategy} {batch}"):
         sequences = scaled(rng, random_database(rng))
         others = [name for name in STRATEGIES if name not in DENSE and rng.random() < 0.7] if batch else []
-        rules = rng.sample(list(MATCH_RULES), rng.randint(1, 3)) if strategy == "halves" else []
-        constraints = some_constraints(rng, sequences) | random_constraints(rng, sequences, rules)
+        limits = rng.sample(list(MATCH_CONSTRAINTS), rng.randint(1, 3)) if strategy == "halves" else []
+        constraints = some_constraints(rng, sequences) | random_constraints(rng, sequences, limits)
         check(rng, sequences, [{strategy, *others}], **constraints)
 
 

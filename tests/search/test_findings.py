@@ -40,7 +40,7 @@ def test_against_the_oracle_with_split_tasks_and_growing_buffers(tiny_slices, ki
 
 @pytest.mark.parametrize(("threads", "most_sums"), [(1, 1 << 21), (1, 1), (2, 1 << 21)])
 def test_dense_scoring_against_the_oracle(dense_scoring_at_once, tiny_slices, monkeypatch, threads, most_sums):
-    monkeypatch.setattr("tus.search.fast.dense_scoring.scoring.MOST_SUMS", most_sums)
+    monkeypatch.setattr("tus.search.fast.dense_scoring.scoring.MOST_DENSE_SUMS", most_sums)
     call, methods = Worker.call, set()
     monkeypatch.setattr(
         Worker, "call", lambda self, method, *rest: methods.add(method.__name__) or call(self, method, *rest)
@@ -55,13 +55,20 @@ def test_on_a_cluster(dense_scoring_at_once, simulated_cluster):
         check_finding(rng, rng.choice(KINDS))
 
 
-@pytest.mark.parametrize("rules", [{}, {"max_gap": 2}, {"min_wait": 2, "max_wait": 4}, {"within": 3}])
+@pytest.mark.parametrize("limits", [{}, {"max_gap": 2}, {"min_wait": 2, "max_wait": 4}, {"within": 3}])
 @pytest.mark.parametrize("paired", [True, False])
-def test_dense_scoring_of_more_items_than_a_vector_has_lanes(dense_scoring_at_once, rules, paired):
+def test_dense_scoring_of_more_items_than_a_vector_has_lanes(dense_scoring_at_once, limits, paired):
     """Too many to enumerate, so the walk alone is the reference."""
     db, other = (shop(np.random.default_rng(seed), 150, planted=share, items=40) for seed, share in ((0, 0.7), (1, 0)))
     for alpha, against in ((0.5, other), (1, "order"), (1, other)):
-        question = {"against": against, "paired": paired, "alpha": alpha, "productive": False, "max_length": 3, **rules}
+        question = {
+            "against": against,
+            "paired": paired,
+            "alpha": alpha,
+            "productive": False,
+            "max_length": 3,
+            **limits,
+        }
         walked, scored = (
             tus.mine(db, 300, algorithm=names, threads=1, **question) for names in ([], ["dense_scoring"])
         )
@@ -190,16 +197,16 @@ def test_the_numbers_of_lines_name_nobody(tmp_path):
 @pytest.mark.parametrize(
     ("customers", "options", "words"),
     [
-        (2, {}, "too few sequences for any pattern to be beyond chance at alpha = 0.05. To list"),
+        (2, {}, "too few sequences to tell any pattern from chance. That is no proof"),
         (500, {"include": [11]}, "That is no proof that there is no difference"),
+        (500, {}, "be beyond chance and not be explained by a shorter pattern. To list the rest, which may be"),
         (
             500,
-            {},
-            "beyond chance at alpha = 0.05 and not explained by a shorter pattern. To list the",
+            {"include": [100, 101], "productive": False},
+            "No other pattern passes: it would have to be beyond chance.",
         ),
-        (500, {"include": [100, 101], "productive": False}, "Only 1 pattern is beyond chance at alpha = 0.05. To list"),
-        (500, {"include": [11], "productive": False}, "No pattern is beyond chance at alpha = 0.05. To list"),
-        (9, {"alpha": 1}, "are above the baseline and not explained by a shorter pattern. To list the rest, give --no"),
+        (500, {"include": [11], "productive": False}, "No pattern passes: it would have to be beyond chance."),
+        (9, {"alpha": 1}, "above the baseline and not be explained by a shorter pattern. To list the rest, give --no"),
     ],
 )
 def test_a_short_list_says_why(tmp_path, customers, options, words):
@@ -207,6 +214,7 @@ def test_a_short_list_says_why(tmp_path, customers, options, words):
         shop(np.random.default_rng(0), customers, planted=0.3), 999, against="baskets", max_length=2, **options
     )
     result.write(tmp_path / "top.json")
+    assert words.partition(".")[0] in result_content(result, "html")
     assert words in repr(result) and tus.load(tmp_path / "top.json").notes == result.notes
 
 

@@ -10,13 +10,13 @@ from decimal import Decimal
 import pytest
 from cases import random_constraints, random_database, with_many_ties
 from conftest import ROOT, public_data
-from oracle import CASES, check, rules_in, scored, seeded, some_constraints
+from oracle import CASES, check, limits_in, scored, seeded, some_constraints
 
 import tus
 from tus.experiments import enumeration
 from tus.experiments.small_databases import medium_database
 from tus.result import result_content
-from tus.search.constraints import CONSTRAINTS, MATCH_RULES
+from tus.search.constraints import CONSTRAINTS, MATCH_CONSTRAINTS
 from tus.writers.formats import ENDINGS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1")
@@ -54,10 +54,10 @@ def test_on_a_cluster(force, simulated_cluster, rank_by):
 def test_every_figure_keeps_its_meaning_by_the_oracle():
     for rng in seeded("figures", CASES // 2):
         sequences = random_database(rng)
-        question = random_constraints(rng, sequences, rng.sample(list(MATCH_RULES), rng.randint(0, 3)))
+        question = random_constraints(rng, sequences, rng.sample(list(MATCH_CONSTRAINTS), rng.randint(0, 3)))
         question = some_constraints(rng, sequences) | question
         known, earned = (
-            each(sequences, **rules_in(question)) for each in (enumeration.all_patterns, enumeration.all_occasions)
+            each(sequences, **limits_in(question)) for each in (enumeration.all_patterns, enumeration.all_occasions)
         )
         for rank_by in MEASURES:
             for each in tus.mine(database(sequences), 20, rank_by=rank_by, **question):

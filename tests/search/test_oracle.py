@@ -8,7 +8,7 @@ from oracle import CASES, check, mine, seeded
 
 import tus
 from tus.experiments import enumeration
-from tus.search.constraints import CONSTRAINTS, MATCH_RULES, Constraints
+from tus.search.constraints import CONSTRAINTS, MATCH_CONSTRAINTS, Constraints
 from tus.search.matching.best_matches import MatchFinder
 from tus.search.request import ALGORITHMS, STRATEGIES
 
@@ -104,7 +104,7 @@ def test_the_near_copies_do_trigger_dominance():
 def test_scores_and_matches_of_any_pattern():
     for rng in seeded("scores", CASES // 3):
         sequences = random_database(rng)
-        rules = random_constraints(rng, sequences, rng.sample(list(MATCH_RULES), rng.randint(0, 2)))
+        rules = random_constraints(rng, sequences, rng.sample(list(MATCH_CONSTRAINTS), rng.randint(0, 2)))
         db, known = tus.Database.from_sequences(sequences), enumeration.all_patterns(sequences, **rules)
         ungapped = sorted(enumeration.all_patterns(sequences))
         for pattern in rng.sample(ungapped, min(4, len(ungapped))):
@@ -119,7 +119,7 @@ def test_scores_and_matches_of_any_pattern():
 def test_many_patterns_are_scored_in_one_call(tiny_slices):
     for rng in seeded("many", CASES // 5):
         sequences = random_database(rng)
-        rules = random_constraints(rng, sequences, rng.sample(list(MATCH_RULES), rng.randint(0, 2)))
+        rules = random_constraints(rng, sequences, rng.sample(list(MATCH_CONSTRAINTS), rng.randint(0, 2)))
         db, best = tus.Database.from_sequences(sequences), [enumeration.best_matches(row, **rules) for row in sequences]
         result = tus.mine(db, 40)
         starts, holders, utilities = MatchFinder(db, Constraints(rules).limits_in(db)).shares(result.patterns)

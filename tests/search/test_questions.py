@@ -1,4 +1,4 @@
-"""Durations, `diverse`, summaries and feature tables, against enumeration."""
+"""Durations, `diverse`, summaries and utility tables, against enumeration."""
 
 import random
 from dataclasses import replace
@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from cases import random_constraints, random_database, rows
-from oracle import CASES, mine, rules_in, seeded, sequences_of, some_algorithm, some_constraints
+from oracle import CASES, limits_in, mine, seeded, sequences_of, some_algorithm, some_constraints
 
 import tus
 from tus.experiments import enumeration
 from tus.model.extensions import extensions_of
-from tus.search.constraints import DURATIONS, MATCH_RULES, Constraints
+from tus.search.constraints import DURATIONS, MATCH_CONSTRAINTS, Constraints
 from tus.search.matching.best_matches import MatchFinder
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1", "ignore:against")
@@ -42,7 +42,7 @@ def test_durations(clock):
         result = mine(db, k=10, algorithm=some_algorithm(rng), threads=1, **durations, **others)
         assert rows(result) == enumeration.allowed_patterns(sequences, times=times, **limits, **others)[:10]
         for pattern in result[:2]:
-            assert tus.utility(db, pattern, **durations, **rules_in(others)) == pattern.utility
+            assert tus.utility(db, pattern, **durations, **limits_in(others)) == pattern.utility
 
 
 def test_a_duration_between_two_whole_times():
@@ -57,7 +57,7 @@ def test_diverse():
     for rng in seeded("diverse", CASES // 2):
         sequences = random_database(rng)
         db, constraints = tus.Database.from_sequences(sequences), some_constraints(rng, sequences, ["closed"])
-        goal, rules = rng.choice([{"k": 3}, {"k": 12}, {"min_utility": 5}]), rules_in(constraints)
+        goal, rules = rng.choice([{"k": 3}, {"k": 12}, {"min_utility": 5}]), limits_in(constraints)
         result = mine(
             db, diverse=True, algorithm=some_algorithm(rng), threads=rng.choice([1, 2]), **goal, **constraints
         )
@@ -89,12 +89,12 @@ def test_a_diverse_list_that_is_stopped_is_partial():
     assert (result.complete, result.exact_up_to) == (False, 0) and result.bound > 0
 
 
-def test_summary_and_feature_table():
+def test_summary_and_utility_table():
     for rng in seeded("coverage", CASES // 5):
         sequences, other = random_database(rng, signed=False), random_database(rng)
         db, rules = (
             tus.Database.from_sequences(sequences),
-            random_constraints(rng, sequences, rng.sample(list(MATCH_RULES), 1)),
+            random_constraints(rng, sequences, rng.sample(list(MATCH_CONSTRAINTS), 1)),
         )
         result = tus.mine(db, 4, **rules)
         events, summary = pd.concat(map(result.matches, result)).drop_duplicates(), result.summary()

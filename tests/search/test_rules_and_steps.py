@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 from cases import random_constraints, random_database
 from conftest import public_data
-from oracle import CASES, rules_in, seeded, some_constraints
+from oracle import CASES, limits_in, seeded, some_constraints
 
 import tus
 from tus.cli import main
 from tus.experiments import enumeration
 from tus.model.pattern import Pattern
-from tus.search.constraints import MATCH_RULES
+from tus.search.constraints import MATCH_CONSTRAINTS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no item -1")
 
@@ -27,7 +27,10 @@ def test_rules():
         sequences = random_database(rng)
         constraints = some_constraints(rng, sequences) | rng.choice([{}, {"min_confidence": 0.5, "max_length": 6}])
         result = tus.mine(tus.Database.from_sequences(sequences), 20, **constraints)
-        figures, least = enumeration.all_patterns(sequences, **rules_in(constraints)), constraints.get("min_confidence")
+        figures, least = (
+            enumeration.all_patterns(sequences, **limits_in(constraints)),
+            constraints.get("min_confidence"),
+        )
         expected = [
             [spelled(each.itemsets[:cut]), spelled(each.itemsets[cut:]), each.utility, each.support, float(share)]
             for each in result
@@ -104,7 +107,7 @@ def test_steps():
         ]
         log = pd.DataFrame(events, columns=["who", "time", "item", "utility"])
         db = tus.Database.from_frame(log, sequence="who", time="time", item="item", utility="utility")
-        rules = random_constraints(rng, sequences, rng.sample(list(MATCH_RULES), rng.randint(0, 2)))
+        rules = random_constraints(rng, sequences, rng.sample(list(MATCH_CONSTRAINTS), rng.randint(0, 2)))
         pattern = [tuple(sorted(rng.sample("abc", rng.choice([1, 1, 2])))) for _ in range(3)]
         steps = tus.steps(db, pattern, **rules)
         found = steps.drop(columns=["element", "utility"]).iloc[1:].astype(float).to_numpy()

@@ -9,7 +9,6 @@ from cases import endless_database
 from conftest import ROOT
 
 import tus
-from tus.writers.display import distinct_labels
 
 HOSTILE = '<img src=http://127.0.0.1:9/x onerror="document.title=1"></script>'
 LOG = pd.DataFrame(
@@ -78,7 +77,8 @@ def test_long_patterns_get_distinct_labels():
     result = tus.mine(tus.Database.from_sequences([[{n: 1 if 150 < n < 170 else 9} for n in range(300)]]), 20)
     labels = [label.get_text() for label in result.plot().axes[0].get_yticklabels()]
     assert len(set(labels)) == 20 and "#" not in "".join(labels)
-    assert len(set(distinct_labels(["a" * n + "b" + "a" * (400 - n) for n in (100, 200, 300)], 40))) == 3
+    alike = tus.mine(tus.Database.from_sequences([["a" * n + "b" + "a" * (400 - n)] for n in (100, 200, 300)]), 3)
+    assert len({label.get_text() for label in alike.plot().axes[0].get_yticklabels()}) == 3
 
 
 def test_a_result_that_is_partial_and_has_no_bound_is_damaged(tmp_path):

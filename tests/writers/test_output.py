@@ -171,7 +171,7 @@ def test_bars_are_as_long_as_their_scores():
     assert longer / shorter == pytest.approx(4, rel=0.01)
 
 
-def test_a_frame_and_a_feature_table_are_in_the_datas_units(small):
+def test_a_frame_and_a_utility_table_are_in_the_datas_units(small):
     assert small.transform(small.db).to_numpy().tolist() == [[13.5, 12], [0, 1.25]]
     result = tus.mine(
         small.db, 1, against=database([[{4: 1}], [{1: 1, 4: 1}, {3: 1}], [{9: 1}]]), alpha=1, productive=False

@@ -1,1 +1,1 @@
-"""What a found pattern means in the data: its matches, what a list covers, the feature table and the report."""
+"""What a found pattern means in the data: its matches, what a list covers, the utility table and the report."""

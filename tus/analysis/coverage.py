@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.amounts import to_number, to_text
+from ..model.baselines import BASELINES, ORDER
 from ..model.columns import TOTAL, UTILITY
 from ..model.database import QDatabase
 from ..model.errors import counted
@@ -33,19 +34,19 @@ def is_concentrated(ranking: Ranking, amount: int, largest: int) -> bool:
     return bool(amount_in(ranking) and len(ranking.db) > 1 and amount > 0 and largest > amount // 2)
 
 
-class Listing(NamedTuple):
+class Covering(NamedTuple):
     """What a shard must know of a list to say what that covers."""
 
     patterns: PatternArray
-    rules: Constraints
+    constraints: Constraints
     is_by_occasions: bool  # a list that shows no utility has nothing to do with best matches
     ranks: range
     whole_list: PatternArray | None  # as in `Ranking`
 
     @classmethod
-    def of(cls, ranking: Ranking, top: int) -> "Listing":
-        patterns, rules = ranking.patterns.take(slice(top)), Constraints(ranking.settings)
-        return cls(patterns, rules, UTILITY.name not in ranking.columns, ranking.ranks[:top], ranking.whole_list)
+    def of(cls, ranking: Ranking, top: int) -> "Covering":
+        patterns, constraints = ranking.patterns.take(slice(top)), Constraints(ranking.settings)
+        return cls(patterns, constraints, UTILITY.name not in ranking.columns, ranking.ranks[:top], ranking.whole_list)
 
 
 class Cover(NamedTuple):
@@ -59,30 +60,30 @@ class Cover(NamedTuple):
     two_largest: Array  # shares of those gains
 
 
-def _spent(listing: Listing, db: QDatabase) -> Iterator[Matches]:
+def _spent(covering: Covering, db: QDatabase) -> Iterator[Matches]:
     """The events that each pattern of a diverse list has used. For a part of one, the patterns above it come first."""
     from ..run.diverse import Remainder
 
-    assert listing.whole_list is not None
-    left = Remainder(Question(db, listing.rules.limits_in(db)))
-    for rank, pattern in enumerate(listing.whole_list.take(slice(max(listing.ranks, default=0))), 1):
+    assert covering.whole_list is not None
+    left = Remainder(Question(db, covering.constraints.limits_in(db)))
+    for rank, pattern in enumerate(covering.whole_list.take(slice(max(covering.ranks, default=0))), 1):
         spent = left.spend(pattern)
-        if rank in listing.ranks:
+        if rank in covering.ranks:
             yield spent
 
 
-def cover_in(listing: Listing, db: QDatabase, matches: Iterable[Matches] | None = None) -> Cover:
+def cover_in(covering: Covering, db: QDatabase, matches: Iterable[Matches] | None = None) -> Cover:
     """`matches` are those of each pattern, if they are at hand."""
     is_used, is_held, figures = np.zeros(len(db.entries), bool), np.zeros(len(db), bool), []
     if matches is None:
-        finder = MatchFinder(db, listing.rules.limits_in(db))
-        matches = map((finder.of_occasions() if listing.is_by_occasions else finder).matches, listing.patterns)
+        finder = MatchFinder(db, covering.constraints.limits_in(db))
+        matches = map((finder.of_occasions() if covering.is_by_occasions else finder).matches, covering.patterns)
     for found in matches:
         figures.append((found.shares.sum(), found.by_sequence()[1].max(initial=0)))
-        if listing.whole_list is None:
+        if covering.whole_list is None:
             is_used[found.entries] = is_held[found.sequences] = True
     for spent in (
-        () if listing.whole_list is None else _spent(listing._replace(ranks=listing.ranks[: len(figures)]), db)
+        () if covering.whole_list is None else _spent(covering._replace(ranks=covering.ranks[: len(figures)]), db)
     ):
         is_used[spent.entries] = is_held[spent.sequences] = True
     used, (amounts, largest) = db.entries.compress(is_used), np.array(figures, np.int64).reshape(-1, 2).T
@@ -92,7 +93,7 @@ def cover_in(listing: Listing, db: QDatabase, matches: Iterable[Matches] | None 
 
 
 def summarise(ranking: Ranking, top: int) -> Summary:
-    return summary_of(ranking, list(ranking.db.over_shards(partial(cover_in, Listing.of(ranking, top)))))
+    return summary_of(ranking, list(ranking.db.over_shards(partial(cover_in, Covering.of(ranking, top)))))
 
 
 def summary_of(ranking: Ranking, covers: list[Cover]) -> Summary:
@@ -123,14 +124,14 @@ def cautions_of(ranking: Ranking) -> list[str]:
         said.append(
             f"The whole data has a lift of {ranking.whole_lift:.2f}, so a lift near that says nothing of a pattern."
         )
-    if ranking.settings.get("against") == "order":
+    against = ranking.settings.get("against")
+    if against == ORDER:
         said.append("A finding can be a trend, or a rhythm: what comes at regular intervals takes turns with the rest.")
         if "first" in ranking.data_facts:
             said.append("It can be the calendar too: what is in season early comes before what is in season late.")
-    if "alpha" in ranking.settings and not isinstance(ranking.settings.get("against"), str):
-        origin = origin_in(ranking.data_facts)  # only now, since those take a checksum of the data
-        if origin.session and origin.sequence:
-            said.append("The p-values are too small, since they take each of someone's sessions for new evidence.")
+    # The facts come last, since they take a checksum of the data.
+    if "alpha" in ranking.settings and against not in BASELINES and origin_in(ranking.data_facts).has_related_sessions:
+        said.append("The p-values are too small, since they take each of someone's sessions for new evidence.")
     return said
 
 

@@ -46,8 +46,8 @@ def utility(
         >>> tus.utility(tus.datasets.load("paper"), "(a, d) -> a")
         71
     """
-    rules = Constraints.of_match_rules(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
-    (column,) = summed_columns(db, rules.limits_in, PatternArray.of([_extensions_in(db, pattern)]), [UTILITY])
+    constraints = Constraints.of_matches(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
+    (column,) = summed_columns(db, constraints.limits_in, PatternArray.of([_extensions_in(db, pattern)]), [UTILITY])
     return column.numbers()[0]
 
 
@@ -74,8 +74,8 @@ def matches(
     """
     import pandas as pd
 
-    rules = Constraints.of_match_rules(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
-    columns, _ = find_events(db, pattern, rules)
+    constraints = Constraints.of_matches(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
+    columns, _ = find_events(db, pattern, constraints)
     columns["utility"] = columns["utility"] / 10**db.decimals if db.decimals else columns["utility"]
     return pd.DataFrame(columns)
 
@@ -110,8 +110,8 @@ def steps(
     """
     from ..writers.frame import sheet_frame
 
-    rules = Constraints.of_match_rules(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
-    return sheet_frame(find_steps(db, pattern, rules))
+    constraints = Constraints.of_matches(max_gap=max_gap, min_wait=min_wait, max_wait=max_wait, within=within)
+    return sheet_frame(find_steps(db, pattern, constraints))
 
 
 def itemsets_of(db: QDatabase, pattern: Any) -> list[list[Hashable]]:
@@ -143,10 +143,10 @@ def _extensions_in(db: QDatabase, pattern: Any) -> Array:
     return extensions_of(sorted(set(db.codes_of(each).tolist())) for each in itemsets_of(db, pattern))
 
 
-def find_events(db: QDatabase, pattern: Any, rules: Constraints) -> tuple[dict[str, Any], Array]:
+def find_events(db: QDatabase, pattern: Any, constraints: Constraints) -> tuple[dict[str, Any], Array]:
     """The events of the best matches, with the largest share first, and those shares. Utilities are in units."""
     spelled = _extensions_in(db, pattern)
-    parts = zip(*db.over_shards(partial(_events_in, spelled, rules)), strict=True)
+    parts = zip(*db.over_shards(partial(_events_in, spelled, constraints)), strict=True)
     places, shares, sequences, times, items, utilities = map(concatenated, parts)
     order = np.lexsort((places, -shares))
     events = (order[:, None] * len(spelled) + np.arange(len(spelled))).ravel()
@@ -159,27 +159,27 @@ def find_events(db: QDatabase, pattern: Any, rules: Constraints) -> tuple[dict[s
     return columns, shares[order]
 
 
-def _events_in(pattern: Array, rules: Constraints, db: QDatabase) -> tuple[Any, ...]:
-    sequences, shares, positions = MatchFinder(db, rules.limits_in(db)).matches(pattern)
+def _events_in(pattern: Array, constraints: Constraints, db: QDatabase) -> tuple[Any, ...]:
+    sequences, shares, positions = MatchFinder(db, constraints.limits_in(db)).matches(pattern)
     entries = db.entries.take(positions.ravel())
     firsts = np.repeat(db.sequence_start[sequences], len(pattern))
     times = entries["itemset"] - firsts + 1 if db.times is None else db.times[entries["itemset"]]
     return db.places_of(sequences), shares, db.names_of(sequences), times, entries["item"], entries["utility"]
 
 
-def find_occasions(db: QDatabase, pattern: Any, rules: Constraints) -> list[int]:
+def find_occasions(db: QDatabase, pattern: Any, constraints: Constraints) -> list[int]:
     """Their count and their total."""
     spelled = PatternArray.of([_extensions_in(db, pattern)])
-    return [int(each.values[0]) for each in summed_columns(db, rules.limits_in, spelled, [OCCASIONS, TOTAL])]
+    return [int(each.values[0]) for each in summed_columns(db, constraints.limits_in, spelled, [OCCASIONS, TOTAL])]
 
 
-def find_steps(db: QDatabase, pattern: Any, rules: Constraints) -> Sheet:
+def find_steps(db: QDatabase, pattern: Any, constraints: Constraints) -> Sheet:
     check_database("steps", db)
     itemsets = itemsets_of(db, pattern)
-    counts = reduce(added_steps, db.over_shards(partial(_steps_in, _extensions_in(db, itemsets), rules)))
+    counts = reduce(added_steps, db.over_shards(partial(_steps_in, _extensions_in(db, itemsets), constraints)))
     return steps_sheet(db, [str(Pattern((tuple(each),), 0, 0)) for each in itemsets], steps_of(counts, db.decimals))
 
 
-def _steps_in(pattern: Array, rules: Constraints, db: QDatabase) -> list[StepCounts]:
-    progression = Progression(db, rules.limits_in(db))
+def _steps_in(pattern: Array, constraints: Constraints, db: QDatabase) -> list[StepCounts]:
+    progression = Progression(db, constraints.limits_in(db))
     return list(progression.steps(pattern, progression.finder.matches(pattern)))

@@ -19,7 +19,7 @@ from ..native import clock
 from ..search.constraints import Constraints
 from ..search.matching.best_matches import Matches
 from ..search.measures import Measure, declared
-from .coverage import Cover, Listing, cautions_of, cover_in, is_concentrated, summary_of
+from .coverage import Cover, Covering, cautions_of, cover_in, is_concentrated, summary_of
 from .progression import Progression, StepCounts, added_steps, steps_of
 from .rules import has_basket_rules
 
@@ -31,12 +31,12 @@ _LEAST_STEPS, _FURTHER_STEPS = 8, 3000  # of each pattern, and of a whole page, 
 
 
 def report_of(ranking: Ranking, is_interrupted: Callable[[], bool]) -> Report:
-    rules = Constraints(ranking.settings)
-    reach = rules.reach_in_words(Terms.of(ranking.data_facts))
+    constraints = Constraints(ranking.settings)
+    reach = constraints.reach_in_words(Terms.of(ranking.data_facts))
     report = Report(ranking, _wording(ranking), _conditions(ranking), reach, cautions_of(ranking), None, [])
     if not (ranking.has_data and len(ranking)):
         return report
-    listing, threads = Listing.of(ranking, _PROFILED), ranking.stats.threads
+    covering, threads = Covering.of(ranking, _PROFILED), ranking.stats.threads
     deadline = clock() + (_SECONDS_WHEN_STOPPED if ranking.is_interrupted else math.inf)
 
     def is_stopped() -> bool:
@@ -45,7 +45,7 @@ def report_of(ranking: Ranking, is_interrupted: Callable[[], bool]) -> Report:
     is_sharded = isinstance(ranking.db, ShardedData)  # then a pattern's details need every shard, and are all or none
     covers, details = list[Cover](), list[_Details]()
     for cover, own in ranking.db.over_shards(
-        partial(_details_in, listing, threads, bool if is_sharded else is_stopped)
+        partial(_details_in, covering, threads, bool if is_sharded else is_stopped)
     ):
         details = list(map(_Details.plus, details, own)) if covers else own
         covers.append(cover)
@@ -57,7 +57,7 @@ def report_of(ranking: Ranking, is_interrupted: Callable[[], bool]) -> Report:
     return report._replace(summary=summary_of(ranking, covers) if details else None)
 
 
-class _Giver(NamedTuple):
+class _Contributor(NamedTuple):
     place: int  # in the log
     name: Hashable
     share: int  # with those of its copies under a weight
@@ -67,7 +67,7 @@ class _Details(NamedTuple):
     """Of one pattern in some shards."""
 
     worth: Worth
-    main: list[_Giver]
+    main: list[_Contributor]
     steps: list[StepCounts]
 
     def plus(self, other: "_Details") -> "_Details":
@@ -76,18 +76,18 @@ class _Details(NamedTuple):
 
 
 def _details_in(
-    listing: Listing, threads: int, is_stopped: Callable[[], bool], db: QDatabase
+    covering: Covering, threads: int, is_stopped: Callable[[], bool], db: QDatabase
 ) -> tuple[Cover, list[_Details]]:
-    progression, details = Progression(db, listing.rules.limits_in(db)), []
+    progression, details = Progression(db, covering.constraints.limits_in(db)), []
     of_occasions = progression.finder.of_occasions()
-    finder = of_occasions if listing.is_by_occasions else progression.finder
+    finder = of_occasions if covering.is_by_occasions else progression.finder
 
     def matches() -> Iterator[Matches]:
         spare_steps = _FURTHER_STEPS
-        for first in range(0, len(listing.patterns), _AT_ONCE):
+        for first in range(0, len(covering.patterns), _AT_ONCE):
             if is_stopped():
                 return
-            patterns = listing.patterns.take(slice(first, first + _AT_ONCE))
+            patterns = covering.patterns.take(slice(first, first + _AT_ONCE))
             _, counts, totals = (each.tolist() for each in of_occasions.sums(patterns, threads))
             for pattern, count, total in zip(patterns, counts, totals, strict=True):
                 yield (found := finder.matches(pattern))
@@ -97,7 +97,7 @@ def _details_in(
                     _Details(Worth(int(found.shares.sum()), count, total), _main_sequences(db, found), steps)
                 )
 
-    return cover_in(listing, db, matches()), details
+    return cover_in(covering, db, matches()), details
 
 
 def _wording(ranking: Ranking) -> Wording:
@@ -114,10 +114,10 @@ def _wording(ranking: Ranking) -> Wording:
 
 
 def _conditions(ranking: Ranking) -> list[str]:
-    """On other data than was mined, only the rules for matches still hold."""
+    """On other data than was mined, only the limits on matches still hold."""
     settings, terms = ranking.settings, Terms.of(ranking.data_facts)
     if ranking.is_carried_over:
-        return Constraints(Constraints(settings).match_rules).in_words(terms)
+        return Constraints(Constraints(settings).on_matches).in_words(terms)
     said = []
     if has_basket_rules(ranking) and "min_confidence" in settings:
         least, settings = 100 * settings["min_confidence"], settings | {"min_confidence": None}
@@ -131,11 +131,11 @@ def _conditions(ranking: Ranking) -> list[str]:
     return [*Constraints(settings).in_words(terms), *said]
 
 
-def _main_sequences(db: QDatabase, found: Matches) -> list[_Giver]:
+def _main_sequences(db: QDatabase, found: Matches) -> list[_Contributor]:
     sequences, shares = found.by_sequence()
     if db.origin.weight is not None and len(sequences):
         firsts = np.flatnonzero(np.diff(np.searchsorted(db.copy_start, sequences, "right"), prepend=0))
         sequences, shares = sequences[firsts], np.add.reduceat(shares, firsts)
     places = np.argsort(-shares, kind="stable")[:_MAIN_SEQUENCES]
     columns = db.places_of(sequences[places]), db.names_of(sequences[places]), shares[places]
-    return list(map(_Giver, *(each.tolist() for each in columns)))
+    return list(map(_Contributor, *(each.tolist() for each in columns)))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..model.baselines import TOGETHER
 from ..model.columns import AVERAGE, CONFIDENCE, OCCASIONS, SUPPORT, TOTAL, UTILITY, Column
 from ..model.extensions import S_CONCATENATION, PatternArray, item_of, make_extension, opens_itemset, runs_from
 from ..model.limits import UNLIMITED
@@ -24,7 +25,7 @@ BASKET_CONFIDENCE = replace(
 
 
 def has_basket_rules(ranking: Ranking) -> bool:
-    return ranking.settings.get("against") in ("baskets", "items") and not ranking.has_retired_test
+    return ranking.settings.get("against") in TOGETHER and not ranking.has_retired_test
 
 
 def confidence_column(ranking: Ranking) -> Column:

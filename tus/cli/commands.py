@@ -9,13 +9,15 @@ from typing import Any
 
 from .. import mining
 from ..model.amounts import to_text
+from ..model.baselines import REST
 from ..model.errors import InputError, counted
-from ..model.subsets import REST, rest_of
+from ..model.subsets import rest_of
 from ..result import Result, result_content
 from ..run.interrupts import ctrl_c_held_back
 from ..search.constraints import Constraints
 from ..writers import table
 from ..writers.formats import writer
+from ..writers.pictures import picture_format
 from ..writers.spmf_database import database_text, spmf_decimals
 from .arguments import MINING_FLAGS, match_flags
 from .files import baseline_file, emit, load, note_counts, output_format, read_noting
@@ -28,8 +30,6 @@ def mine(arguments: Namespace) -> bool:
     format, options = output_format(arguments), MINING_FLAGS.values(arguments)
     write_rules = writer("sheet", format, arguments.format) if arguments.rules else None
     if arguments.plot:
-        from ..writers.plot import picture_format
-
         picture_format(arguments.plot)
     with ExitStack() as stack:
         client = None
@@ -103,12 +103,12 @@ def explain(arguments: Namespace) -> bool:
         for item in itemset:
             if db.code_of(item) is None:
                 raise InputError(db.no_such_item(item))
-    rules = Constraints(match_flags().values(arguments))
+    constraints = Constraints(match_flags().values(arguments))
     if arguments.steps:
-        emit(arguments, [write(find_steps(db, arguments.pattern, rules))])
+        emit(arguments, [write(find_steps(db, arguments.pattern, constraints))])
     else:
-        events, shares = find_events(db, arguments.pattern, rules)
-        occasions, total = find_occasions(db, arguments.pattern, rules)
+        events, shares = find_events(db, arguments.pattern, constraints)
+        occasions, total = find_occasions(db, arguments.pattern, constraints)
         emit(arguments, [write(explanation_of(events, shares, occasions, total, db))])
     return True
 

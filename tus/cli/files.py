@@ -13,10 +13,10 @@ from typing import Any
 
 from .. import datasets
 from ..database import Database, read
+from ..model.baselines import BASELINES
 from ..model.database import QDatabase
 from ..model.errors import InputError, counted
 from ..model.pattern import printable
-from ..model.subsets import REST
 from ..readers.source import STDIN
 from ..storage import check_writable, write_bytes
 from ..writers.formats import DEFAULT_FORMAT, as_bytes, format_for
@@ -36,7 +36,7 @@ def load(arguments: Namespace, client: Any = None) -> Database:
 
 def baseline_file(arguments: Namespace) -> str | None:
     against = getattr(arguments, "against", None)
-    if against is None or against in ("baskets", "items", "order", REST):
+    if against is None or against in BASELINES:
         return None
     if against == arguments.file == STDIN:
         raise InputError("standard input can be read only once: give --against a file")

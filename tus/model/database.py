@@ -12,7 +12,7 @@ from ..native import Array, struct
 from .amounts import Amounts, check_total, to_number
 from .errors import InputError, nearest
 from .extensions import NO_ITEM, runs_from
-from .items import looks_among
+from .items import normalised_names
 from .limits import MAX_EVENTS
 from .origin import Origin
 from .row_counts import RowCounts
@@ -26,7 +26,7 @@ ENTRY = struct(
 _UNTOUCHED, _UNKNOWN = RowCounts(), Origin()
 
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 
 class Totals(NamedTuple):
@@ -86,7 +86,7 @@ class QDatabase:
             int(np.diff(self.itemset_start[self.sequence_start]).max(initial=0)),
         )
 
-    def over_shards(self, work: Callable[["QDatabase"], Outcome]) -> Iterator[Outcome]:
+    def over_shards(self, work: Callable[["QDatabase"], Returned]) -> Iterator[Returned]:
         """What `work` gives for each shard, in turn. A database in memory is one shard."""
         yield work(self)
 
@@ -148,17 +148,17 @@ class QDatabase:
         """An item's code. It may be given as it prints, since a command line has only text."""
         if not isinstance(item, Hashable):
             raise InputError(f"{item!r:.60} cannot be an item")
-        return self._code_of(item, *looks_among([item]))
+        return self._code_of(item, *normalised_names([item]))
 
-    def _code_of(self, item: Hashable, look: str) -> int | None:
+    def _code_of(self, item: Hashable, normal: str) -> int | None:
         code = self._codes.get(item, self._codes.get(str(item)))
-        return self._codes_by_look.get(look) if code is None else code
+        return self._codes_by_normal_name.get(normal) if code is None else code
 
     def codes_of(self, items: Sequence[Hashable]) -> Array:
         """With NO_ITEM for those that it lacks."""
         codes = list(map(self._codes.get, items))
         if None in codes:
-            codes = list(map(self._code_of, items, looks_among(items)))
+            codes = list(map(self._code_of, items, normalised_names(items)))
         return np.array([NO_ITEM if code is None else code for code in codes], np.int32)
 
     @cached_property
@@ -242,8 +242,8 @@ class QDatabase:
         return f"the database has no item {item!r}{nearest(item, self.items)}"
 
     @cached_property
-    def _codes_by_look(self) -> dict[str, int]:
-        return {look: code for code, look in enumerate(looks_among(self.items))}
+    def _codes_by_normal_name(self) -> dict[str, int]:
+        return {normal: code for code, normal in enumerate(normalised_names(self.items))}
 
     @cached_property
     def _codes(self) -> dict[Hashable, int]:

@@ -9,24 +9,21 @@ from typing import Any
 import numpy as np
 
 from ..native import Array
+from .agreement import ALONE, Agreement
 
 SPACES = "[\u00a0\u202f]"
-WHOLE_NUMBER = r"-?\d+(?:\.0)?"
+_WHOLE_OR_BLANK = re.compile(r"(?:-?\d+(?:\.0)?)?")
 
 
-def spelled(name: Hashable) -> str:
-    return str(name).removesuffix(".0") if isinstance(name, float) else str(name)
-
-
-def looks_among(names: Iterable[Hashable]) -> list[str]:
+def normalised_names(names: Iterable[Hashable], agreed: Agreement = ALONE) -> list[str]:
     """Equal for 7, 7.0 and "7", and for text that differs only in padding, kind of space or kind of accent.
 
     The text "7.0" is 7 only among whole numbers, where a gap has made floats of them. Beside "V58.61" it is a code.
-    `readers.values.text.looks_of` does the same for a whole column.
     """
-    texts = [spelled(name).strip() for name in names]
+    texts = [(str(name).removesuffix(".0") if isinstance(name, float) else str(name)).strip() for name in names]
     texts = [text if text.isascii() else re.sub(SPACES, " ", unicodedata.normalize("NFC", text)) for text in texts]
-    return [text.removesuffix(".0") for text in texts] if all(map(re.compile(WHOLE_NUMBER).fullmatch, texts)) else texts
+    are_whole = agreed.everywhere("whole", all(map(_WHOLE_OR_BLANK.fullmatch, texts)))
+    return [text.removesuffix(".0") for text in texts] if are_whole else texts
 
 
 def places_among(known: Sequence[Hashable], names: Sequence[Hashable]) -> Array:
@@ -34,8 +31,8 @@ def places_among(known: Sequence[Hashable], names: Sequence[Hashable]) -> Array:
     exact = {name: place for place, name in enumerate(known)}
     places = np.array([exact.get(name, -1) for name in names], np.int64)
     if (places < 0).any() and {*map(type, known), *map(type, names)} != {int}:
-        alike = {look: place for place, look in enumerate(looks_among(known))}
-        places = np.where(places < 0, [alike.get(look, -1) for look in looks_among(names)], places)
+        alike = {normal: place for place, normal in enumerate(normalised_names(known))}
+        places = np.where(places < 0, [alike.get(normal, -1) for normal in normalised_names(names)], places)
     return places
 
 

@@ -41,6 +41,11 @@ class Origin(NamedTuple):
     merges_repeats: bool = False
     folders: tuple[str, ...] = ()  # of the file, from the outermost
 
+    @property
+    def has_related_sessions(self) -> bool:
+        """Several sequences may be one person's, and so are no independent evidence."""
+        return bool(self.session and self.sequence)
+
     def stored(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if value and name != "folders"}
 

@@ -43,6 +43,15 @@ class Stats:
     strategies: tuple[str, ...] = ()
 
 
+def summed_stats(searches: Sequence[Stats], seconds: float, threads: int) -> Stats:
+    """Of a run that is made of several searches."""
+    nodes, records, candidates = (
+        sum(getattr(each, name) for each in searches) for name in ("nodes", "records", "candidates")
+    )
+    strategies = tuple(dict.fromkeys(name for each in searches for name in each.strategies))
+    return Stats(seconds, nodes, records, threads, (), candidates, strategies)
+
+
 def columns_of(patterns: PatternArray, *given: Column) -> dict[str, Column]:
     """With the lengths, and in the order of a table."""
     by_name = {column.name: column for column in (*given, LENGTH.holding(patterns.lengths))}
@@ -80,9 +89,13 @@ class Ranking(Sequence[Pattern]):
         return self.columns[self.ranked_by]
 
     @property
+    def usual_columns(self) -> list[Column]:
+        """The utility, if it has one, the support and the length."""
+        return [self.columns[kind.name] for kind in (UTILITY, SUPPORT, LENGTH) if kind.name in self.columns]
+
+    @property
     def extras(self) -> list[Column]:
-        """The columns other than the utility, the support and the length."""
-        return [each for name, each in self.columns.items() if name not in (UTILITY.name, SUPPORT.name, LENGTH.name)]
+        return [each for each in self.columns.values() if each not in self.usual_columns]
 
     def add_columns(self, columns: Iterable[Column]) -> None:
         self.columns = columns_of(self.patterns, *self.columns.values(), *columns)
@@ -211,11 +224,6 @@ class Ranking(Sequence[Pattern]):
         return self.scores.format.shown(units) if self.ranked_by == EXCESS.name and units else self.exact(mark)
 
     @property
-    def is_short(self) -> bool:
-        """Whether fewer patterns passed than were asked for."""
-        return self.complete and not self.is_carried_over and len(self) < self.settings.get("k", 1)
-
-    @property
     def partial_marks(self) -> dict[str, Any]:
         """The further columns of a partial list, with its bound as text."""
         return {} if self.complete else {"partial": True, "bound": self.exact("bound"), "exact_up_to": self.exact_up_to}
@@ -226,8 +234,8 @@ class Ranking(Sequence[Pattern]):
 
         Example:
             >>> import tus
-            >>> tus.mine(tus.Database.from_sequences([["a"], ["b"]]), k=1, ties="drop").notes
-            ['Fewer than k patterns: a tie at utility 1 was dropped. Use --ties keep (ties="keep") to list it.']
+            >>> tus.mine(tus.datasets.load("paper"), k=3)[1:].notes
+            ['This is only a part of the list.']
         """
         notes = []
         if not self.complete:
@@ -241,47 +249,54 @@ class Ranking(Sequence[Pattern]):
             notes.append("These patterns were mined from other data, and keep its order. The figures are this data's.")
         if self.part is not None:
             notes.append("This is only a part of the list.")
-        elif self.tie is not None:
-            notes.append(
-                f"Fewer than k patterns: a tie at {self.ranked_by} {self.exact('tie')} was dropped. "
-                'Use --ties keep (ties="keep") to list it.'
-            )
-        elif self.is_short and "alpha" in self.settings:
-            notes.append(_why_short(self))
-            notes += [] if len(self) else [no_proof(self.settings)]
+        elif (self.tie is not None or "alpha" in self.settings) and (cause := why_short(self)):
+            notes.append(f"{cause} {_how_to_list_more(self)}".rstrip())
         return notes
 
 
-def no_proof(settings: dict[str, Any]) -> str:
-    """What an empty list of findings does not show."""
-    said = "That is no proof that there is no difference: the data may be too little to show one."
-    if isinstance(settings.get("against"), dict) and not settings.get("paired"):
-        said += " For a small group, mine all sequences with that group as the outcome, whose test is stronger."
-    return said
-
-
-def _why_short(ranking: Ranking) -> str:
-    alpha, productive, count = ranking.settings["alpha"], ranking.settings["productive"], len(ranking)
-    rest = "To list patterns that may be chance, give --alpha 1 (alpha=1)."
+def why_short(ranking: Ranking, sequences: str = "sequences", further_demands: Sequence[str] = ()) -> str | None:
+    """If fewer patterns passed than were asked for. The words suit someone who does not run tus."""
+    settings = ranking.settings
+    if ranking.part is not None or ranking.is_carried_over:
+        return None
+    if ranking.tie is not None:
+        tie = f"a tie at {ranking.ranked_by} {ranking.exact('tie')}"
+        return f"The list is shorter than was asked, since {tie} was left out."
+    if not ranking.complete or len(ranking) >= settings.get("k", 1):
+        return None
     if ranking.has_too_few_sequences:
-        return f"There are too few sequences for any pattern to be beyond chance at alpha = {alpha:g}. {rest}"
-    subject = f"Only {counted(count, 'pattern')}" if count else "No pattern"
-    if "min_utility" in ranking.settings:
-        subject += f" with an excess of at least {ranking.settings['min_utility']}"
-    verb = "are" if count > 1 else "is"
-    if alpha < 1 and productive:
-        return (
-            f"{subject} {verb} beyond chance at alpha = {alpha:g} and not explained by a shorter pattern. "
-            "To list the rest, which may be chance, give --alpha 1 --no-productive (alpha=1, productive=False)."
-        )
-    if productive:
-        return (
-            f"{subject} {verb} above the baseline and not explained by a shorter pattern. "
-            "To list the rest, give --no-productive (productive=False)."
-        )
-    return f"{subject} {verb} " + (
-        f"beyond chance at alpha = {alpha:g}. {rest}" if alpha < 1 else "above the baseline."
-    )
+        cause = f"There are too few {sequences} to tell any pattern from chance."
+    else:
+        demands = " and ".join([*_demands_of(ranking), *further_demands])
+        cause = f"No {'other ' if len(ranking) else ''}pattern passes: it would have to {demands}."
+    if "alpha" in settings and not len(ranking):
+        cause += " That is no proof that there is no difference: the data may be too little to show one."
+        if isinstance(settings.get("against"), dict) and not settings.get("paired"):
+            cause += " For a small group, mine all sequences with that group as the outcome, whose test is stronger."
+    return cause
+
+
+def _demands_of(ranking: Ranking) -> Iterator[str]:
+    settings = ranking.settings
+    if "k" not in settings:
+        yield "reach the threshold"
+    elif "alpha" not in settings:
+        yield "occur" if ranking.ranked_by in (SUPPORT.name, OCCASIONS.name) else "have an amount above 0"
+    if "alpha" in settings:
+        yield "be beyond chance" if settings["alpha"] < 1 else "be above the baseline"
+    if settings.get("productive"):
+        yield "not be explained by a shorter pattern"
+
+
+def _how_to_list_more(ranking: Ranking) -> str:
+    if ranking.tie is not None:
+        return 'To list it, give --ties keep (ties="keep").'
+    is_tested, is_productive = ranking.settings["alpha"] < 1, ranking.settings["productive"]
+    if is_tested and is_productive:
+        return "To list the rest, which may be chance, give --alpha 1 --no-productive (alpha=1, productive=False)."
+    if is_tested:
+        return "To list the rest, which may be chance, give --alpha 1 (alpha=1)."
+    return "To list the rest, give --no-productive (productive=False)." if is_productive else ""
 
 
 def facts_of(db: QDatabase) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from .progress import with_progress
 if TYPE_CHECKING:
     from .shard_folder import ShardFolder
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 
 def needs_memory(what: str) -> InputError:
@@ -50,12 +50,12 @@ class Runner:
 
     shows_progress: bool = True
 
-    def outcomes(self, tasks: Sequence[Callable[[], Outcome]], doing: str) -> Iterator[Outcome]:
+    def results(self, tasks: Sequence[Callable[[], Returned]], doing: str) -> Iterator[Returned]:
         """In the order of the tasks."""
-        outcomes = self._carried_out(tasks)
-        return with_progress(outcomes, doing, lambda _: 1, len(tasks), "tasks") if self.shows_progress else outcomes
+        results = self._carried_out(tasks)
+        return with_progress(results, doing, lambda _: 1, len(tasks), "tasks") if self.shows_progress else results
 
-    def _carried_out(self, tasks: Sequence[Callable[[], Outcome]]) -> Iterator[Outcome]:
+    def _carried_out(self, tasks: Sequence[Callable[[], Returned]]) -> Iterator[Returned]:
         return map(call, tasks)
 
     @property
@@ -126,12 +126,12 @@ class ShardedData(QDatabase):
 
         return hashlib.sha256("".join(self.over_shards(attrgetter("checksum"))).encode()).hexdigest()
 
-    def over_shards(self, work: Callable[[QDatabase], Outcome]) -> Iterator[Outcome]:
+    def over_shards(self, work: Callable[[QDatabase], Returned]) -> Iterator[Returned]:
         tasks = [partial(_on_shard, work, shard, self.outline) for shard in self.shards]
-        return self.runner.outcomes(tasks, "going through the shards") if tasks else self.outline.over_shards(work)
+        return self.runner.results(tasks, "going through the shards") if tasks else self.outline.over_shards(work)
 
 
-def _on_shard(work: Callable[[QDatabase], Outcome], shard: Shard, outline: QDatabase) -> Outcome:
+def _on_shard(work: Callable[[QDatabase], Returned], shard: Shard, outline: QDatabase) -> Returned:
     return work(shard.loaded(outline))
 
 

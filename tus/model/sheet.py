@@ -26,7 +26,7 @@ class Wait(NamedTuple):
         return None if math.isnan(value) else timedelta(seconds=value)
 
     def text(self, value: float) -> str:
-        """As a rule for matches takes it."""
+        """As `max_wait` takes it."""
         if math.isnan(value):
             return ""
         return duration_text(self.number(value)) if self.kind_of_times == "dates" else f"{value:.15g}"

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .baselines import ORDER
 from .database import QDatabase, members_of
 from .errors import InputError
 from .items import order_items
 
-ORDER = "order"
 Data = TypeVar("Data", bound=QDatabase)
 
 

@@ -9,11 +9,10 @@ import numpy as np
 from .database import QDatabase, members_of, renumber
 from .errors import InputError, counted, nearest
 from .extensions import NO_ITEM
-from .items import each_item, looks_among, places_among
+from .items import each_item, normalised_names, places_among
 from .row_counts import RowCounts
 
 Data = TypeVar("Data", bound=QDatabase)
-REST = "rest"  # as a baseline
 
 
 def selected(db: Data, names: Iterable[Hashable]) -> Data:
@@ -66,10 +65,10 @@ def refuse_other_case(items: Sequence[Hashable], db: QDatabase, other: QDatabase
     if not absent:
         return
     theirs = [item for item, code in zip(other.items, db.codes_of(other.items), strict=True) if code == NO_ITEM]
-    by_look = dict(zip(map(str.casefold, looks_among(theirs)), theirs, strict=True))
-    for item, look in zip(absent, map(str.casefold, looks_among(absent)), strict=True):
-        if look in by_look:
+    by_normal_name = dict(zip(map(str.casefold, normalised_names(theirs)), theirs, strict=True))
+    for item, normal in zip(absent, map(str.casefold, normalised_names(absent)), strict=True):
+        if normal in by_normal_name:
             raise InputError(
-                f"the data has {item!r} where {other_name} has {by_look[look]!r}, which differs only in case: "
+                f"the data has {item!r} where {other_name} has {by_normal_name[normal]!r}, which differs only in case: "
                 "give them one spelling, in the files or with db.rename"
             )

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..storage import atomic_path, cache_dir
+from ..storage import atomic_path, cache_dir, check_writable
 from .convention import Signature
 from .language import Kernel
 
@@ -50,6 +50,12 @@ def announce_compiling() -> None:
 
 def kernel_folder() -> Path:
     return cache_dir() / "kernels"
+
+
+def check_kernel_cache() -> None:
+    """Raises an OSError if compiled kernels cannot be kept."""
+    kernel_folder().mkdir(parents=True, exist_ok=True)
+    check_writable(kernel_folder() / "probe")
 
 
 def _path(symbol: str) -> Path:

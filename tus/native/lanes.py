@@ -1,5 +1,6 @@
-"""Several integers at a time. They also take `+`, `-` and `&`, with each other or an integer.
+"""SIMD vectors, each of whose integers is called a lane.
 
+They also take `+`, `-` and `&`, with each other or an integer.
 In compiled code each of these is a vector instruction. These definitions run with the JIT off.
 """
 

@@ -90,9 +90,10 @@ def _table_of(frame: Any, log: LogFormat) -> "Table | Batches":
         with own_decimal_context():
             return Table.of(frame, log)
     if not hasattr(frame, "__arrow_c_stream__") or isinstance(frame, pd.Series):
+        hint = ": call its collect()" if hasattr(frame, "collect") else ""
         raise InputError(
             "from_frame needs a table of pandas, Polars, DuckDB or pyarrow, or another that offers Arrow's stream "
-            f"interface, not {type(frame).__name__}{': call its collect()' * hasattr(frame, 'collect')}"
+            f"interface, not {type(frame).__name__}{hint}"
         )
     with blaming("the frame"):
         return Batches.of_stream(frame, log)

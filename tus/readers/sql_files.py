@@ -81,23 +81,27 @@ class TextFiles:
                 raise
         return self._selects[format, file]
 
+    def _csv(self, path: str) -> tuple[str, dict[str, str], list[str]]:
+        """The call that reads the file, DuckDB's guess for each column that it leaves as text, and the plain texts."""
+        arguments = f"{_literal(path)}, {_CSV}{self._layout(Path(path).expanduser())}"
+        guesses = self._types_in(f"read_csv({arguments})")
+        texts = [name for name, kind in guesses.items() if kind == "VARCHAR"]
+        return f"read_csv({arguments}, all_varchar=true)", guesses, texts
+
+    def _json(self, path: str) -> tuple[str, dict[str, str], list[str]]:
+        """As `_csv`. Only dates are guessed, since JSON says what is a number."""
+        file = _literal(path)
+        types = self._types_in(f"read_json({file}, sample_size=-1, {_ISO_ONLY})")
+        guesses = self._types_in(f"read_json({file})")
+        guesses = {name: kind for name, kind in guesses.items() if _is_date(kind) and name in types}
+        kinds = {name: "VARCHAR" if name in guesses else self._json_type(name, kind) for name, kind in types.items()}
+        columns = ", ".join(f"{_literal(name)}: {_literal(kind)}" for name, kind in kinds.items())
+        texts = [name for name, kind in types.items() if kind == "VARCHAR"]
+        return f"read_json({file}, format='auto', columns={{{columns}}})", guesses, texts
+
     def _select(self, format: str, path: str) -> str:
-        self.log_of_result, file = self.log_of_result.but(from_text=True), sql_quoted(path, "'")
-        if format == "csv":
-            arguments = f"{file}, {_CSV}{self._layout(Path(path).expanduser())}"
-            guesses, source = self._types_in(f"read_csv({arguments})"), f"read_csv({arguments}, all_varchar=true)"
-        else:
-            types = self._types_in(f"read_json({file}, sample_size=-1, {_ISO_ONLY})")
-            guesses = {name: kind for name, kind in self._types_in(f"read_json({file})").items() if _is_date(kind)}
-            guesses = {name: kind for name, kind in guesses.items() if name in types}
-            columns = ", ".join(
-                sql_quoted(name, "'")
-                + ": "
-                + sql_quoted("VARCHAR" if name in guesses else self._json_type(name, kind), "'")
-                for name, kind in types.items()
-            )
-            source = f"read_json({file}, format='auto', columns={{{columns}}})"
-        texts = [name for name, kind in (guesses if format == "csv" else types).items() if kind == "VARCHAR"]
+        self.log_of_result = self.log_of_result.but(from_text=True)
+        source, guesses, texts = self._csv(path) if format == "csv" else self._json(path)
         guesses |= {name: "TIMESTAMP" for name in texts if self._compares_dates(source, name)}
         guesses = {name: kind for name, kind in guesses.items() if kind != "VARCHAR" and self._is_named(name)}
         fits = self._fits(source, guesses)
@@ -212,3 +216,7 @@ def on_one_line(error: Exception) -> InputError:
 
 def _is_date(kind: str) -> bool:
     return kind in ("DATE", "TIMESTAMP", "TIMESTAMP_NS", "TIMESTAMP WITH TIME ZONE")
+
+
+def _literal(text: str) -> str:
+    return sql_quoted(text, "'")

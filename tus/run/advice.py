@@ -14,15 +14,17 @@ _MOST_SECONDS = 2.0
 def finishable_length(run: Run) -> int | None:
     """The greatest that one thread finishes in a moment. It stops when the run does."""
     deadline = clock() + min(_MOST_SECONDS, (run.time_limit - run.seconds) / 2)
-    rules, built, finished = run.problem.rules, run.problem.built.copy(), None
-    length = max(rules.min_length, min(2, rules.max_length - 1))
+    cutoffs, built, finished = run.problem.cutoffs, run.problem.built.copy(), None
+    length = max(cutoffs.min_length, min(2, cutoffs.max_length - 1))
 
     def stop_with_the_run(trial: Run) -> None:
         if run.stop.is_set():
             trial.stop.set()
 
-    while length < min(rules.max_length, run.problem.sizes.longest) and not run.stop.is_set():
-        trial = Run(run.problem._replace(rules=rules._replace(max_length=length), built=built), 1, deadline - clock())
+    while length < min(cutoffs.max_length, run.problem.sizes.longest) and not run.stop.is_set():
+        trial = Run(
+            run.problem._replace(cutoffs=cutoffs._replace(max_length=length), built=built), 1, deadline - clock()
+        )
         if not solve(trial, search_on_threads, stop_with_the_run):
             break
         finished, length = length, length + max(1, length // 3)

@@ -11,9 +11,10 @@ from typing import Any, Protocol
 from ..native import clock
 from ..search.core.problem import Builder, Problem
 from ..search.core.run import Planner, Run, SideTask
-from ..search.core.worker import SLICE, Task, Work, Worker
+from ..search.core.worker import Task, Work, Worker
 from ..search.toplist.ties import KthPattern
 from ..search.toplist.top_list import Found, TopList
+from ..search.tuning import SLICE
 
 # Short jobs spread the work and the threshold quickly; long ones waste less on rebuilding their projections.
 SHORTEST_JOB = 0.05

@@ -12,7 +12,7 @@ from ..model.errors import InputError
 from ..model.shards import Runner
 from .dask_cluster import NO_WORKERS, QUIET_SECONDS, check_client
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 _ONE_SHARD = threading.Lock()  # in a worker's memory, however many threads it has
 
 
@@ -32,7 +32,7 @@ class DaskRunner(Runner):
     def workers(self) -> list[int]:
         return (list(self.client.nthreads().values()) or [1]) if self.client.status == "running" else []
 
-    def _carried_out(self, tasks: Sequence[Callable[[], Outcome]]) -> Iterator[Outcome]:
+    def _carried_out(self, tasks: Sequence[Callable[[], Returned]]) -> Iterator[Returned]:
         if self.client.status != "running":
             yield from super()._carried_out(tasks)
             return
@@ -41,7 +41,7 @@ class DaskRunner(Runner):
         futures = deque(self.client.submit(_alone, task, pure=False) for task in tasks)
         try:
             while futures:
-                yield self._outcome_of(futures[0])
+                yield self._result_of(futures[0])
                 futures.popleft()
         except KilledWorker as error:
             raise InputError("a task has killed several workers, as a lack of memory does: give more shards") from error
@@ -50,7 +50,7 @@ class DaskRunner(Runner):
         finally:
             futures.clear()  # which cancels them
 
-    def _outcome_of(self, future: Any) -> Any:
+    def _result_of(self, future: Any) -> Any:
         while True:
             try:
                 return future.result(QUIET_SECONDS)
@@ -61,6 +61,6 @@ class DaskRunner(Runner):
                     warnings.warn(NO_WORKERS, stacklevel=1)
 
 
-def _alone(task: Callable[[], Outcome]) -> Outcome:
+def _alone(task: Callable[[], Returned]) -> Returned:
     with _ONE_SHARD:
         return task()

@@ -12,7 +12,7 @@ from ..model.columns import GAIN, SUPPORT, UTILITY, Exact
 from ..model.database import has_losses
 from ..model.extensions import SPELLED_EXTENSION, PatternArray
 from ..model.limits import UNLIMITED
-from ..model.ranking import Ranking, Stats, columns_of
+from ..model.ranking import Ranking, columns_of, summed_stats
 from ..native import Array, clock
 from ..search.constraints.min_confidence import for_remainders
 from ..search.core.problem import Problem, Question
@@ -21,7 +21,6 @@ from ..search.request import problem_of
 from ..search.toplist.top_list import Goal
 from .answer import Running, answer
 
-_COUNTERS = ("nodes", "records", "candidates")
 _FEWEST_KEPT, _MOST_KEPT = 8, 512  # patterns of one search, for the places in the list after it
 _KEPT_PER_PLACE = 4  # times as many last for about one more place
 _DEAR = 100_000_000  # records; after such a search, keep more
@@ -85,7 +84,7 @@ class _Chooser:
         while heap and heap[0].as_of < len(self.listed) and -heap[0].minus_gain > self._floor:
             candidate = heapq.heappop(heap)
             shares = self.left.finder.matches(candidate.extensions).shares
-            if len(shares) >= self.left.question.rules.min_support:
+            if len(shares) >= self.left.question.cutoffs.min_support:
                 heapq.heappush(heap, candidate._replace(minus_gain=-int(shares.sum()), as_of=len(self.listed)))
         return self._floor == 0 or (bool(heap) and -heap[0].minus_gain > self._floor)
 
@@ -128,14 +127,12 @@ def diverse_list(question: Question, goal: Goal, algorithm: str | Collection[str
         bound = max(bound, -chosen[-1].minus_gain)
     patterns, format = PatternArray.of([each.extensions for each in chosen]), Exact(question.db.decimals)
     sums, gains = whole.sums(patterns), GAIN.holding([-each.minus_gain for each in chosen], format)
-    nodes, records, candidates = (sum(getattr(each.stats, name) for each in chooser.searches) for name in _COUNTERS)
-    strategies = tuple(dict.fromkeys(name for each in chooser.searches for name in each.stats.strategies))
     return Ranking(
         question.db,
         patterns,
         columns_of(patterns, UTILITY.holding(sums.utilities, format), SUPPORT.holding(sums.supports), gains),
         GAIN.name,
-        Stats(clock() - started, nodes, records, running.threads, (), candidates, strategies),
+        summed_stats([each.stats for each in chooser.searches], clock() - started, running.threads),
         whole_list=patterns,
         bound_score=bound,
         exact_up_to=None if bound is None else 0,

@@ -3,7 +3,8 @@
 import threading
 
 from ..search.core.run import Run
-from ..search.core.worker import SLICE, Task, Worker
+from ..search.core.worker import Task, Worker
+from ..search.tuning import SLICE
 
 
 class _Threads:

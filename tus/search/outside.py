@@ -1,4 +1,4 @@
-"""Imports a strategy or a measure from a file outside this package.
+"""Imports a strategy, a measure or a miner from a file outside this package.
 
 The module's name spells the file's path and a hash of its text. So the compiler's process can import it too, and an
 edited file is a new module, with new kernels.

@@ -1,4 +1,4 @@
-"""What the walk shares with every feature: the database, the rules, the list and the projections on the path.
+"""What the walk shares with every feature: the database, the cutoffs, the list and the projections on the path.
 
 A pattern's score is what it is ranked by: its utility, unless a measure says otherwise.
 The threshold is the least score that can still enter the answer: the paper's ξ, or one unit more
@@ -110,8 +110,8 @@ class MatchLimits(NamedTuple):
         return MatchLimits(*(stricter(a, b) if len(a) and len(b) else max(a, b, key=len) for a, b, stricter in pairs))
 
 
-class Rules(NamedTuple):
-    """The constraints on patterns that are read in the innermost loops."""
+class Cutoffs(NamedTuple):
+    """The constraints on a pattern's support and length, which are read in the innermost loops."""
 
     min_support: int = 1
     min_length: int = 1
@@ -121,7 +121,7 @@ class Rules(NamedTuple):
 class Search(NamedTuple):
     data: IndexedDatabase
     limits: MatchLimits
-    rules: Rules = Rules()
+    cutoffs: Cutoffs = Cutoffs()
     top: ListBuffers = _ABSENT
     features: Features = _ABSENT
     # Whether a marker stands for the match that comes latest, and not the best. Its `last` is then where that starts.

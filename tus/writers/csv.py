@@ -16,12 +16,11 @@ _NEEDS_CARE = re.compile(r'[,;\t"\r\n=+@]|\0\s*-')  # in any of many cells, each
 
 def ranking_text(ranking: Ranking) -> str:
     marks = _in_words(ranking.partial_marks)
-    usual = [ranking.columns[name] for name in ("utility", "support", "length") if name in ranking.columns]
     patterns = spelled(ranking)
     if _NEEDS_CARE.search("\0".join(["", *patterns])):
         patterns = [_quoted(spreadsheet_text(pattern)) for pattern in patterns]
     columns = {"rank": list(map(str, ranking.ranks)), "pattern": patterns}
-    columns |= {column.name: column.texts() for column in (*usual, *ranking.extras)}
+    columns |= {column.name: column.texts() for column in (*ranking.usual_columns, *ranking.extras)}
     columns |= {name: [str(mark)] * len(ranking) for name, mark in marks.items()}
     return "\n".join([",".join(columns), *map(",".join, zip(*columns.values(), strict=True)), ""])
 

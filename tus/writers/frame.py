@@ -11,13 +11,10 @@ from .rows import spelled
 
 
 def to_frame(ranking: Ranking) -> pd.DataFrame:
-    usual = {
-        name: _series(ranking.columns[name]) for name in ("utility", "support", "length") if name in ranking.columns
-    }
     frame = pd.DataFrame(
         {
             "pattern": pd.Series(spelled(ranking), dtype="str"),
-            **usual,
+            **{column.name: _series(column) for column in ranking.usual_columns},
             "itemsets": pd.Series(list(map(ranking.itemsets_at, range(len(ranking)))), dtype=object),
             **{column.name: _series(column) for column in ranking.extras},
         }

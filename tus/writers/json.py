@@ -28,8 +28,7 @@ class _Verbatim:
 
 
 def ranking_text(ranking: Ranking) -> str:
-    usual = (ranking.columns[name] for name in ("utility", "support") if name in ranking.columns)
-    figures = {each.name: each.texts() for each in (*usual, *ranking.extras)}
+    figures = {each.name: each.texts() for each in (*ranking.usual_columns, *ranking.extras) if each.name != "length"}
     used = (ranking.db.items[code] for code in (ranking.whole_list or ranking.patterns).used_items().tolist())
     given = (each for value in ranking.settings.values() for each in each_item(value))
     quoted = list(dict.fromkeys(str(name) for name in chain(used, given) if _is_long(name)))

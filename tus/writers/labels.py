@@ -35,11 +35,11 @@ def labels_of(patterns: PatternArray, items: Sequence[Hashable], width: int) -> 
     sizes = np.zeros(len(items), np.int64)
     sizes[list(names)] = [len(name) + _MARKS for name in names.values()]
     shown = [_ends(sizes[item_of(extensions)], width) for extensions in patterns]
-    looks = [(len(extensions), extensions[kept].tobytes()) for extensions, kept in zip(patterns, shown, strict=True)]
-    uses, spellings = Counter(looks), patterns.spellings()
-    alike = sorted((look, spellings[place], place) for place, look in enumerate(looks) if uses[look] > 1)
-    for (look, _, one), (other_look, _, other) in pairwise(alike):
-        if look == other_look:  # then both also show where they part
+    visible = [(len(extensions), extensions[kept].tobytes()) for extensions, kept in zip(patterns, shown, strict=True)]
+    uses, spellings = Counter(visible), patterns.spellings()
+    alike = sorted((part, spellings[place], place) for place, part in enumerate(visible) if uses[part] > 1)
+    for (part, _, one), (other_part, _, other) in pairwise(alike):
+        if part == other_part:  # then both also show where they part
             parting = np.argmax(patterns[one] != patterns[other])
             shown[one][parting] = shown[other][parting] = True
     return [_tokens(extensions, kept, names) for extensions, kept in zip(patterns, shown, strict=True)]

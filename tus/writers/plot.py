@@ -2,16 +2,14 @@
 
 import textwrap
 from os import PathLike
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from ..model.errors import InputError
 from ..model.limits import count_of
 from ..model.ranking import Ranking
-from ..storage import atomic_path
-from .display import distinct_labels
+from .display import shorten
 from .labels import label_text, labels_of
+from .pictures import save_figure
 
 _LABEL_WIDTH = 56
 _TITLE_WIDTH = 110
@@ -28,26 +26,12 @@ class NotebookFigure(Figure):
         return image.getvalue()
 
 
-def picture_format(path: str | PathLike[str]) -> str:
-    ending = Path(path).suffix.lower().removeprefix(".")
-    if ending not in ("png", "pdf", "svg", "jpg", "jpeg", "eps"):
-        raise InputError(f"cannot tell how to draw {path}: end it in .png, .pdf or .svg")
-    return ending
-
-
-def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
-    with atomic_path(path) as draft:
-        format = picture_format(path)
-        # With no date in it, the same figure is the same file.
-        figure.savefig(draft, format=format, dpi=150, metadata={"CreationDate": None} if format == "pdf" else None)
-
-
 def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure:
     count = min(count_of("top", top), _MOST_BARS, len(ranking))
     short = labels_of(ranking.patterns.take(slice(count)), ranking.db.items, _LABEL_WIDTH)
-    labels = [
-        textwrap.fill(label, _LABEL_WIDTH) for label in distinct_labels([*map(label_text, short)], 3 * _LABEL_WIDTH)
-    ]
+    labels = [textwrap.fill(shorten(label_text(each), 3 * _LABEL_WIDTH), _LABEL_WIDTH) for each in short]
+    if len(set(labels)) < count:  # names that are very long, and differ only in their middles
+        labels = [f"{label} (#{rank})" for rank, label in zip(ranking.ranks, labels, strict=False)]
     name, by_support = ranking.ranked_by, ranking.ranked_by == "support"
     figure = NotebookFigure(figsize=(10, 1.4 + 0.36 * max(count, 1)), layout="constrained")
     axes = figure.subplots()
@@ -59,7 +43,8 @@ def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure
     axes.margins(x=0.2)
     axes.spines[["top", "right"]].set_visible(False)
     notes = (textwrap.fill(note, _TITLE_WIDTH) for note in ranking.notes)
-    figure.suptitle("\n".join([f"{'Top ' * (ranking.part is None)}{count} patterns by {name}", *notes]), fontsize=11)
+    title = f"{'Top ' if ranking.part is None else ''}{count} patterns by {name}"
+    figure.suptitle("\n".join([title, *notes]), fontsize=11)
     if path is not None:
         save_figure(figure, path)
     return figure

@@ -5,12 +5,12 @@ from decimal import Decimal
 from typing import Any
 
 from ..model.amounts import is_share, own_decimal_context, to_text
-from ..model.columns import AVERAGE, OCCASIONS, SUPPORT, UTILITY, Column, Exact
+from ..model.columns import AVERAGE, UTILITY, Column, Exact
 from ..model.durations import duration_words
 from ..model.errors import counted
 from ..model.findings import Report, Worth
 from ..model.origin import Terms, isolated, noun_of, origin_in, quoted
-from ..model.ranking import no_proof
+from ..model.ranking import why_short
 
 _CENTS = 2  # decimals
 _BASELINES = {
@@ -155,24 +155,9 @@ class Words:
             return ""
         return f"A sequence is {f'all the {rows}' if origin.sequence else 'one history, such as that of a customer'}. "
 
-    def shortness(self) -> str | None:
-        """Why the list is shorter than was asked."""
-        ranking = self._ranking
-        if ranking.part is not None:
-            return None
-        if ranking.tie is not None:
-            return "The list is shorter than was asked, since the patterns that tie for its last place were left out."
-        caution = f" {no_proof(ranking.settings)}" if "alpha" in ranking.settings else ""
-        if ranking.has_too_few_sequences:
-            return f"There are too few {self.terms.sequences} to tell any pattern from chance.{caution}"
-        if not ranking.is_short:
-            return None
-        subject = "No other pattern" if len(ranking) else "No pattern"
-        above_nothing = f"has {'an excess' if 'alpha' in ranking.settings else 'an amount'} above 0"
-        least = "occurs" if ranking.ranked_by in (SUPPORT.name, OCCASIONS.name) else above_nothing
-        least = least if "k" in ranking.settings else "reaches the threshold"
-        conditions = " and meets the conditions below" if self._has_conditions else ""
-        return f"{subject} {least}{conditions}.{'' if len(ranking) else caution}"
+    def why_short(self) -> str:
+        conditions = ["meet the conditions below"] if self._has_conditions else []
+        return why_short(self._ranking, self.terms.sequences, conditions) or ""
 
     def data(self) -> dict[str, str]:
         origin, counts = self._origin, self._ranking.db.row_counts
@@ -183,11 +168,11 @@ class Words:
             "amounts": origin.utility,
         }
         columns = [f"{isolated(name)} for the {role}" for role, name in roles.items() if name]
-        said = {
+        counting = ". Events are counted, and have no amount" if origin.counted_events else ""
+        said: dict[str, Any] = {
             "Source": origin.name and isolated(origin.name),
             "Size": self._size(self._facts),
-            "Columns": "; ".join(columns)
-            + ". Events are counted, and have no amount" * bool(origin.counted_events and columns),
+            "Columns": columns and "; ".join(columns) + counting,
             "Period": origin.period and f"Each {origin.period} is one step",
             "Repeats": origin.merges_repeats and "A run of equal steps is one step, with the sum of their amounts",
             "Weights": origin.weight

@@ -196,7 +196,8 @@ def _each_row(rows: pd.Index, origins: Array, log: LogFormat) -> LogColumn:
 
 def _origin_of(columns: Columns, log: LogFormat) -> Origin:
     def spelled(names: list[Hashable], between: str = ", ") -> str | None:
-        return between.join(f"{'column ' * log.no_header}{columns[name].name}" for name in names) or None
+        prefix = "column " if log.no_header else ""
+        return between.join(f"{prefix}{columns[name].name}" for name in names) or None
 
     utility = spelled(log.amounts if log.utility is None else [log.utility], " \u00d7 ")
     if log.price_is_table:

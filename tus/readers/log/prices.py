@@ -16,7 +16,7 @@ from ..source import Source, blaming
 from ..table import Batches, Table, whole
 from ..values.cells import LogColumn
 from ..values.numbers import read_amounts
-from ..values.text import looks_of
+from ..values.text import normalised_values
 
 
 def look_up_prices(items: LogColumn, log: LogFormat) -> Amounts:
@@ -35,12 +35,12 @@ def look_up_prices(items: LogColumn, log: LogFormat) -> Amounts:
         listed, prices = _item_and_price(table, log.item[0])
         filled = ~(listed.is_blank | prices.is_blank)
         names = listed.take(filled)
-        names = names._replace(values=pd.Index(looks_of(names.values))).as_names(are_text=True)
+        names = names._replace(values=pd.Index(normalised_values(names.values))).as_names(are_text=True)
         units, decimals = read_amounts(prices.take(filled), table.log)
         by_item = pd.Series(units).groupby(names.codes)
         if (by_item.nunique() > 1).any():
             raise names.fault(by_item.nunique() > 1, "has more than one price")
-    places = names.values.get_indexer(items.looks)
+    places = names.values.get_indexer(items.normalised)
     if (places < 0).any():
         hint = " (a file needs a header row)" if is_file else ""
         raise items.fault(places < 0, f"has no price in the price table{hint}")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...model.amounts import number_in
 from ...model.errors import InputError, nearest
-from ...model.items import looks_among
+from ...model.items import normalised_names
 from ...native import Array
 from ..conditions import Condition, in_words
 from ..options import LogFormat
@@ -59,12 +59,12 @@ def options_used(columns: Columns, log: LogFormat) -> Iterator[str]:
 
 
 def _rows_with_any(column: LogColumn, condition: Condition, log: LogFormat) -> Array:
-    looks, kept = column.looks, np.zeros(len(column.codes), bool)
+    normalised, kept = column.normalised, np.zeros(len(column.codes), bool)
     for value in condition.values:
         is_blank = value is None or value == ""
-        rows = column.is_blank if is_blank else _rows_with(column, looks, condition.column, value, log)
+        rows = column.is_blank if is_blank else _rows_with(column, normalised, condition.column, value, log)
         if not (column.agreed.anywhere(("has", str(value)), rows.any()) or (is_blank and condition.sign == "!=")):
-            cause = f"no row has {value!r} in column {column.name!r}{nearest(value, looks[:100_000])}"
+            cause = f"no row has {value!r} in column {column.name!r}{nearest(value, normalised[:100_000])}"
             if str(value).startswith(("<", ">", "!=")):
                 cause += f". To compare, give the whole condition as text: {column.name}{value}"
             if condition.sign == "=":
@@ -74,12 +74,12 @@ def _rows_with_any(column: LogColumn, condition: Condition, log: LogFormat) -> A
     return kept
 
 
-def _rows_with(column: LogColumn, looks: pd.Series, name: Hashable, value: Any, log: LogFormat) -> Array:
+def _rows_with(column: LogColumn, normalised: pd.Series, name: Hashable, value: Any, log: LogFormat) -> Array:
     """Among dates a value means its whole year, month or day. Cells that are no dates can still be spelled as it is."""
-    spelled = column.rows_with(_equal(column, looks, value))
+    spelled = column.rows_with(_equal(column, normalised, value))
     if not any(map(str.isdigit, str(value))):
         return spelled
-    dated = column.without({*missing_spellings(log), *looks[~looks.str.contains(r"\d")]})
+    dated = column.without({*missing_spellings(log), *normalised[~normalised.str.contains(r"\d")]})
     dated = dated._replace(agreed=column.agreed.about("dated"))
     try:
         with dated.agreed.failing_together(str(value)):
@@ -91,16 +91,16 @@ def _rows_with(column: LogColumn, looks: pd.Series, name: Hashable, value: Any, 
     return spelled if placed is None else dated.rows_with(~placed.before & ~placed.after)
 
 
-def _equal(column: LogColumn, looks: pd.Series, wanted: Any) -> Array:
+def _equal(column: LogColumn, normalised: pd.Series, wanted: Any) -> Array:
     """A command line has only text, where a column may hold numbers or truth values."""
     values = column.values
     if values.inferred_type == "boolean":
-        return (looks.str.lower() == str(wanted).lower()).to_numpy(bool)
+        return (normalised.str.lower() == str(wanted).lower()).to_numpy(bool)
     if values.inferred_type in ("floating", "decimal", "mixed-integer-float"):
         return np.array([number_in(value) == number_in(wanted) for value in values], bool)
-    spelled, (look,) = (looks == str(wanted).strip()).to_numpy(bool), looks_among([wanted])
+    spelled, (normal,) = (normalised == str(wanted).strip()).to_numpy(bool), normalised_names([wanted])
     is_spelled_so = column.agreed.anywhere(("exactly", str(wanted)), spelled.any())
-    return spelled if is_spelled_so else looks.isin([look, f"{look}.0"]).to_numpy(bool)
+    return spelled if is_spelled_so else normalised.isin([normal, f"{normal}.0"]).to_numpy(bool)
 
 
 def _placed(column: LogColumn, condition: Condition, log: LogFormat) -> Placed:

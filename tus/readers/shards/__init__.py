@@ -70,7 +70,7 @@ def _split(source: Input, log: LogFormat, into: Path, runner: Runner) -> tuple[l
     if (source.path is None and log.sql is None) or str(source.path) == STDIN:  # no worker can reach these
         return [_split_piece(source, log, into)], None
     if source.path is None:
-        (split,) = runner.outcomes([partial(_split_query, log, into, Path.cwd())], "splitting")
+        (split,) = runner.results([partial(_split_query, log, into, Path.cwd())], "splitting")
         return [_split_piece(source, log, into) if split is None else split], None
     file = Source.of(path := source.path.absolute(), log)
     folder = Folder(file, log) if path.is_dir() else None
@@ -82,12 +82,12 @@ def _split(source: Input, log: LogFormat, into: Path, runner: Runner) -> tuple[l
             partial(folder.read_part, part, partial(spill, file=into / f"rows-{part}", folder=folder, part=part))
             for part in range(len(folder.parts))
         ]
-        return list(runner.outcomes(tasks, "splitting")), folder
+        return list(runner.results(tasks, "splitting")), folder
     has_pieces = (folder.is_one_table if folder else file.is_parquet) and not log.fill_down
     has_pieces = has_pieces and reader_for(file, log).module == "parquet"
     count = max(_PIECES_PER_WORKER * len(runner.workers), 1) if has_pieces else 1
     tasks = [partial(_split_piece, Input(path), log.but(piece=(piece, count)), into) for piece in range(count)]
-    return list(runner.outcomes(tasks, "splitting")), None
+    return list(runner.results(tasks, "splitting")), None
 
 
 def _split_piece(source: Input, log: LogFormat, into: Path) -> Split:
@@ -114,7 +114,7 @@ def _built(spills: list[Spill], parts: Folder | None, into: Path, runner: Runner
             partial(build_shard, [each.of_shard(shard) for each in spills], parts, known, into / f"shard-{shard}")
             for shard in due
         ]
-        for shard, outcome in zip(due, runner.outcomes(tasks, "sorting"), strict=True):
+        for shard, outcome in zip(due, runner.results(tasks, "sorting"), strict=True):
             if outcome.fault and not outcome.agreed.used:  # no other shard can change that
                 raise outcome.fault
             built[shard] = outcome

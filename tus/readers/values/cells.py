@@ -13,7 +13,7 @@ from ...model.amounts import narrowed
 from ...model.database import renumber
 from ...model.errors import InputError, counted
 from ...native import Array
-from .text import TEXT, as_text, decoded, looks_of
+from .text import TEXT, as_text, decoded, normalised_values
 
 MISSING = -1
 _CELLS_NAMED = 5
@@ -55,8 +55,8 @@ class LogColumn(NamedTuple):
         return as_text(self.values).str.strip()
 
     @property
-    def looks(self) -> pd.Series:
-        return looks_of(self.values, self.agreed)
+    def normalised(self) -> pd.Series:
+        return normalised_values(self.values, self.agreed)
 
     def head(self, count: int = 1) -> "LogColumn":
         """With the first values alone."""
@@ -94,12 +94,12 @@ class LogColumn(NamedTuple):
         """Values that look the same become the first."""
         if self.values.dtype.kind in ("iu" if are_text else "iufbmM"):
             return self
-        looks = self.looks
+        normalised = self.normalised
         names = pd.Index(self.text) if are_text or self.values.inferred_type == "string" else self.values
-        codes, distinct = pd.factorize(looks)
+        codes, distinct = pd.factorize(normalised)
         if len(distinct) == len(names):
             return self._replace(values=names)
-        return self._recoded(codes, names[~looks.duplicated().to_numpy()])
+        return self._recoded(codes, names[~normalised.duplicated().to_numpy()])
 
     def fault(self, faulty: Any, cause: str) -> InputError:
         """An error about the rows that hold a value marked in `faulty`."""
@@ -138,10 +138,8 @@ def stacked(columns: list[LogColumn], rows: pd.Index) -> LogColumn:
     """The rows of each, one column after another."""
     values = [pd.Series(each.values) for each in columns]
     if len({each.dtype for each in values if len(each)}) > 1:  # or a float would round the integers beside it
-        values = [
-            each.astype(str).astype(float) if each.dtype == np.float32 else each for each in values
-        ]  # as it prints
-        values = [each.astype(object) for each in values]
+        as_printed = (each.astype(str).astype(float) if each.dtype == np.float32 else each for each in values)
+        values = [each.astype(object) for each in as_printed]
     distinct = LogColumn.of(pd.concat([each for each in values if len(each)] or values, ignore_index=True))
     new_codes = np.split(distinct.codes, np.cumsum(list(map(len, values))))
     codes = [narrowed(np.append(new, MISSING))[each.codes] for new, each in zip(new_codes, columns, strict=False)]

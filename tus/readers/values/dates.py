@@ -63,9 +63,7 @@ def parse_as(column: LogColumn, log: LogFormat) -> pd.DatetimeIndex:
         spelling = spelling.replace(zone[0], "")
     elif "%Z" in spelling and (named := _with_offsets(text, column.agreed)) is not text:
         spelling, text = spelling.replace("%Z", "%z"), named
-    if (week := re.search("%[UVW]", spelling)) and not re.search(
-        "%[aAuwdj]", spelling
-    ):  # a week starts on its first day
+    if (week := re.search("%[UVW]", spelling)) and not re.search("%[aAuwdj]", spelling):  # take the week's first day
         spelling, text = f"{spelling} %w", text + (" 0" if week[0] == "%U" else " 1")
     try:
         moments = _to_dates(text.where(text.str.contains(r"\d")), spelling)  # pandas would take "now" for a date

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute
 
 from ...model.agreement import ALONE, Agreement
-from ...model.items import SPACES, WHOLE_NUMBER, spelled
+from ...model.items import normalised_names
 from ...native import Array
 
 # What pandas 3 calls "str". Before 2.3 it had another name.
@@ -25,18 +25,15 @@ def _is_ascii(text: pd.Series) -> bool:
     return pyarrow.compute.all(pyarrow.compute.string_is_ascii(pa.array(text)), min_count=0).as_py()
 
 
-def looks_of(values: Any, agreed: Agreement = ALONE) -> pd.Series:
-    """`items.looks_among`, for a column's distinct values."""
-    text = (
-        pd.Series(list(map(spelled, values)), dtype=TEXT) if values.dtype == object else as_text(values)
-    ).str.strip()
-    if not _is_ascii(text):
-        text = text.str.normalize("NFC").str.replace(SPACES, " ", regex=True)
-    if agreed.anywhere(".0", text.str.endswith(".0").any()) and (
-        values.dtype.kind == "f" or agreed.everywhere("whole", text.str.fullmatch(f"(?:{WHOLE_NUMBER})?").all())
-    ):
+def normalised_values(values: Any, agreed: Agreement = ALONE) -> pd.Series:
+    """`normalised_names` for a column's distinct values. Most are plain, and need no loop in Python."""
+    text = as_text(values).str.strip()
+    if values.dtype.kind == "f":
         return text.str.removesuffix(".0")
-    return text
+    is_plain = values.dtype != object and _is_ascii(text) and not text.str.endswith(".0").any()
+    if agreed.everywhere("plain", is_plain):
+        return text
+    return pd.Series(normalised_names(values if values.dtype == object else text.tolist(), agreed), dtype=TEXT)
 
 
 def decoded(values: Iterable[bytes]) -> list[str]:

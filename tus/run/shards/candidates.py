@@ -9,7 +9,7 @@ from ...model.columns import Averages, Scale
 from ...model.extensions import PatternArray
 from ...native import HUGE, Array
 from ...search.measures.average import check_average, least_utility, score_of
-from .tasks import Listed
+from .tasks import ShardList
 
 
 def amounts_of(format: Scale, scores: Any, lengths: Array) -> Array:
@@ -31,7 +31,9 @@ def check_scores(format: Scale, amounts: Array, lengths: Array) -> None:
 
 
 class Candidates:
-    def __init__(self, lists: list[Listed], highest: list[int], format: Scale, others: Iterable[Listed] = ()) -> None:
+    def __init__(
+        self, lists: list[ShardList], highest: list[int], format: Scale, others: Iterable[ShardList] = ()
+    ) -> None:
         """`highest` has, for each shard, a sum that no pattern exceeds there. `others` only name more patterns."""
         numbers: dict[bytes, int] = {}
         self.known = [  # by shard: the patterns whose figures there are in the sums

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ...model.baselines import ITEMS
 from ...model.columns import EXCESS
 from ...model.database import QDatabase
 from ...model.extensions import I_CONCATENATION, S_CONCATENATION, PatternArray, make_extension
@@ -22,7 +23,7 @@ from ...search.core.problem import Question
 from ...search.findings.finding import VERDICT, Finding
 from ...search.findings.pair_sums import PAIR, Block, ItemSums, evidence_of, item_sums, pair_sums
 from ...search.findings.significance import least_evidence
-from ...search.findings.together import ITEMS, occasions_needed
+from ...search.findings.together import occasions_needed
 from ...search.toplist.top_list import Goal
 from .best import Best
 from .stop import Stop, stop_for
@@ -41,7 +42,7 @@ def pairs_in_shards(
         sums = reduce(_added, db.over_shards(partial(item_sums, is_pooled)))
         least = int(occasions_needed(needed, max(sums.largest_cell, sums.pooled_sizes.max()))[0])
         finding.has_too_few_sequences = db.totals.itemsets < min(least, db.totals.events)
-        least = max(least, question.rules.min_support)
+        least = max(least, question.cutoffs.min_support)
         order, widths = _ranked(question, sums, least)
         ranks, starts, done = np.full(len(db.items), UNLIMITED), np.append(0, np.cumsum(widths)), 1
         ranks[order] = np.arange(len(order))
@@ -57,7 +58,7 @@ def pairs_in_shards(
                 break
             places = np.flatnonzero(
                 (pairs["occasions"] >= pairs["expected"].clip(least))
-                & (pairs["support"] >= question.rules.min_support)
+                & (pairs["support"] >= question.cutoffs.min_support)
                 & (pairs["total"] * format.denominator >= best.threshold)
             )
             rows = np.searchsorted(block.starts, places, "right") - 1
@@ -95,7 +96,7 @@ def _ranked(question: Question, sums: ItemSums, least_baskets: int) -> tuple[Arr
 def _summed(db: ShardedData, work: Callable[[QDatabase], Array], block: Block, stop: Stop) -> Array | None:
     """None if the run was stopped."""
     sums = np.zeros(block.starts[-1], PAIR)
-    for part in db.runner.outcomes([partial(_unless, stop, work, shard, db.outline) for shard in db.shards], "pairing"):
+    for part in db.runner.results([partial(_unless, stop, work, shard, db.outline) for shard in db.shards], "pairing"):
         if part is None:
             return None
         for name in PAIR.names or ():

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from ...model.baselines import TOGETHER
 from ...model.columns import Exact
 from ...model.errors import InputError
 from ...model.ranking import Ranking
@@ -12,7 +13,6 @@ from ...search.constraints import Constraints
 from ...search.constraints.min_support import least_sequences
 from ...search.core.problem import Question
 from ...search.findings.finding import Finding, absolute_total, denominator_for
-from ...search.findings.together import TOGETHER
 from ...search.measures import RANK_BY
 from ...search.toplist.top_list import Goal
 from ..answer import Running

@@ -16,7 +16,7 @@ import numpy as np
 from ...model.columns import OCCASIONS, SUPPORT, UTILITY, Column
 from ...model.extensions import PatternArray
 from ...model.limits import UNLIMITED
-from ...model.ranking import Ranking, Stats
+from ...model.ranking import Ranking, Stats, summed_stats
 from ...model.shards import ShardedData
 from ...native import HUGE, Array, struct
 from ...search.constraints import Constraints
@@ -29,7 +29,7 @@ from ..answer import Running
 from .best import Best
 from .candidates import Candidates, check_scores, scores_of
 from .stop import Stop, stop_for
-from .tasks import MOST_CANDIDATES, NOTHING, Asked, Listed, check_candidates, score_shard, search_shard
+from .tasks import MOST_CANDIDATES, NOTHING, ShardedRun, ShardList, check_candidates, score_shard, search_shard
 
 _SPARE = 10  # a shard first lists twice the patterns that are wanted, and so many more
 _GROWTH, _ATTEMPTS = 8, 3  # of such lists, while too few of their patterns meet the constraints on sums
@@ -48,21 +48,23 @@ def answer_in_shards(
 ) -> Ranking:
     """`question` is that of the log's outline, and has the `min_support` of the whole."""
     with stop_for(db, running.seconds) as stop:
-        asked = Asked(
+        shared = ShardedRun(
             db.outline, db.totals.longest, question.ranked_by, algorithm, running._replace(seconds=math.inf), stop
         )
-        search = _Search(db, question, constraints, goal, asked)
-        if question.rules.min_support <= len(db):
+        search = _Search(db, question, constraints, goal, shared)
+        if question.cutoffs.min_support <= len(db):
             search.run()
         return search.ranking()
 
 
 class _Search:
-    def __init__(self, db: ShardedData, question: Question, constraints: Constraints, goal: Goal, asked: Asked) -> None:
-        self._db, self._goal, self._asked, self._format = db, goal, asked, question.scoring.format
-        self._rules, self._least_support = Constraints(constraints.match_rules), question.rules.min_support
+    def __init__(
+        self, db: ShardedData, question: Question, constraints: Constraints, goal: Goal, shared: ShardedRun
+    ) -> None:
+        self._db, self._goal, self._shared, self._format = db, goal, shared, question.scoring.format
+        self._on_matches, self._least_support = Constraints(constraints.on_matches), question.cutoffs.min_support
         self._confidence = constraints.values.get("min_confidence")
-        self._summed = (declared(asked.rank_by).summed or UTILITY).name
+        self._summed = (declared(shared.rank_by).summed or UTILITY).name
         self._shapes = _on_shapes(constraints, db)
         if self._summed == SUPPORT.name:
             goal, self._least_support = goal._replace(threshold=max(goal.threshold, self._least_support)), 1
@@ -70,7 +72,7 @@ class _Search:
 
     @property
     def _stop(self) -> Stop:
-        return self._asked.stop
+        return self._shared.stop
 
     @property
     def _constrains_sums(self) -> bool:
@@ -82,10 +84,10 @@ class _Search:
             self._seed()
         if self._best.bound is None or (self._stop.is_set() and self._goal.rank):
             return
-        ways = [(self._asked.rank_by, self._best.least)]
+        thresholds = [(self._shared.rank_by, self._best.least)]
         if self._least_support > 1:  # a pattern has its share of the support in some shard too
-            ways.insert(len(ways) * (ways[0][1] > 1), (SUPPORT.name, self._least_support))
-        if not any(self._tries(*way) for way in ways):
+            thresholds.insert(1 if self._best.least > 1 else 0, (SUPPORT.name, self._least_support))
+        if not any(self._lists_shares(*each) for each in thresholds):
             warnings.warn(
                 f"stopped, since more than {MOST_CANDIDATES:,} patterns reach a shard's share of the threshold, as "
                 "when a few sequences outweigh it. Give fewer shards, or a smaller --max-length (max_length)",
@@ -100,35 +102,35 @@ class _Search:
             for shard in self._db.shards:
                 least = max(self._least_support * shard.totals.sequences // len(self._db), 1)
                 constraints = self._shapes | {"min_support": least, "min_confidence": self._confidence}
-                tasks.append(partial(search_shard, self._asked, shard, constraints, goal))
+                tasks.append(partial(search_shard, self._shared, shard, constraints, goal))
             lists = self._searched(tasks)
             self._take([each._replace(cap=None) for each in lists] if self._constrains_sums else lists)
             is_enough = self._best.is_full or all(len(each.scores) < size for each in lists)
             if is_enough or self._best.bound is None or self._stop.is_set():
                 return
 
-    def _tries(self, rank_by: str, threshold: int) -> bool:
-        """To list all that reach their share of this score. False if those are too many."""
+    def _lists_shares(self, rank_by: str, threshold: int) -> bool:
+        """Has each shard list all that reach its share of this score. False if those are too many."""
         weights = self._highest((declared(rank_by).summed or UTILITY).name)
-        asked, whole = self._asked._replace(rank_by=rank_by), max(sum(weights), 1)
-        is_rounded = rank_by == self._asked.rank_by and self._format.denominator > 1
+        shared, whole = self._shared._replace(rank_by=rank_by), max(sum(weights), 1)
+        is_rounded = rank_by == self._shared.rank_by and self._format.denominator > 1
         shares = [max((threshold * weight + (not is_rounded) * (whole - 1)) // whole, 1) for weight in weights]
         check = partial(check_candidates, self._goal.rank) if len(shares) > 1 else None
         tasks = [
-            partial(search_shard, asked, shard, self._shapes, Goal(share, check_growth=check))
+            partial(search_shard, shared, shard, self._shapes, Goal(share, check_growth=check))
             for shard, share in zip(self._db.shards, shares, strict=True)
         ]
         lists = self._searched(tasks)
         has_overflowed = lists[-1].has_overflowed
         lists += [NOTHING] * (len(tasks) - len(lists))
         has_all = all(each.cap is not None and each.cap < share for each, share in zip(lists, shares, strict=True))
-        self._take(lists, has_all, is_by_other_measure=rank_by != self._asked.rank_by, is_hurried=has_overflowed)
+        self._take(lists, has_all, is_by_other_measure=rank_by != self._shared.rank_by, is_hurried=has_overflowed)
         return not has_overflowed
 
-    def _searched(self, tasks: list[Any]) -> list[Listed]:
+    def _searched(self, tasks: list[Any]) -> list[ShardList]:
         """Up to the first that overflows."""
         lists = []
-        for listed in self._db.runner.outcomes(tasks, "searching"):
+        for listed in self._db.runner.results(tasks, "searching"):
             lists.append(listed)
             self._work += [listed.stats] if listed.stats else []
             if listed.has_overflowed:
@@ -139,7 +141,7 @@ class _Search:
         return [getattr(shard.totals, _HIGHEST[summed]) for shard in self._db.shards]
 
     def _take(
-        self, lists: list[Listed], has_all: bool = False, is_by_other_measure: bool = False, is_hurried: bool = False
+        self, lists: list[ShardList], has_all: bool = False, is_by_other_measure: bool = False, is_hurried: bool = False
     ) -> None:
         """Score what may be listed. `has_all` says that nothing else can be."""
         if is_by_other_measure:  # they name patterns, and say nothing of their scores
@@ -166,11 +168,13 @@ class _Search:
         due = [(shard, each) for shard, each in zip(self._db.shards, lacking, strict=True) if len(each)]
         names = [self._summed, SUPPORT.name]
         tasks = [
-            partial(score_shard, self._asked, shard, self._rules, found.patterns.take(each).packed(), names, may_stop)
+            partial(
+                score_shard, self._shared, shard, self._on_matches, found.patterns.take(each).packed(), names, may_stop
+            )
             for shard, each in due
         ]
         sums = np.zeros((2, len(found.amounts)), np.int64)
-        for (_, each), figures in zip(due, self._db.runner.outcomes(tasks, "scoring"), strict=True):
+        for (_, each), figures in zip(due, self._db.runner.results(tasks, "scoring"), strict=True):
             if figures is None:
                 return False
             sums[:, each] += figures
@@ -189,20 +193,18 @@ class _Search:
                 most_holders(Confidence.of(self._confidence), figures["support"][kept]),
                 patterns.take(kept).antecedents(),
             )
-            kept = kept[holders_of(self._db, self._rules.limits_in, before, most, self._asked.running.threads) <= most]
+            kept = kept[
+                holders_of(self._db, self._on_matches.limits_in, before, most, self._shared.running.threads) <= most
+            ]
         self._best.add(patterns.take(kept), figures[kept])
 
     def ranking(self) -> Ranking:
-        ranked = declared(self._asked.rank_by).column
+        ranked = declared(self._shared.rank_by).column
 
         def columns(_: PatternArray, figures: Array) -> list[Column]:
             return [SUPPORT.holding(figures["support"]), ranked.holding(figures["score"], self._format)]
 
-        nodes, records, candidates = (
-            sum(getattr(each, name) for each in self._work) for name in ("nodes", "records", "candidates")
-        )
-        strategies = tuple(dict.fromkeys(name for each in self._work for name in each.strategies))
-        work = Stats(0, nodes, records, self._asked.running.threads, (), candidates, strategies)
+        work = summed_stats(self._work, 0, self._shared.running.threads)
         return self._best.ranking(self._db, columns, ranked.name, work, self._stop.is_interrupted)
 
 

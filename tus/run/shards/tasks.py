@@ -25,7 +25,7 @@ MOST_CANDIDATES = 100_000  # of a shard, unless so many patterns are asked for
 _FEW_SEQUENCES = 10
 
 
-class Listed(NamedTuple):
+class ShardList(NamedTuple):
     """What a shard's search found."""
 
     patterns: PatternArray
@@ -36,10 +36,10 @@ class Listed(NamedTuple):
     has_overflowed: bool = False
 
 
-NOTHING = Listed(PatternArray.of([]), np.empty(0, np.int64), np.empty(0, np.int64), None)
+NOTHING = ShardList(PatternArray.of([]), np.empty(0, np.int64), np.empty(0, np.int64), None)
 
 
-class Asked(NamedTuple):
+class ShardedRun(NamedTuple):
     """What all the tasks of a run share."""
 
     outline: QDatabase
@@ -54,19 +54,19 @@ class _OverflowError(Exception):
     pass
 
 
-def search_shard(asked: Asked, shard: Shard, constraints: dict[str, Any], goal: Goal) -> Listed:
-    if asked.stop.is_set():
+def search_shard(shared: ShardedRun, shard: Shard, constraints: dict[str, Any], goal: Goal) -> ShardList:
+    if shared.stop.is_set():
         return NOTHING
-    question = Constraints(constraints).question_of(shard.loaded(asked.outline))
-    question = declared(asked.rank_by).applied(question._replace(longest_elsewhere=asked.longest))
-    running = asked.running._replace(is_stopped=asked.stop.is_set)
+    question = Constraints(constraints).question_of(shard.loaded(shared.outline))
+    question = declared(shared.rank_by).applied(question._replace(longest_elsewhere=shared.longest))
+    running = shared.running._replace(is_stopped=shared.stop.is_set)
     try:
-        found = answer(question, lambda: _checked(problem_of(question, goal, asked.algorithm)), running)
+        found = answer(question, lambda: _checked(problem_of(question, goal, shared.algorithm)), running)
     except _OverflowError:
         return NOTHING._replace(has_overflowed=True)
     scores, supports = found.scores.values, found.columns[SUPPORT.name].values
     cap = int(scores[-1]) if 0 < goal.rank <= len(found) else goal.threshold - 1
-    return Listed(found.patterns.packed(), scores, supports, max(cap, found.bound_score or 0), found.stats)
+    return ShardList(found.patterns.packed(), scores, supports, max(cap, found.bound_score or 0), found.stats)
 
 
 def check_candidates(k: int, supports: Array) -> None:
@@ -83,12 +83,14 @@ def _checked(problem: Problem) -> Problem:
 
 
 def score_shard(
-    asked: Asked, shard: Shard, rules: Constraints, patterns: PatternArray, names: list[str], may_stop: bool
+    shared: ShardedRun, shard: Shard, constraints: Constraints, patterns: PatternArray, names: list[str], may_stop: bool
 ) -> Array | None:
     """A row for each of the named columns, or None if the run was stopped."""
-    check = asked.stop.check if may_stop else lambda: None
+    check = shared.stop.check if may_stop else lambda: None
     try:
         check()
-        return sums_in(rules.limits_in, patterns, names, asked.running.threads, shard.loaded(asked.outline), check)
+        return sums_in(
+            constraints.limits_in, patterns, names, shared.running.threads, shard.loaded(shared.outline), check
+        )
     except StoppedError:
         return None

@@ -13,11 +13,11 @@ from ...model.database import QDatabase
 from ...model.origin import Terms
 from ..core.problem import Question
 from ..state import MatchLimits
-from ._declaration import DURATION, Constraint, MatchRule, PatternConstraint
+from ._declaration import DURATION, Constraint, MatchConstraint, PatternConstraint
 
 _NAMES = sorted(file[:-3] for file in os.listdir(__path__[0]) if file.endswith(".py") and file[0] != "_")  # noqa: PTH208
 CONSTRAINTS: dict[str, Constraint] = {name: import_module(f".{name}", __name__).CONSTRAINT for name in _NAMES}
-MATCH_RULES = {name: each for name, each in CONSTRAINTS.items() if isinstance(each, MatchRule)}
+MATCH_CONSTRAINTS = {name: each for name, each in CONSTRAINTS.items() if isinstance(each, MatchConstraint)}
 DURATIONS = [name for name, each in CONSTRAINTS.items() if each.value is DURATION]
 MEANINGS = {name: each.meaning for name, each in CONSTRAINTS.items()}
 
@@ -37,13 +37,13 @@ class Constraints:
         return cls(_exactly(CONSTRAINTS, keywords))
 
     @classmethod
-    def of_match_rules(cls, **keywords: Any) -> Self:
+    def of_matches(cls, **keywords: Any) -> Self:
         """The same, for a function that only finds matches."""
-        return cls(_exactly(MATCH_RULES, keywords))
+        return cls(_exactly(MATCH_CONSTRAINTS, keywords))
 
     @property
-    def match_rules(self) -> dict[str, Any]:
-        return {name: value for name, value in self.values.items() if name in MATCH_RULES}
+    def on_matches(self) -> dict[str, Any]:
+        return {name: value for name, value in self.values.items() if name in MATCH_CONSTRAINTS}
 
     @property
     def durations(self) -> list[str]:
@@ -59,22 +59,22 @@ class Constraints:
 
     def reach_in_words(self, terms: Terms) -> str:
         """How soon a step must come to count as following."""
-        said = [MATCH_RULES[name].reach(self.settings[name], terms) for name in self.match_rules]
+        said = [MATCH_CONSTRAINTS[name].reach(self.settings[name], terms) for name in self.on_matches]
         return " and ".join(dict.fromkeys(said)) or "at some later time"
 
     def limits_in(self, db: QDatabase) -> MatchLimits:
-        limits = (MATCH_RULES[name].limits(db, value) for name, value in self.match_rules.items())
+        limits = (MATCH_CONSTRAINTS[name].limits(db, value) for name, value in self.on_matches.items())
         return reduce(MatchLimits.joined, limits, MatchLimits())
 
     def question_of(self, db: QDatabase) -> Question:
         question = Question(db, whole=db)
-        for name, value in (self.match_rules | self.values).items():  # the others may need the limits
+        for name, value in (self.on_matches | self.values).items():  # the others may need the limits
             constraint, twins = CONSTRAINTS[name], question.twins
             if isinstance(constraint, PatternConstraint):
                 narrowed = constraint.narrow(question, value)
                 if narrowed.limits is not question.limits:
-                    raise TypeError(f"{name} limits matches, and so must be declared as a MatchRule")
-            elif (limits := MATCH_RULES[name].limits(db, value)).has_any:
+                    raise TypeError(f"{name} limits matches, and so must be declared as a MatchConstraint")
+            elif (limits := MATCH_CONSTRAINTS[name].limits(db, value)).has_any:
                 narrowed = question._replace(limits=question.limits.joined(limits))
             else:
                 continue

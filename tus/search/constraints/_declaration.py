@@ -50,7 +50,7 @@ class Constraint:
 
 
 @dataclass(frozen=True, kw_only=True)
-class MatchRule(Constraint):
+class MatchConstraint(Constraint):
     """Says which matches count. It so changes utilities, wherever they are computed."""
 
     limits: Callable[[QDatabase, Any], MatchLimits]

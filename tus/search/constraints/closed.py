@@ -16,9 +16,9 @@ from ..matching.matcher import Matcher, find_element, place_elements, start_matc
 from ..state import MatchLimits, Search, has_room, is_out_of_room
 from ..structures.buffers import Stamps, growing, new_stamps, per_item, per_position
 from ..toplist.entry import is_listed
+from ..tuning import TWIN_SAMPLE_ONE_IN
 from ._declaration import SWITCH, PatternConstraint
 
-_SAMPLED_ONE_IN = 64
 # Where one element can lie in one sequence.
 WINDOW = struct(
     offset=int64,  # of its places
@@ -47,9 +47,9 @@ class Closed(NamedTuple):
 
     @kernel
     def rejects(self, search: Search, length: int, support: int) -> bool:
-        if length == search.rules.max_length or is_listed(search.top, search.path, length):
+        if length == search.cutoffs.max_length or is_listed(search.top, search.path, length):
             return False
-        sample = 2 + support // _SAMPLED_ONE_IN  # most patterns show in a few sequences that they have no twin
+        sample = 2 + support // TWIN_SAMPLE_ONE_IN  # most patterns show in a few sequences that they have no twin
         if sample < support and not _has_twin(self, search, length, sample):
             return False
         return is_out_of_room(search) or _has_twin(self, search, length, UNLIMITED)

@@ -4,9 +4,9 @@ from ...model.durations import by_count
 from ...model.errors import counted
 from ..core.problem import Twins
 from ..matching.limits import longest_gap
-from ._declaration import COUNT, MatchRule
+from ._declaration import COUNT, MatchConstraint
 
-CONSTRAINT = MatchRule(
+CONSTRAINT = MatchConstraint(
     value=COUNT,
     meaning="The largest step in itemsets between elements; 1 is contiguous.",
     words=lambda count, terms: (

@@ -3,9 +3,9 @@
 from ...model.durations import duration_words, earliest_itemsets
 from ..core.problem import Twins
 from ..matching.limits import longest_gap
-from ._declaration import DURATION, MatchRule
+from ._declaration import DURATION, MatchConstraint
 
-CONSTRAINT = MatchRule(
+CONSTRAINT = MatchConstraint(
     value=DURATION,
     meaning="The longest time between two consecutive elements, given as for `within`.",
     words=lambda wait, terms: f"From each step to the next the wait is at most {duration_words(wait, terms)}.",

@@ -107,7 +107,7 @@ def _checked(keyword: str, least: Any) -> Any:
 
 
 def _narrow(question: Question, least: Any) -> Question:
-    if question.rules.max_length < 2:
+    if question.cutoffs.max_length < 2:
         raise InputError("min_confidence needs patterns of two elements, and max_length is 1")
     whole = Search(indexed(question.whole or question.db)[0], question.limits)
     return question.plus(MinConfidence(Confidence.of(least), whole))

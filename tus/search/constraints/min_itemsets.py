@@ -22,7 +22,7 @@ class MinItemsets(NamedTuple):
     @kernel
     def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
         lacking, entries = self.least - _elements(search.path, frame.length), entries_of(search, frame)
-        room = search.rules.max_length - frame.length
+        room = search.cutoffs.max_length - frame.length
         for index in range(frame.first_row, frame.row_stop if lacking > 0 else 0):
             row = search.rows[index]
             if row.first < row.stop and (
@@ -42,8 +42,8 @@ def _elements(path: Array, length: int) -> int:
 
 def _narrow(question: Question, count: int) -> Question:
     count = min(count, UNLIMITED)
-    if count > question.rules.max_length:
-        raise InputError(f"min_itemsets {count} is above max_length {question.rules.max_length}")
+    if count > question.cutoffs.max_length:
+        raise InputError(f"min_itemsets {count} is above max_length {question.cutoffs.max_length}")
     return question.limited(min_length=count).plus(MinItemsets(count))
 
 

@@ -15,7 +15,7 @@ class MinLength(NamedTuple):
     def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:
         for index in range(frame.first_row, frame.row_stop):
             row = search.rows[index]
-            if row.first < row.stop and frame.length + row.end - after_pivot(search, row) < search.rules.min_length:
+            if row.first < row.stop and frame.length + row.end - after_pivot(search, row) < search.cutoffs.min_length:
                 keep_markers(frame, row, row.first)
 
 

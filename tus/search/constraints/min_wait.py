@@ -3,9 +3,9 @@
 from ...model.durations import duration_words, first_nearer_than
 from ..core.problem import Twins
 from ..matching.limits import shortest_gap
-from ._declaration import DURATION, MatchRule
+from ._declaration import DURATION, MatchConstraint
 
-CONSTRAINT = MatchRule(
+CONSTRAINT = MatchConstraint(
     value=DURATION,
     meaning="The least time between two consecutive elements, given as for `within`.",
     words=lambda wait, terms: f"From each step to the next the wait is at least {duration_words(wait, terms)}.",

@@ -6,7 +6,7 @@ from ...model.durations import duration_words, earliest_itemsets
 from ...model.origin import Terms
 from ..core.problem import Twins
 from ..matching.limits import longest_span
-from ._declaration import DURATION, MatchRule
+from ._declaration import DURATION, MatchConstraint
 
 
 def _words(span: Any, terms: Terms) -> str:
@@ -16,7 +16,7 @@ def _words(span: Any, terms: Terms) -> str:
     return f"From its first step to its last it takes at most {most}."
 
 
-CONSTRAINT = MatchRule(
+CONSTRAINT = MatchConstraint(
     value=DURATION,
     meaning=(
         "The longest time from a match's first itemset to its last: 30d or 2h for dates, or else a number. "

@@ -19,9 +19,7 @@ from ..state import MatchLimits, Search, after_pivot
 from ..structures.buffers import per_position
 from ..structures.heap import PAIR, push, replace_least
 from ..structures.indexed_database import IndexedDatabase
-
-_SHORT_WINDOW = 16  # entries
-_WINDOW_SLACK = 4
+from ..tuning import SHORT_WINDOW, WINDOW_SLACK
 
 
 class Remaining(NamedTuple):
@@ -104,7 +102,7 @@ def _find_in_windows(remaining: Remaining, search: Search, entries: Array, row: 
             _sum_part(remaining, search, entries, begin, (first, marker.next), shared_end, room)
             first, limit = int(marker.next), NONE
         if limit == NONE:
-            limit = end + max(end - marker.next - _SHORT_WINDOW, 0) // _WINDOW_SLACK
+            limit = end + max(end - marker.next - SHORT_WINDOW, 0) // WINDOW_SLACK
     _sum_part(remaining, search, entries, begin, (first, int(row.end)), end, room)
 
 

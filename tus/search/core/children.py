@@ -7,7 +7,7 @@ from numpy import int32, int64
 from ...model.extensions import I_CONCATENATION, S_CONCATENATION, make_extension, opens_itemset
 from ...model.limits import UNLIMITED
 from ...native import Array, Struct, kernel, struct
-from ..matching.limits import has_windows, limits_gaps
+from ..matching.limits import has_limits
 from ..matching.markers import NONE, best_before, set_marker
 from ..state import Search, after_pivot, entries_of, has_room, marker_end, threshold_of
 from ..structures.buffers import per_extension
@@ -80,8 +80,8 @@ def tally_row(tallies: Tallies, search: Search, frame: Struct, row: Struct, sums
     entries, markers, remaining = entries_of(search, frame), search.markers, tallies.remaining.utility
     begin, end, is_bounded, skipped = after_pivot(search, row), int(row.end), GIVEN <= sums <= SCORES, 0
     if is_bounded and sums != GIVEN:
-        find_remaining(tallies.remaining, search, entries, row, search.rules.max_length - frame.length - 1)
-    is_limited = frame.length > 0 and (limits_gaps(search.limits) or has_windows(search.limits))
+        find_remaining(tallies.remaining, search, entries, row, search.cutoffs.max_length - frame.length - 1)
+    is_limited = frame.length > 0 and (has_limits(search.limits))
     cursor, best = int(row.first), NONE  # the best marker that a new element may follow
     for marker_index in range(row.first, row.stop):
         marker, stop = markers[marker_index], marker_end(search, row, marker_index)
@@ -181,7 +181,7 @@ def find_candidates(tallies: Tallies, search: Search, frame: Struct, with_spu: b
 @kernel
 def room_below(search: Search, frame: Struct) -> int:
     """How many more items a child of this node can take."""
-    return min(search.rules.max_length, search.state[0].longest) - frame.length - 1
+    return min(search.cutoffs.max_length, search.state[0].longest) - frame.length - 1
 
 
 @kernel

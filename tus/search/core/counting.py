@@ -6,7 +6,7 @@ from numpy import int32, int64
 
 from ...model.extensions import I_CONCATENATION, S_CONCATENATION, make_extension
 from ...native import Array, Struct, kernel, struct
-from ..matching.limits import has_windows, limits_gaps
+from ..matching.limits import has_limits
 from ..matching.markers import NONE, nearest_before
 from ..state import Search, after_pivot, entries_of, marker_end
 from ..structures.buffers import per_extension
@@ -50,7 +50,7 @@ def count_row(counts: Counts, search: Search, frame: Struct, row: Struct, seen: 
             entry, extension = entries[index], make_extension(entries[index].item, S_CONCATENATION)
             seen = _count(counts, seen, extension, first, entry.itemset, entry.itemset, entry.utility)
         return seen
-    is_limited, cursor, near = limits_gaps(search.limits) or has_windows(search.limits), int(row.first), NONE
+    is_limited, cursor, near = has_limits(search.limits), int(row.first), NONE
     for marker_index in range(row.first, row.stop):
         marker, stop = markers[marker_index], marker_end(search, row, marker_index)
         index, itemset = int(marker.next), marker.itemset

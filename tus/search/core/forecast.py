@@ -4,23 +4,25 @@ import math
 from collections import deque
 
 from ..structures.indexed_database import IndexedDatabase
+from ..tuning import (
+    ENDLESS_AFTER_SECONDS,
+    ENDLESS_RATIO,
+    FEWEST_PASSES,
+    FORECAST_DOUBT,
+    HEAD_START_PER_SEQUENCE,
+    LEAST_HEAD_START,
+    LONG_WALK,
+    MOST_PASSES,
+    PATIENCE,
+    SAMPLE_SPACING,
+)
 from .run import Planner, Run
-
-_LEAST_HEAD_START = 4_000_000
-_HEAD_START_PER_SEQUENCE = 4096
-_FEWEST_PASSES, _MOST_PASSES = 8, 128  # over the database
-_SAMPLE_SPACING = 1.4
-_DOUBT = 3_000_000  # a walk that has read n times this much may be forecast to go on n times as long
-LONG_WALK = 100_000_000
-_ENDLESS = 100
-ENDLESS_AFTER_SECONDS = 3.0
-_PATIENCE = 5  # times as long, unless the walk is stuck: one that is near the threshold speeds up as it goes
 
 
 def head_start(data: IndexedDatabase) -> int:
     """For the walk. The shorter the sequences, the nearer its bound is to the truth, and the less growth can add."""
-    entries, by_sequence = len(data.entries), _HEAD_START_PER_SEQUENCE * len(data.sequence_utility)
-    return max(_LEAST_HEAD_START, _FEWEST_PASSES * entries, min(by_sequence, _MOST_PASSES * entries))
+    entries, by_sequence = len(data.entries), HEAD_START_PER_SEQUENCE * len(data.sequence_utility)
+    return max(LEAST_HEAD_START, FEWEST_PASSES * entries, min(by_sequence, MOST_PASSES * entries))
 
 
 class Forecast:
@@ -32,7 +34,7 @@ class Forecast:
 
     def observe(self, run: Run, walked: int, growth_left: float) -> None:
         """The walk works off its children's bounds, as far as they exceed the threshold, at a fairly even pace."""
-        if not run.is_walking or walked < (self._sample[0] * _SAMPLE_SPACING if self._sample else self.head_start / 2):
+        if not run.is_walking or walked < (self._sample[0] * SAMPLE_SPACING if self._sample else self.head_start / 2):
             return
         if 2 * walked < LONG_WALK and 2 * growth_left > self.walk_left(2 * walked):  # no forecast would matter
             return
@@ -47,12 +49,12 @@ class Forecast:
 
     def walk_left(self, walked: int) -> float:
         """Early on, and during seeding, sparse data shows no more progress than dense data does."""
-        return min(max(self._forecasts), walked * max(2, walked / _DOUBT))
+        return min(max(self._forecasts), walked * max(2, walked / FORECAST_DOUBT))
 
     def is_endless(self, run: Run, walked: int, growth_left: float) -> bool:
         left = min(self.walk_left(walked), growth_left)
-        wait = ENDLESS_AFTER_SECONDS * (1 if self._is_stuck else _PATIENCE)
-        return run.seconds > wait and left > _ENDLESS * run.work.records
+        wait = ENDLESS_AFTER_SECONDS * (1 if self._is_stuck else PATIENCE)
+        return run.seconds > wait and left > ENDLESS_RATIO * run.work.records
 
 
 class Watcher(Planner):

@@ -15,7 +15,7 @@ def is_rejected(search: Search, length: int) -> bool:
 
 @kernel
 def _has_allowed_shape(search: Search, length: int) -> bool:
-    return search.rules.min_length <= length <= search.rules.max_length and not is_rejected(search, length)
+    return search.cutoffs.min_length <= length <= search.cutoffs.max_length and not is_rejected(search, length)
 
 
 @kernel
@@ -23,7 +23,7 @@ def offer(search: Search, length: int, score: int, support: int) -> None:
     """Offer the pattern in `Search.path`."""
     if not can_enter(search.top, search.path, 0, length, score):
         return
-    if support < search.rules.min_support or is_out_of_room(search) or not _has_allowed_shape(search, length):
+    if support < search.cutoffs.min_support or is_out_of_room(search) or not _has_allowed_shape(search, length):
         return
     if hooks.rejects_support(search, length, support) or is_out_of_room(search):
         return

@@ -1,4 +1,4 @@
-"""What one run searches: the indexed database, the rules, the features and the goal."""
+"""What one run searches: the indexed database, the cutoffs, the features and the goal."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from ...model.errors import InputError
 from ...model.extensions import PatternArray
 from ...model.limits import UNLIMITED
 from ...native import HUGE, Array, KernelError, hooks_of
-from ..state import MatchLimits, Rules
+from ..state import Cutoffs, MatchLimits
 from ..structures.buffers import Sizes
 from ..structures.indexed_database import IndexedDatabase, indexed
 from ..toplist.top_list import Goal
@@ -52,7 +52,7 @@ class Question(NamedTuple):
 
     db: QDatabase
     limits: MatchLimits = MatchLimits()
-    rules: Rules = Rules()
+    cutoffs: Cutoffs = Cutoffs()
     constraints: tuple[Any, ...] = ()  # features
     twins: Twins = Twins.ANYWHERE
     # Each marks the entries whose item a twin may not gain.
@@ -68,14 +68,14 @@ class Question(NamedTuple):
     sound: frozenset[str] = frozenset()  # the strategies that lose nothing under that measure
 
     def limited(self, **limits: int) -> "Question":
-        """With each of these rules, or the present one where that is stricter."""
-        rules = self.rules._asdict()
+        """With each of these cutoffs, or the present one where that is stricter."""
+        cutoffs = self.cutoffs._asdict()
         for name, limit in limits.items():
             limit = min(limit, UNLIMITED)
-            rules[name] = max(rules[name], limit) if name.startswith("min_") else min(rules[name], limit)
-        if rules["min_length"] > rules["max_length"]:
-            raise InputError(f"min_length {rules['min_length']} is above max_length {rules['max_length']}")
-        return self._replace(rules=Rules(**rules))
+            cutoffs[name] = max(cutoffs[name], limit) if name.startswith("min_") else min(cutoffs[name], limit)
+        if cutoffs["min_length"] > cutoffs["max_length"]:
+            raise InputError(f"min_length {cutoffs['min_length']} is above max_length {cutoffs['max_length']}")
+        return self._replace(cutoffs=Cutoffs(**cutoffs))
 
     def naming(self, required: Iterable[int] = (), excluded: Iterable[int] = ()) -> "Question":
         named = self._replace(required=self.required.union(required), excluded=self.excluded.union(excluded))
@@ -119,7 +119,7 @@ class Problem(NamedTuple):
     data: IndexedDatabase
     sizes: Sizes
     limits: MatchLimits
-    rules: Rules
+    cutoffs: Cutoffs
     goal: Goal
     constraints: tuple[Any, ...]  # features
     twins: Twins
@@ -167,14 +167,14 @@ class Problem(NamedTuple):
 
 
 def prepare(question: Question, goal: Goal) -> Problem:
-    (data, sizes), rules = question.indexed_db or indexed(question.db), question.rules
-    if rules.max_length >= sizes.longest:  # the search is quicker with no limit
-        rules = rules._replace(max_length=UNLIMITED)
+    (data, sizes), cutoffs = question.indexed_db or indexed(question.db), question.cutoffs
+    if cutoffs.max_length >= sizes.longest:  # the search is quicker with no limit
+        cutoffs = cutoffs._replace(max_length=UNLIMITED)
     return Problem(
         data,
         sizes,
         question.limits,
-        rules,
+        cutoffs,
         goal,
         question.constraints,
         question.twins,

@@ -5,7 +5,8 @@ from ...native import Array, Struct, kernel, prefetch
 from ..matching.markers import NONE, best_before, mark_first, mark_following, set_marker
 from ..matching.matcher import Matcher, mark_matches, place_elements, start_matching
 from ..state import Search, entries_of, has_room, is_out_of_room
-from ..structures.indexed_database import LOOK_AHEAD, sequence_entries
+from ..structures.indexed_database import sequence_entries
+from ..tuning import PREFETCHED_ROWS
 from . import hooks
 from .bounds import swu
 
@@ -31,7 +32,7 @@ def start_frame(search: Search, parent: Struct, length: int) -> Struct:
     frame = search.frames[parent.depth + 1]
     frame.depth, frame.length, frame.in_database = parent.depth + 1, length, parent.in_database
     frame.is_taken_over, frame.is_skipped = parent.is_taken_over, False
-    frame.min_support = max(parent.min_support, search.rules.min_support)
+    frame.min_support = max(parent.min_support, search.cutoffs.min_support)
     frame.first_row = frame.row_stop = parent.row_stop
     frame.first_entry = frame.entry_stop = parent.entry_stop
     frame.next_child = frame.child_stop = parent.child_stop
@@ -47,7 +48,7 @@ def _project_item(search: Search, frame: Struct, index: int, stop: int) -> None:
     while index < stop:
         sequence, top = data.occurrences[index].row, frame.marker_stop
         while index < stop and data.occurrences[index].row == sequence:
-            coming = data.occurrences[min(index + 2 * LOOK_AHEAD, stop - 1)]
+            coming = data.occurrences[min(index + 2 * PREFETCHED_ROWS, stop - 1)]
             prefetch(data.entries, coming.entry)
             prefetch(data.itemset_start, data.sequence_start[coming.row + 1])
             at = data.occurrences[index].entry

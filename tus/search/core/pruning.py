@@ -2,8 +2,9 @@
 
 from ...native import Array, Struct, kernel
 from ..state import UNBOUNDED, Search, after_pivot, entries_of, has_room, marker_end, threshold_of
-from ..structures.indexed_database import LOOK_AHEAD, prefetch_entries
+from ..structures.indexed_database import prefetch_entries
 from ..toplist.entry import comes_after_kth_pattern, has_kth_pattern
+from ..tuning import PREFETCHED_ROWS
 from . import hooks
 
 
@@ -56,7 +57,7 @@ def _fewest_items(search: Search, length: int, utility: int, support: int) -> in
     lacking, gain, more = threshold_of(search) - utility, _largest_gain(search), 1
     if lacking > 0 and gain != UNBOUNDED:
         more += (lacking - 1) // gain // support  # in two steps, as the product could overflow
-    return max(length + more, search.rules.min_length)
+    return max(length + more, search.cutoffs.min_length)
 
 
 @kernel
@@ -81,7 +82,7 @@ def delete_items(allowed: Array, search: Search, frame: Struct, size: int, stayi
     source, target, top = entries_of(search, frame), search.entries, frame.first_entry
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.rows[row_index]
-        coming = search.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
+        coming = search.rows[min(row_index + PREFETCHED_ROWS, frame.row_stop - 1)]
         prefetch_entries(source, after_pivot(search, coming), coming.end)
         pivots_itemset = search.markers[row.first].itemset
         for marker_index in range(row.first, row.stop):

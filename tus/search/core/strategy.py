@@ -13,6 +13,11 @@ def always(_: Problem) -> bool:
     return True
 
 
+def idle_under_a_longest_gap(problem: Problem) -> str | None:
+    """For `Strategy.why_idle`."""
+    return "under a limit on gaps, a deletion can break a match" if len(problem.limits.first_before) else None
+
+
 @dataclass(frozen=True)
 class Strategy:
     switch_on: SwitchOn | None = None  # without it, the strategy needs one of those in `beside`

@@ -90,7 +90,7 @@ def _is_worth_searching(search: Search, frame: Struct, child: Struct) -> bool:
     if not child.scored:
         utility, support = utility_of(search, frame), frame.row_stop - frame.first_row
         offer(search, frame.length, utility, support)
-    if frame.length >= search.rules.max_length or is_out_of_room(search):
+    if frame.length >= search.cutoffs.max_length or is_out_of_room(search):
         return False
     return descendants_can_enter(search, frame.length, utility, support, hooks.bound_of(search, frame))
 

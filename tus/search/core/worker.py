@@ -14,8 +14,6 @@ from ..workspace import Workspace
 from . import walk
 from .problem import Builder, Problem
 
-SLICE = 400_000  # records between two returns to Python: about a millisecond
-
 
 class Round(NamedTuple):
     """How far a trial round goes. It walks the top of the tree, to raise the threshold before the whole walk."""
@@ -62,7 +60,7 @@ class Worker(Workspace):
         self._admitted: dict[Builder, Any] = {}
         features, keeps_latest = Features(problem.features), problem.scoring.keeps_latest
         offers_late = problem.bars_twinned and bool(problem.scoring.features)
-        search = Search(problem.data, problem.limits, problem.rules, top.buffers, features, keeps_latest, offers_late)
+        search = Search(problem.data, problem.limits, problem.cutoffs, top.buffers, features, keeps_latest, offers_late)
         super().__init__(walk.Walk(), search, problem.sizes)
         if problem.scoring.features:
             self.state["largest_gain"] = UNBOUNDED

@@ -10,19 +10,18 @@ from ..core import forecast
 from ..core.run import Planner, Run
 from ..core.strategy import Strategy
 from ..core.worker import Round
+from ..tuning import ENDLESS_GROWTH, ENDLESS_ITEMS, LEAST_LENGTH_GROWTH
 
-LEAST_GROWTH = 1.5  # in the work of a round; with less, few patterns are longer, and the whole walk may follow
 _DENSELY_SCORED = 3  # up to this length, a round of pairs would only add to that work
-_ENDLESS_GROWTH, _ENDLESS_ITEMS = 2, 8  # a run will not end if its rounds grow so fast with so many items to go
 
 
 class Lengths(Planner):
     def __init__(self, run: Run) -> None:
-        self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
+        self._last = min(run.problem.cutoffs.max_length, run.problem.sizes.longest)
         self._proved, self._started_at, self._last_cost = 0, 0, 0
 
     def trial_rounds(self, run: Run) -> Iterator[Round]:
-        length, is_growing = max(2, run.problem.rules.min_length), True
+        length, is_growing = max(2, run.problem.cutoffs.min_length), True
         if "dense_scoring" in run.problem.switched_on and self._last <= _DENSELY_SCORED:
             return
         while length < self._last and is_growing:
@@ -30,13 +29,13 @@ class Lengths(Planner):
             yield Round(longest=length, offered_up_to=self._proved)
             cost = run.walked - self._started_at
             run.tasks = deque(task._replace(round=Round(offered_up_to=length)) for task in run.tasks)
-            is_growing, self._last_cost = cost > LEAST_GROWTH * self._last_cost, cost
+            is_growing, self._last_cost = cost > LEAST_LENGTH_GROWTH * self._last_cost, cost
             self._proved, length = length, length + max(1, length // 3)
         self._last_cost = 0
 
     def after_slice(self, run: Run) -> None:
-        has_far_to_go = self._last_cost > 0 and self._last - self._proved > _ENDLESS_ITEMS
-        if has_far_to_go and run.walked - self._started_at > _ENDLESS_GROWTH * self._last_cost:
+        has_far_to_go = self._last_cost > 0 and self._last - self._proved > ENDLESS_ITEMS
+        if has_far_to_go and run.walked - self._started_at > ENDLESS_GROWTH * self._last_cost:
             run.seems_endless |= run.seconds > forecast.ENDLESS_AFTER_SECONDS
 
     def exact_up_to(self, run: Run) -> int:

@@ -27,9 +27,9 @@ from ..findings.outcome_test import (
 )
 from ..state import Search, is_out_of_room, threshold_of
 from ..structures.buffers import fixed
+from ..tuning import MOST_BITMAP_WORDS
 from . import bitmaps
 from .bitmaps.rows import Rows, clear_supports, count_spans, project, take_over
-from .bitmaps.tables import MOST_WORDS
 
 _REMEMBERED = 8191  # deletions, since many patterns share each; a prime
 
@@ -70,12 +70,12 @@ class OutcomeBitmaps(NamedTuple):
             return
         _find_stops(self, rows.span_stop[length - 1], rows.span_stop[length])
         for word in range(shape.words):
-            candidates, hopeful = rows.candidates[(length - 1) * MOST_WORDS + word], 0
+            candidates, hopeful = rows.candidates[(length - 1) * MOST_BITMAP_WORDS + word], 0
             for opens in range(2 if candidates == 0 else 1 - shape.has_baskets, 2):
                 _count_cells(self, opens, word)
                 search.state[0].records += rows.span_stop[length] - rows.span_stop[length - 1] + 4 * len(self.ends)
                 hopeful |= _add_children(self, search, frame, word, candidates, opens)
-            rows.candidates[length * MOST_WORDS + word] = hopeful
+            rows.candidates[length * MOST_BITMAP_WORDS + word] = hopeful
         rank_children(self.ranks, search, frame)
 
 
@@ -139,7 +139,7 @@ def _add_children(own: OutcomeBitmaps, search: Search, frame: Struct, word: int,
 
 @kernel
 def _is_productive(own: OutcomeBitmaps, search: Search, length: int) -> bool:
-    """With no rules for matches, whatever holds a pattern holds its deletions, and so their counts will do."""
+    """With no limits on matches, whatever holds a pattern holds its deletions, and so their counts will do."""
     outcome = own.outcome
     if own.has_all_rows and not passes_among(outcome, length, own.own, own.parent, 0):
         return False

@@ -13,11 +13,8 @@ from ..core.strategy import Strategy
 from ..matching.markers import best_utility
 from ..state import Search, entries_of, threshold_of
 from ..structures.buffers import fixed, per_item, per_position
+from ..tuning import MATCHES_PER_ENTRY, MOST_PAIRED_ROWS, REALIGNED_ONE_IN, SHORTEST_PAIRED
 
-MOST_ROWS = 32
-SHORTEST_PAIRED = 100  # mean entries in a row
-_MATCHES_PER_ENTRY = 8  # more means a small alphabet: aligning is then slow, and gains little
-_SHRINKAGE = 16  # rows that were not apart are aligned again once one entry in this many has gone
 _GIVE_UP = -1
 
 
@@ -25,7 +22,7 @@ class Pairing(NamedTuple):
     shortest: int  # rows with fewer entries, on average, are not aligned
     apart: Array = per_position(uint8)  # by depth: no descendant that two rows hold can reach the threshold
     tried_size: Array = per_position(int64)  # by depth: the entries there were when that was last not so, or 0
-    best_pair: Array = fixed(int64, MOST_ROWS)  # by row: half the worth of its best pair
+    best_pair: Array = fixed(int64, MOST_PAIRED_ROWS)  # by row: half the worth of its best pair
     last_place: Array = per_item(int32)  # in the second row of a pair; all zero between uses
     place_before: Array = per_position(int64)  # by place in that row: the previous one with the same item
     tree: Array = per_position(int64)  # a Fenwick tree of maxima
@@ -38,7 +35,7 @@ class Pairing(NamedTuple):
     @kernel
     def drops_rows(self, search: Search, frame: Struct, size: int, settled: int) -> bool:
         tried = self.tried_size[frame.depth]
-        if settled and not self.apart[frame.depth] and (tried == 0 or size < tried - tried // _SHRINKAGE):
+        if settled and not self.apart[frame.depth] and (tried == 0 or size < tried - tried // REALIGNED_ONE_IN):
             self.apart[frame.depth] = _rows_are_apart(self, search, frame, size)
         return self.apart[frame.depth] != 0 and _drop_weak_rows(search, frame)
 
@@ -68,7 +65,7 @@ def _align(pairing: Pairing, search: Search, entries: Array, row: Struct, other:
     for place in range(1, size + 1):
         item = entries[base + place].item
         place_before[place], last_place[item], tree[place] = last_place[item], place, 0
-    budget = _MATCHES_PER_ENTRY * (size + row.end - begin)
+    budget = MATCHES_PER_ENTRY * (size + row.end - begin)
     search.state[0].records += size + budget
     for index in range(begin, row.end):
         place = int(last_place[entries[index].item])
@@ -93,7 +90,7 @@ def _rows_are_apart(pairing: Pairing, search: Search, frame: Struct, size: int) 
     most half the sum, over all rows, of each row's best pair.
     """
     rows, count, best = search.rows, frame.row_stop - frame.first_row, pairing.best_pair
-    if not 2 <= count <= MOST_ROWS or size < count * pairing.shortest:
+    if not 2 <= count <= MOST_PAIRED_ROWS or size < count * pairing.shortest:
         return False
     pairing.tried_size[frame.depth] = size
     for index in range(count):

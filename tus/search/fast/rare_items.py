@@ -11,7 +11,7 @@ from numpy import uint8
 from ...model.extensions import item_of
 from ...native import Array, Struct, kernel
 from ..core.pruning import delete_items
-from ..core.strategy import Strategy
+from ..core.strategy import Strategy, idle_under_a_longest_gap
 from ..state import Search, after_pivot, is_out_of_room, threshold_of
 from ..structures.buffers import per_item
 
@@ -36,9 +36,4 @@ class RareItems(NamedTuple):
             self.allowed[item_of(search.children[index].extension)] = False
 
 
-STRATEGY = Strategy(
-    lambda problem: problem.plus(RareItems()),
-    why_idle=lambda problem: (
-        "under a limit on gaps, a deletion can break a match" if len(problem.limits.first_before) else None
-    ),
-)
+STRATEGY = Strategy(lambda problem: problem.plus(RareItems()), why_idle=idle_under_a_longest_gap)

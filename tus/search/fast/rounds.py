@@ -12,15 +12,13 @@ from ...native import HUGE
 from ..core.run import Planner, Run
 from ..core.strategy import Strategy
 from ..core.worker import Round
-
-FIRST_NODES = 8
-GROWTH = 3  # in the nodes entered, from one round to the next
+from ..tuning import FIRST_ROUND_NODES, ROUND_GROWTH
 
 
 class Rounds(Planner):
     def trial_rounds(self, run: Run) -> Iterator[Round]:
         # Constraints may keep the best nodes off the list, and then the items show where those lie.
-        nodes, least, items = FIRST_NODES, HUGE, np.concatenate([task.children["score"] for task in run.tasks])
+        nodes, least, items = FIRST_ROUND_NODES, HUGE, np.concatenate([task.children["score"] for task in run.tasks])
         while nodes < run.problem.goal.rank and len(scores := max(run.top.listed["score"], items, key=len)):
             place = -min(nodes, len(scores))
             least = min(int(np.partition(scores, place)[place]), least - 1)
@@ -31,7 +29,7 @@ class Rounds(Planner):
                 for figure in ("score", "bound"):
                     task.children[figure] = task.children[figure].clip(max=least - 1)
             entered = max(int(np.count_nonzero(each >= least)) for each in (run.top.listed["score"], items))
-            nodes = GROWTH * max(nodes, entered)
+            nodes = ROUND_GROWTH * max(nodes, entered)
 
 
 STRATEGY = Strategy(

@@ -11,15 +11,12 @@ from ..core.offer import offer_children
 from ..core.problem import Problem
 from ..core.run import Planner, Run
 from ..core.strategy import Strategy
-from ..core.worker import SLICE, Task, Worker
+from ..core.worker import Task, Worker
 from ..paper.pre_insertion import PreInsertion
 from ..state import Search
 from ..structures.heap import largest
+from ..tuning import BEAM_WIDTHS, LONG_SHOTS, SLICE
 from .dominance import recovery
-
-# Shallow nodes cost most, so start with a narrow beam. Data that gets past them has long patterns, and repays it.
-BEAM_WIDTHS = (4, 4, 4, 4, 8, 16, *[32] * 10)
-LONG_SHOTS = 200
 
 
 class EarlyOffers(NamedTuple):
@@ -53,7 +50,7 @@ class Beam(Planner):
             if (
                 run.stop.is_set()
                 or not level
-                or (best < run.top.threshold and len(chosen[0].path) + 1 >= run.problem.rules.min_length)
+                or (best < run.top.threshold and len(chosen[0].path) + 1 >= run.problem.cutoffs.min_length)
             ):
                 break
         run.tasks = deque(sorted([*run.tasks, *level], key=lambda task: -task.bound))

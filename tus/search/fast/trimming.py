@@ -5,17 +5,16 @@ from typing import NamedTuple
 from ...native import HUGE, Struct, kernel
 from ..core.pruning import keep_markers
 from ..core.strategy import Strategy
-from ..matching.limits import has_windows, is_too_far, limits_gaps
+from ..matching.limits import has_limits, is_too_far
 from ..matching.markers import NONE
 from ..state import Search, entries_of
-
-_WORTHWHILE_SHARE = 20  # a round must delete one entry in this many
+from ..tuning import TRIMMED_ONE_IN
 
 
 class EarlySettling(NamedTuple):
     @kernel
     def is_settled(self, search: Search, deleted: int, size: int) -> bool:
-        return deleted * _WORTHWHILE_SHARE < size
+        return deleted * TRIMMED_ONE_IN < size
 
 
 class Trimming(NamedTuple):
@@ -24,7 +23,7 @@ class Trimming(NamedTuple):
         """A marker goes if using it wastes more than the slack, if nothing is within its reach, or if an earlier
         one serves as well."""
         entries, markers = entries_of(search, frame), search.markers
-        is_limited = limits_gaps(search.limits) or has_windows(search.limits)
+        is_limited = has_limits(search.limits)
         for row_index in range(frame.first_row, frame.row_stop):
             row = search.rows[row_index]
             if row.stop - row.first == 1 and slack >= 0 and not is_limited:  # a lone marker wastes nothing

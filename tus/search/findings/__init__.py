@@ -4,17 +4,17 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any, NamedTuple
 
+from ...model.baselines import BASELINES, ORDER, REST, TOGETHER
 from ...model.database import QDatabase
 from ...model.errors import InputError
 from ...model.limits import switch_of
 from ...model.outcomes import Outcomes
 from ...model.shards import ShardedData, needs_memory
-from ...model.shuffling import ORDER
-from ...model.subsets import REST, rest_of
+from ...model.subsets import rest_of
 from .comparison import Comparison
 from .finding import Finding, Tests
 from .outcome import BeforeOutcome
-from .together import TOGETHER, Together
+from .together import Together
 
 DEFAULT_ALPHA = 0.05
 
@@ -36,7 +36,7 @@ def finding_of(db: QDatabase, asked: Asked) -> Finding:
     name = against if isinstance(against, str) else None
     if outcome is not None and against is not None:
         raise InputError("give either against or outcome")
-    if outcome is None and not isinstance(against, QDatabase) and name not in (*TOGETHER, ORDER, REST):
+    if outcome is None and not isinstance(against, QDatabase) and name not in BASELINES:
         raise InputError(f"a baseline is 'order', 'baskets', 'items', 'rest' or another Database, not {against!r:.60}")
     if seed is not None and name != ORDER:
         raise InputError("seed goes with against order, the only baseline that is drawn at random: leave it out")
@@ -44,7 +44,7 @@ def finding_of(db: QDatabase, asked: Asked) -> Finding:
         raise InputError("paired goes with other data as the baseline: leave it out")
     if isinstance(against, ShardedData):
         raise needs_memory("a baseline")
-    if tests.alpha < 1 and name not in (*TOGETHER, ORDER) and db.origin.session and db.origin.sequence:
+    if tests.alpha < 1 and name not in (*TOGETHER, ORDER) and db.origin.has_related_sessions:
         raise InputError(
             f"the sessions of one {db.origin.sequence} are alike, and this test would take each for new evidence. "
             f"In place of session, give max_wait={db.origin.session}; or give alpha=1 for a list that may be chance"

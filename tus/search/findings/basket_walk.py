@@ -130,7 +130,7 @@ def _expand(walk: BasketWalk, search: Search, frame: Struct, holders: Array, fir
         seen = _tally_basket(walk, holder.next, holder.end, holder.utility, room, seen)
         records += holder.end - holder.next + 1
     search.state[0].records += records
-    if frame.length + 1 > max(search.state[0].offered_up_to, search.rules.min_length - 1):
+    if frame.length + 1 > max(search.state[0].offered_up_to, search.cutoffs.min_length - 1):
         _offer_children(walk, search, frame, holders, first, stop, seen)
     _add_children(walk, search, frame, seen)
     if frame.next_child < frame.child_stop:
@@ -139,7 +139,7 @@ def _expand(walk: BasketWalk, search: Search, frame: Struct, holders: Array, fir
 
 @kernel
 def _may_be_listed(walk: BasketWalk, search: Search, length: int, item: int) -> bool:
-    tally, least = walk.tallies[item], max(walk.least_occasions[length], search.rules.min_support)
+    tally, least = walk.tallies[item], max(walk.least_occasions[length], search.cutoffs.min_support)
     is_enough = tally.total * walk.test.denominator >= threshold_of(search) and tally.occasions >= least
     return is_enough and walk.is_allowed[item] != 0
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...model.baselines import ORDER
 from ...model.columns import Exact
 from ...model.database import QDatabase
 from ...model.durations import kind_of_times
@@ -14,7 +15,7 @@ from ...model.extensions import NO_ITEM
 from ...model.findings import Wording
 from ...model.limits import MAX_TOTAL_UTILITY, UNLIMITED
 from ...model.ranking import facts_of
-from ...model.shuffling import ORDER, shuffled
+from ...model.shuffling import shuffled
 from ...model.subsets import named_apart, refuse_other_case
 from ..constraints import Constraints
 from ..core.problem import Question
@@ -22,7 +23,7 @@ from ..state import Search
 from ..structures.indexed_database import indexed
 from .alignment import are_paired, check_spans, in_codes_of, in_order_of
 from .compared import Compared, Side
-from .finding import Finding, Tests, absolute_total, denominator_for, with_index
+from .finding import EXCESS_IN_WORDS, Finding, Tests, absolute_total, denominator_for, with_index
 from .significance import least_evidence
 from .two_samples import Sides, constants_of, least_supports
 
@@ -42,7 +43,7 @@ class Comparison(Finding):
     words = Wording(
         "account for the most {amount} beyond {comparison}",
         "account for at least {worth} beyond {comparison}",
-        "accounts for {total_worth} on {occasions} occasions, an excess of {excess} over the {baseline} {elsewhere}",
+        EXCESS_IN_WORDS,
     )
     sound = ("rare_items", "lengths", "dense_scoring")
 
@@ -86,7 +87,7 @@ class Comparison(Finding):
             self.whole_lift = own_whole / their_whole if own_whole >= 0 < their_whole else None
         evidence = least_evidence(self.items, self.tests.alpha, sizes.longest)
         supports = least_supports(sides, evidence, counts_both=their_losses > 0)
-        least = int(supports[min(question.rules.min_length, sizes.longest)])
+        least = int(supports[min(question.cutoffs.min_length, sizes.longest)])
         self.has_too_few_sequences = self.tests.alpha < 1 and least > len(db) + (len(other) if their_losses else 0)
         question = question.limited(min_support=1 if their_losses else least)
         if np.array_equal(other.entries[:100], db.entries[:100]) and other.checksum == db.checksum:

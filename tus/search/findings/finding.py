@@ -30,6 +30,9 @@ VERDICT = struct(
     lift=float64,
     evidence=float64,  # see `significance`
 )
+EXCESS_IN_WORDS = (
+    "accounts for {total_worth} on {occasions} occasions, an excess of {excess} over the {baseline} {elsewhere}"
+)
 _FINEST = 9  # decimal places beyond the data's own, in an excess that is no whole number
 _MOST_SCORE = 2**46  # a float's error is then far below one unit, so equal excesses tie
 

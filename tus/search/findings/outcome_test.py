@@ -13,7 +13,7 @@ from ...native import Array, Struct, entry_point, kernel, struct
 from ..core.children import row_at, row_count
 from ..core.counting import Counts, clear_count, count_row
 from ..core.scored_children import Ranks, add_child, rank_children
-from ..matching.limits import has_windows, limits_gaps
+from ..matching.limits import has_limits
 from ..matching.markers import NONE
 from ..matching.matcher import Matcher, best_match, place_elements, start_matching
 from ..state import Search, is_out_of_room, report_to, threshold_of
@@ -109,10 +109,10 @@ def _excess(outcome: Outcome, sums: Struct) -> int:
 @kernel
 def score_if_clear(outcome: Outcome, search: Search, sums: Struct, length: int) -> int:
     """0 unless it reaches the threshold, is beyond chance, and has yet to be offered."""
-    score, rules = _excess(outcome, sums), search.rules
-    if score < threshold_of(search) or sums.support < rules.min_support or is_out_of_room(search):
+    score, cutoffs = _excess(outcome, sums), search.cutoffs
+    if score < threshold_of(search) or sums.support < cutoffs.min_support or is_out_of_room(search):
         return 0
-    if length <= search.state[0].offered_up_to or length < rules.min_length:
+    if length <= search.state[0].offered_up_to or length < cutoffs.min_length:
         return 0
     return (
         score if evidence_of_cells(sums.cases - sums.expected, sums.variance) >= outcome.least_evidence[length] else 0
@@ -154,7 +154,7 @@ def count_holders(outcome: Outcome, search: Search, length: int, deleted: int, c
     A deletion also leaves in `Outcome.in_cells` the counts of those that hold the pattern last looked for too.
     """
     whole, is_deletion = outcome.whole, deleted < length
-    is_limited = limits_gaps(whole.limits) or has_windows(whole.limits)
+    is_limited = has_limits(whole.limits)
     spell_deletion(whole.path, search.path, 0, length, deleted)
     outcome.patterns[0] += not is_deletion
     for cell in range(len(outcome.cells)):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...model.baselines import ITEMS
 from ...model.columns import Exact
 from ...model.database import QDatabase
 from ...model.errors import InputError
@@ -14,10 +15,8 @@ from ..core.problem import Question
 from .basket_cells import cells_of
 from .basket_test import test_of
 from .basket_walk import BasketWalk
-from .finding import Finding, Tests, absolute_total, denominator_for, with_index
+from .finding import EXCESS_IN_WORDS, Finding, Tests, absolute_total, denominator_for, with_index
 from .significance import ROUNDING, least_evidence, most_evidence
-
-BASKETS, ITEMS = TOGETHER = ("baskets", "items")
 
 
 def occasions_needed(evidence: Array, largest_cell: int) -> Array:
@@ -28,7 +27,7 @@ class Together(Finding):
     words = Wording(
         "of items in one step account for the most {amount} beyond {comparison}",
         "of items in one step account for at least {worth} beyond {comparison}",
-        "accounts for {total_worth} on {occasions} occasions, an excess of {excess} over the {baseline} {elsewhere}",
+        EXCESS_IN_WORDS,
     )
     sound = ("lengths",)
 

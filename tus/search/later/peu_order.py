@@ -40,7 +40,7 @@ def _build(matcher: Matcher, search: Search, parent: Struct, child: Struct) -> N
     project(matcher, search, frame, child)
     if not is_out_of_room(search):
         child.score, child.support, child.scored = utility_of(search, frame), frame.row_stop - frame.first_row, BUILT
-        child.bound = hooks.bound_of(search, frame) if frame.length < search.rules.max_length else 0
+        child.bound = hooks.bound_of(search, frame) if frame.length < search.cutoffs.max_length else 0
         search.state[0].candidates += 1
         offer_child(search, parent, child)
         child.offered = True

@@ -14,12 +14,11 @@ from ...native import Array, Struct, entry_point, kernel, struct
 from ..state import MatchLimits, Search, has_room, is_out_of_room
 from ..structures.buffers import fixed, growing
 from ..structures.indexed_database import indexed
+from ..tuning import MATCHING_SLICE, PATTERNS_PER_THREAD
 from ..workspace import Workspace
 from .markers import best_marker
 from .matcher import Matcher, count_holders, mark_matches, next_occasion, place_elements, start_matching
 
-_PER_THREAD = 200  # patterns, at least
-_RECORDS_AT_ONCE = 20_000_000  # between two returns to Python, where Ctrl-C is seen
 _SUPPORTS, _SUMS, _SHARES, _ENTRIES = range(4)  # what is wanted of a pattern
 _GIVEN = struct(
     first=np.int64,  # the pattern's first extension
@@ -77,7 +76,7 @@ class _Matching(NamedTuple):
 
     @entry_point
     def match(self, search: Search, count: int, wanted: int) -> None:
-        until = search.state[0].records + _RECORDS_AT_ONCE
+        until = search.state[0].records + MATCHING_SLICE
         while self.done[0] < count and search.state[0].records < until:
             given, is_possible = self.given[self.done[0]], True
             given.share_stop = self.given[self.done[0] - 1].share_stop if self.done[0] > 0 else 0
@@ -186,7 +185,7 @@ class MatchFinder:
         return self._on_threads(patterns, _SUPPORTS, most, threads)["support"].copy()
 
     def _on_threads(self, patterns: PatternArray, wanted: int, most: Array | int, threads: int) -> Array:
-        threads, given = min(threads, len(patterns) // _PER_THREAD + 1), np.empty(len(patterns), _GIVEN)
+        threads, given = min(threads, len(patterns) // PATTERNS_PER_THREAD + 1), np.empty(len(patterns), _GIVEN)
         if threads == 1:
             return self._match(patterns, wanted, most)
 

@@ -71,6 +71,11 @@ def limits_gaps(limits: MatchLimits) -> bool:
 
 
 @kernel
+def has_limits(limits: MatchLimits) -> bool:
+    return limits_gaps(limits) or has_windows(limits)
+
+
+@kernel
 def first_before(limits: MatchLimits, itemset: int) -> int:
     """No element before one in this itemset can lie earlier."""
     return limits.first_before[itemset] if len(limits.first_before) > 0 else 0

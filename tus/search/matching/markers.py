@@ -4,7 +4,7 @@ Under `within` a match that starts later can go on further, though it may earn l
 each match that no other beats in both, by rising utility. The markers that an item may still follow form the front: by
 rising `last`, and so by falling utility.
 
-Where occasions are counted, no maximum is taken. A new element follows the nearest marker that the rules allow, which
+Where occasions are counted, no maximum is taken. A new element follows the nearest marker that the limits allow, which
 is also the one whose match starts last, and an itemset has one marker at most.
 """
 

@@ -9,11 +9,10 @@ from ...model.limits import UNLIMITED
 from ...native import Array, Struct, kernel, struct
 from ..state import Search, has_room, is_out_of_room
 from ..structures.buffers import fixed, per_position
-from ..structures.indexed_database import LOOK_AHEAD, IndexedDatabase, prefetch_entries, sequence_entries
-from .limits import has_windows, limits_gaps
+from ..structures.indexed_database import IndexedDatabase, prefetch_entries, sequence_entries
+from ..tuning import LONGEST_SIEVE, PREFETCHED_ROWS
+from .limits import has_limits
 from .markers import NONE, best_before, best_marker, mark_first, mark_following
-
-_LONGEST_SIEVE = 32  # times the occurrences sifted
 
 # One itemset of the pattern.
 ELEMENT = struct(
@@ -62,12 +61,12 @@ def start_matching(matcher: Matcher, search: Search, length: int) -> tuple[int, 
         elif end - begin < second_stop - second and begin != first:
             second, second_stop = begin, end
     # The next rarest item sifts them further, which is far cheaper than reading a sequence.
-    sifts = second_stop - second < min(_LONGEST_SIEVE * (stop - first), UNLIMITED)
+    sifts = second_stop - second < min(LONGEST_SIEVE * (stop - first), UNLIMITED)
     state.sieve, state.sieve_stop = (second, second_stop) if sifts else (first, stop)
     state.elements, state.first = _split_elements(search.path, length, matcher.elements), first
     for index in range(state.elements):
         item = item_of(search.path[matcher.elements[index].first])
-        is_indexed = search.data.has_long_sequences != 0 and starts[item + 1] - starts[item] <= _LONGEST_SIEVE * (
+        is_indexed = search.data.has_long_sequences != 0 and starts[item + 1] - starts[item] <= LONGEST_SIEVE * (
             stop - first
         )
         matcher.elements[index].cursor = starts[item] if is_indexed else NONE
@@ -122,7 +121,7 @@ def place_elements(matcher: Matcher, search: Search, occurrence: int) -> bool:
         return False
     if not _passes_sieve(data.occurrences, matcher.state[0], sequence):
         return False
-    coming = data.occurrences[min(occurrence + LOOK_AHEAD, len(data.occurrences) - 1)].entry
+    coming = data.occurrences[min(occurrence + PREFETCHED_ROWS, len(data.occurrences) - 1)].entry
     prefetch_entries(data.entries, coming - 12, coming + 12)
     begin, end = sequence_entries(data, sequence)
     path, elements, count = search.path, matcher.elements, matcher.state[0].elements
@@ -218,7 +217,7 @@ def evaluate(matcher: Matcher, search: Search, length: int, max_support: int) ->
 def count_holders(matcher: Matcher, search: Search, length: int, most: int) -> int:
     """The pattern's support, or one more than `most`. Quicker than `evaluate` where no limit applies."""
     first, stop = start_matching(matcher, search, length)
-    is_limited, support = limits_gaps(search.limits) or has_windows(search.limits), 0
+    is_limited, support = has_limits(search.limits), 0
     for occurrence in range(first, stop):
         if place_elements(matcher, search, occurrence):
             support += not is_limited or best_match(matcher, search) != NONE

@@ -99,7 +99,7 @@ def check_average(format: Averages, score: int) -> None:
 
 def _scoring(question: Question) -> Scoring:
     db, edges = question.db, question.db.itemset_start[question.db.sequence_start]
-    longest = max(min(int(np.diff(edges).max(initial=question.longest_elsewhere)), question.rules.max_length), 1)
+    longest = max(min(int(np.diff(edges).max(initial=question.longest_elsewhere)), question.cutoffs.max_length), 1)
     # No position of a pattern earns more than each sequence's largest event.
     largest = np.maximum.reduceat(db.entries["utility"], edges[:-1][np.diff(edges) > 0])
     format = Averages(db.decimals, longest)

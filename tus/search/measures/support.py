@@ -13,7 +13,7 @@ from ._declaration import Measure
 
 
 class FirstMatches(NamedTuple):
-    """Without rules for matches, a marker after the pivot matters only if an item can join it."""
+    """Without limits on matches, a marker after the pivot matters only if an item can join it."""
 
     @kernel
     def prune_markers(self, search: Search, frame: Struct, slack: int) -> None:

@@ -12,8 +12,7 @@ from ..matching.matcher import Matcher
 from ..state import Search
 from ..structures.heap import largest
 from ..structures.indexed_database import IndexedDatabase
-
-_FAR_BELOW = 64  # seeding does better without whole sequences if the best item is worth this many of the richest
+from ..tuning import FAR_BELOW_ITEMS
 
 
 class PreInsertion(NamedTuple):
@@ -39,7 +38,7 @@ class PreInserter(Planner):
     def before_search(self, run: Run) -> None:
         run.coordinator.call(PreInsertion.offer_1_sequences)
         utilities, long_shots = run.problem.data.sequence_utility, run.coordinator.feature(PreInsertion).long_shots
-        if long_shots and _FAR_BELOW * int(utilities.max(initial=0)) < run.top.listed["score"].max(initial=0):
+        if long_shots and FAR_BELOW_ITEMS * int(utilities.max(initial=0)) < run.top.listed["score"].max(initial=0):
             utilities = utilities[:0]
         # Twice the list's size leaves room for sequences that spell the same pattern.
         for place, sequence in enumerate(largest(utilities, max(2 * run.problem.goal.rank, long_shots)).tolist()):

@@ -14,7 +14,8 @@ from ..core.pruning import delete_items, prune
 from ..core.strategy import Strategy
 from ..state import Search, after_pivot, entries_of, marker_end, threshold_of
 from ..structures.buffers import per_item
-from ..structures.indexed_database import LOOK_AHEAD, prefetch_entries
+from ..structures.indexed_database import prefetch_entries
+from ..tuning import PREFETCHED_ROWS
 
 # Sums over the projected sequences, for one item.
 WEIGHT = struct(
@@ -52,11 +53,11 @@ class Blacklist(NamedTuple):
 def weigh_items(blacklist: Blacklist, search: Search, frame: Struct) -> tuple[int, int, int]:
     """Find each item's SRU. Returns the number of items, the number of entries and the node's PEU."""
     entries, markers, weights = entries_of(search, frame), search.markers, blacklist.weights
-    room = search.rules.max_length - frame.length - 1  # beside the item weighed
+    room = search.cutoffs.max_length - frame.length - 1  # beside the item weighed
     items = size = total = 0
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.rows[row_index]
-        coming = search.rows[min(row_index + LOOK_AHEAD, frame.row_stop - 1)]
+        coming = search.rows[min(row_index + PREFETCHED_ROWS, frame.row_stop - 1)]
         prefetch_entries(entries, after_pivot(search, coming), coming.end)
         begin, end = after_pivot(search, row), int(row.end)
         find_remaining(blacklist.remaining, search, entries, row, room)

@@ -12,7 +12,7 @@ from ...native import Array, Struct, bind, kernel
 from ..core.bounds import find_remaining, peu, sum_backwards
 from ..core.children import Tallies, find_candidates
 from ..core.problem import Problem
-from ..matching.limits import has_windows, limits_gaps
+from ..matching.limits import has_limits
 from ..state import Search, after_pivot, entries_of, has_room
 from ..structures.buffers import growing
 from ..structures.indexed_database import IndexedDatabase, sequence_entries
@@ -37,14 +37,14 @@ class USpan(NamedTuple):
 
 @kernel
 def peu_of(uspan: USpan, search: Search, frame: Struct) -> int:
-    rules, entries, total = search.rules, entries_of(search, frame), 0
+    cutoffs, entries, total = search.cutoffs, entries_of(search, frame), 0
     stored, limited = remaining_of(uspan, frame), uspan.tallies.remaining
-    is_limited = rules.max_length != UNLIMITED or limits_gaps(search.limits) or has_windows(search.limits)
+    is_limited = cutoffs.max_length != UNLIMITED or has_limits(search.limits)
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.rows[row_index]
         begin, row_peu = after_pivot(search, row), 0
         if is_limited:
-            find_remaining(limited, search, entries, row, rules.max_length - frame.length)
+            find_remaining(limited, search, entries, row, cutoffs.max_length - frame.length)
             search.state[0].records += row.end - begin
         for index in range(row.first, row.stop):
             marker = search.markers[index]

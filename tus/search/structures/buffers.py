@@ -8,8 +8,7 @@ from numpy import int64
 
 from ...model.extensions import extension_count
 from ...native import Array, Features, kernel
-
-FIRST_SIZE = 1 << 16  # pages that are never touched cost nothing, while growing means binding again
+from ..tuning import FIRST_BUFFER_SIZE
 
 
 class Sizes(NamedTuple):
@@ -57,7 +56,7 @@ def allocate(value: Any, sizes: Sizes) -> Any:
         if not isinstance(member, _Buffer):
             return member
         if member.size == "growing":
-            return np.empty(FIRST_SIZE, member.element)
+            return np.empty(FIRST_BUFFER_SIZE, member.element)
         return np.zeros(lengths[member.size] if isinstance(member.size, str) else member.size, member.element)
 
     return _map(value, array_for)

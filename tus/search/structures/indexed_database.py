@@ -7,10 +7,9 @@ from numpy import int32
 
 from ...model.database import QDatabase
 from ...native import Array, bind, kernel, prefetch, struct
+from ..tuning import LONG_SEQUENCE
 from .buffers import Sizes
 
-LOOK_AHEAD = 8  # rows; far enough for a prefetch to arrive in time
-LONG_SEQUENCE = 64  # entries, on average
 OCCURRENCE = struct(
     row=int32,  # the sequence, or the projected sequence
     entry=int32,

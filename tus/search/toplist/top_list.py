@@ -10,10 +10,9 @@ from ...model.extensions import SPELLED_EXTENSION
 from ...model.limits import MAX_PATTERN_ITEMS, MAX_PATTERNS
 from ...native import Array, bind
 from ..structures.heap import PAIR
+from ..tuning import FIRST_LIST_CAPACITY
 from .entry import LIST_STATE, PATTERN, ListBuffers, merge_lists
 from .ties import KthPattern, keep_first
-
-FIRST_CAPACITY = 1024
 
 
 class Goal(NamedTuple):
@@ -43,7 +42,9 @@ class TopList:
         self._check_growth = goal.check_growth
         self.kth_pattern: KthPattern | None = None
         # A move sheds patterns and renews the k-th. At a fixed threshold it gains nothing, so there it is rarer.
-        self._least_room, self._growth = (FIRST_CAPACITY, 2) if goal.rank else (FIRST_CAPACITY**2 // 32 + 1, 8)
+        self._least_room, self._growth = (
+            (FIRST_LIST_CAPACITY, 2) if goal.rank else (FIRST_LIST_CAPACITY**2 // 32 + 1, 8)
+        )
         self.buffers = self._allocate(self._least_room, 16 * self._least_room)
 
     def _allocate(self, patterns: int, extensions: int) -> ListBuffers:

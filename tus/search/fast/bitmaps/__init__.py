@@ -13,8 +13,8 @@ from ...core.problem import Problem
 from ...core.scored_children import Ranks, add_child, rank_children
 from ...core.strategy import Strategy
 from ...state import Search, threshold_of
+from ...tuning import MOST_BITMAP_WORDS
 from .rows import Rows, clear_supports, count_spans, project, take_over
-from .tables import MOST_WORDS
 
 
 class Bitmaps(NamedTuple):
@@ -29,11 +29,11 @@ class Bitmaps(NamedTuple):
     def visit(self, search: Search, frame: Struct) -> None:
         rows, length, shape = self.rows, frame.length, self.rows.tables.shape[0]
         for word in range(shape.words if project(rows, search, length) else 0):
-            candidates, frequent = rows.candidates[(length - 1) * MOST_WORDS + word], 0
+            candidates, frequent = rows.candidates[(length - 1) * MOST_BITMAP_WORDS + word], 0
             for opens in range(2 if candidates == 0 else 1 - shape.has_baskets, 2):
                 count_spans(rows, opens, word, rows.span_stop[length - 1], rows.span_stop[length])
                 frequent |= _add_children(rows, search, frame, word, candidates, opens)
-            rows.candidates[length * MOST_WORDS + word] = frequent
+            rows.candidates[length * MOST_BITMAP_WORDS + word] = frequent
         if search.top.state[0].rank > 0:
             rank_children(self.ranks, search, frame)
         else:
@@ -61,7 +61,7 @@ def _add_children(rows: Rows, search: Search, frame: Struct, word: int, candidat
 
 def why_idle(problem: Problem) -> str | None:
     if problem.limits.has_any:
-        return "it knows no rules for matches"
+        return "it knows no limits on matches"
     return "a constraint on items needs the rows" if problem.requires_items else None
 
 

@@ -9,7 +9,8 @@ from ....native import Array, Struct, kernel
 from ....native.lanes import WORD_BITS, add_lanes, lanes_of_bits, lowest_bit
 from ...state import Search, has_room
 from ...structures.buffers import fixed, growing, per_position
-from .tables import MARKED, MOST_WORDS, Tables, choose_columns, fill_tables
+from ...tuning import MOST_BITMAP_WORDS
+from .tables import MARKED, Tables, choose_columns, fill_tables
 
 _ROWS_AT_ONCE = 127  # a lane of one byte counts no further
 
@@ -26,7 +27,7 @@ class Rows(NamedTuple):
 @kernel
 def take_over(rows: Rows, search: Search, frame: Struct) -> bool:
     tables = rows.tables
-    if frame.length == 0 or not has_room(search, rows.candidates, (frame.length + 1) * MOST_WORDS):
+    if frame.length == 0 or not has_room(search, rows.candidates, (frame.length + 1) * MOST_BITMAP_WORDS):
         return False
     if not (choose_columns(tables, search, frame) and fill_tables(tables, search, frame)):
         return False
@@ -34,7 +35,7 @@ def take_over(rows: Rows, search: Search, frame: Struct) -> bool:
     for word in range(tables.shape[0].words):
         beyond = tables.shape[0].columns - word * WORD_BITS
         columns = (1 << beyond) - 1 if beyond < WORD_BITS else -1
-        rows.candidates[frame.length * MOST_WORDS + word] = columns & ~int(word == 0)  # MARKED is no item
+        rows.candidates[frame.length * MOST_BITMAP_WORDS + word] = columns & ~int(word == 0)  # MARKED is no item
     return True
 
 
@@ -43,7 +44,7 @@ def project(rows: Rows, search: Search, length: int) -> bool:
     """The pattern in `Search.path`, from its parent's spans. False if out of room."""
     first, stop = rows.span_stop[length - 2], rows.span_stop[length - 1]
     has_spans = has_room(search, rows.tables.spans, 2 * stop - first + 1)
-    if not (has_spans and has_room(search, rows.candidates, (length + 1) * MOST_WORDS)):
+    if not (has_spans and has_room(search, rows.candidates, (length + 1) * MOST_BITMAP_WORDS)):
         return False
     size = rows.element_size[0] = _note_element(rows, search, length)
     rows.span_stop[length] = _project(rows, size, opens_itemset(search.path[length - 1]), first, stop)

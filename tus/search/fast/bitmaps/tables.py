@@ -13,9 +13,8 @@ from ....native.lanes import WORD_BITS
 from ...matching.markers import NONE
 from ...state import Search, after_pivot, entries_of, has_room, threshold_of
 from ...structures.buffers import fixed, growing, per_item
+from ...tuning import MOST_BITMAP_CELLS, MOST_BITMAP_WORDS
 
-MOST_WORDS = 8  # of columns; with more items, a descendant that has fewer is taken over
-MOST_CELLS = 1 << 24  # positions times words
 MARKED = 0  # the column of the itemsets where a match of the node ends
 SHAPE = struct(
     length=int64,  # of the node's pattern
@@ -34,7 +33,7 @@ SPAN = struct(
 class Tables(NamedTuple):
     shape: Array = fixed(SHAPE)
     column_of: Array = per_item(int32)  # 0 for an item that has none
-    items: Array = fixed(int32, MOST_WORDS * WORD_BITS)  # by column
+    items: Array = fixed(int32, MOST_BITMAP_WORDS * WORD_BITS)  # by column
     held: Array = growing(int64)  # by word and position: the columns of that itemset
     later: Array = growing(int64)  # likewise, those of the row's later itemsets
     positions: Array = growing(int64)  # by column and block: where it is held
@@ -51,7 +50,7 @@ def choose_columns(tables: Tables, search: Search, frame: Struct) -> bool:
     for index in range(frame.next_child, frame.child_stop):
         item = item_of(search.children[index].extension)
         if search.children[index].bound >= threshold_of(search) and tables.column_of[item] == 0:
-            if shape.columns == MOST_WORDS * WORD_BITS:
+            if shape.columns == MOST_BITMAP_WORDS * WORD_BITS:
                 return False
             tables.column_of[item], tables.items[shape.columns] = shape.columns, item
             shape.columns += 1
@@ -83,7 +82,7 @@ def fill_tables(tables: Tables, search: Search, frame: Struct) -> bool:
         return False
     shape.blocks, shape.has_baskets = _lay_out(tables, search, frame) // WORD_BITS + 2, False
     cells = shape.words * shape.blocks * WORD_BITS
-    if cells > MOST_CELLS or not (
+    if cells > MOST_BITMAP_CELLS or not (
         has_room(search, tables.held, cells)
         and has_room(search, tables.later, cells)
         and has_room(search, tables.positions, cells)

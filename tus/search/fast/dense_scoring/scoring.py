@@ -31,6 +31,7 @@ from ...state import Search, has_room, is_out_of_room, threshold_of
 from ...structures.buffers import fixed, growing
 from ...structures.heap import PAIR, pop, push
 from ...structures.indexed_database import IndexedDatabase, first_occurrences
+from ...tuning import DENSE_SLICE, MOST_DENSE_SUMS
 from .neighbours import (
     ABSENT,
     AFTER,
@@ -49,8 +50,6 @@ from .neighbours import (
     start_at,
 )
 
-MOST_SUMS = 1 << 21  # at once; further rows take another pass
-RECORDS_AT_ONCE = 5_000_000  # between two returns to Python
 _PAIRS, _TRIPLES, _DONE = range(3)
 
 PROGRESS = struct(
@@ -94,7 +93,7 @@ class DenseScores(NamedTuple):
     @entry_point
     def sum_on(self, search: Search) -> bool:
         """Work for a while, or until there are patterns to offer. True once the middle item is done."""
-        progress, until = self.progress[0], search.state[0].records + RECORDS_AT_ONCE
+        progress, until = self.progress[0], search.state[0].records + DENSE_SLICE
         while progress.stage != _DONE and search.state[0].records < until and not is_out_of_room(search):
             if not progress.is_summing:
                 _begin_pass(self, search)
@@ -109,7 +108,7 @@ class DenseScores(NamedTuple):
     @entry_point
     def offer(self, search: Search, new_rank: int) -> None:
         """Offer what the sums have found, for a while. Or else, given a rank, start on that middle item."""
-        progress, until = self.progress[0], search.state[0].records + RECORDS_AT_ONCE
+        progress, until = self.progress[0], search.state[0].records + DENSE_SLICE
         if new_rank != NONE:
             progress.rank, progress.stage, progress.first_row = new_rank, _PAIRS, 0
             progress.is_summing = progress.is_summed = False
@@ -344,7 +343,7 @@ def frequent_items(problem: Problem) -> tuple[Array, Array]:
     """The items that enough sequences hold for a pattern to pass, the most frequent first, and their supports."""
     is_first, items = first_occurrences(problem.data), problem.sizes.items
     supports = np.diff(np.append(0, np.cumsum(is_first))[problem.data.occurrence_start[: items + 1]])
-    ranked = np.argsort(-supports, kind="stable")[: np.count_nonzero(supports >= problem.rules.min_support)]
+    ranked = np.argsort(-supports, kind="stable")[: np.count_nonzero(supports >= problem.cutoffs.min_support)]
     return ranked.astype(np.int32), supports[ranked]
 
 
@@ -360,12 +359,12 @@ def build(problem: Problem) -> DenseScores:
     stride = (problem.sizes.items // WIDE_LANES + 1) * WIDE_LANES
     by_item, by_place = fixed(np.int32, len(PLACES) * stride), fixed(np.int64, len(PLACES))
     width = (len(items) // WIDE_LANES + 1) * WIDE_LANES
-    size = max(min(_BLOCKS * width * width, MOST_SUMS), 4 * width)
+    size = max(min(_BLOCKS * width * width, MOST_DENSE_SUMS), 4 * width)
     return DenseScores(
         neighbours_in(searches[0], lane, factors[0], sides.is_paired),
         neighbours_in(searches[1], lane, factors[1], sides.is_paired),
         compared,
-        max(int(compared.least_supports[3]), problem.rules.min_support),
+        max(int(compared.least_supports[3]), problem.cutoffs.min_support),
         items,
         Columns(by_item, by_item, by_place, by_place, stride),
         totals=fixed(lane, 3 * size),

@@ -174,11 +174,11 @@ def _first_joiner(dominance: Dominance, search: Search, frame: Struct) -> int:
 @kernel
 def _twins_are_allowed(search: Search, frame: Struct) -> bool:
     """Whether even the longest descendant has room for one more item."""
-    if search.rules.max_length == UNLIMITED:
+    if search.cutoffs.max_length == UNLIMITED:
         return True
     for row_index in range(frame.first_row, frame.row_stop):
         row = search.rows[row_index]
-        if frame.length + row.end - after_pivot(search, row) >= search.rules.max_length:
+        if frame.length + row.end - after_pivot(search, row) >= search.cutoffs.max_length:
             return False
     return True
 

@@ -7,13 +7,13 @@ from numpy import int64
 from ....model.extensions import extension_after_deletion, item_of, spell_deletion
 from ....native import HUGE, Array, Struct, kernel
 from ...core.offer import evaluate_and_offer
-from ...matching.limits import has_windows, limits_gaps
+from ...matching.limits import has_limits
 from ...matching.markers import NONE
 from ...matching.matcher import Matcher, best_match, place_elements, start_matching
 from ...state import Search, is_out_of_room, threshold_of
 from ...structures.buffers import per_item, per_position
+from ...tuning import WORK_PER_RESTART
 
-_WORK_PER_RESTART = 4  # a pause means working out the costs again, so do this much more before one
 NOT_TIED = -1
 
 
@@ -35,7 +35,7 @@ def _find_costs(deletions: Deletions, search: Search, length: int) -> None:
         if not place_elements(matcher, search, occurrence):
             continue
         most = HUGE
-        if limits_gaps(search.limits) or has_windows(search.limits):
+        if has_limits(search.limits):
             best = best_match(matcher, search)
             if best == NONE:
                 continue
@@ -64,7 +64,7 @@ def offer_deletions(deletions: Deletions, search: Search, listed: Struct, progre
     started = state.records
     spell_deletion(path, extensions, listed.first, listed.length, listed.length)
     _find_costs(deletions, search, listed.length)
-    until = max(until, state.records + _WORK_PER_RESTART * (state.records - started))
+    until = max(until, state.records + WORK_PER_RESTART * (state.records - started))
     for extension in range(progress.tried, listed.length):
         bound = listed.score - deletions.costs[extension]
         if bound == threshold_of(search) and search.top.state[0].breaks_ties:
@@ -89,9 +89,8 @@ def rank_tied_deletions(deletions: Deletions, search: Search, length: int, utili
     """
     path = search.path
     _find_costs(deletions, search, length)
-    shifted = (
-        length - 1
-    ) << 32  # the rank if the extensions after this one move up unchanged; at first, the bare prefix
+    # The rank if the extensions after this one move up unchanged; at first, the bare prefix.
+    shifted = (length - 1) << 32
     for extension in range(length - 1, -1, -1):
         rank = shifted
         if extension + 1 < length:

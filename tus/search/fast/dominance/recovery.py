@@ -14,16 +14,13 @@ from ....native import Array, Struct, entry_point, kernel, struct
 from ...core.offer import evaluate_and_offer
 from ...core.problem import Problem
 from ...core.run import Planner, Run
-from ...core.worker import SLICE, Worker
+from ...core.worker import Worker
 from ...state import Search, has_room, is_out_of_room, threshold_of
 from ...structures.buffers import fixed, growing
 from ...structures.heap import PAIR, pop, push
+from ...tuning import MOST_RECOVERY_THREADS, RECOVERY_ONE_IN, SLICE, SLICES_ALONE
 from .deletions import Deletions, offer_deletions, rank_tied_deletions
 from .tied_deletions import list_tied_deletions
-
-_SHARE = 16  # of the search's work, while recovery brings the threshold no nearer
-_SLICES_ALONE = 16
-_MOST_HELPERS = 4  # each holds a copy of the list
 
 # How far the deletions of one listed pattern have been tried.
 PROGRESS = struct(
@@ -79,7 +76,7 @@ class Recovery(NamedTuple):
 
 class Recoverer(Planner):
     def after_slice(self, run: Run) -> None:
-        if not _state(run)["is_fruitless"] or _SHARE * run.coordinator.work.records < run.work.records:
+        if not _state(run)["is_fruitless"] or RECOVERY_ONE_IN * run.coordinator.work.records < run.work.records:
             _advance(run)
 
     def finish(self, run: Run) -> bool:
@@ -88,7 +85,7 @@ class Recoverer(Planner):
         run.top.make_room(0, 0)  # a move queues the patterns passed over while the skips were narrower
         advance_while_it_pays(run)
         if len(run.workers) > 1 and len(_waiting(run)):
-            _deal_out(run, run.workers[:_MOST_HELPERS])
+            _deal_out(run, run.workers[:MOST_RECOVERY_THREADS])
         while not _advance(run):
             if run.stop.is_set():
                 return False
@@ -141,7 +138,7 @@ def widen(run: Run, support: int) -> None:
 def advance_while_it_pays(run: Run) -> None:
     """Other workers wait meanwhile, so with those it soon stops. `after_slice` then goes on beside them."""
     if Recoverer in run.problem.planners:
-        for _ in range(UNLIMITED if len(run.workers) == 1 else _SLICES_ALONE):
+        for _ in range(UNLIMITED if len(run.workers) == 1 else SLICES_ALONE):
             if _advance(run) or _state(run)["is_fruitless"]:
                 return
 

@@ -11,18 +11,17 @@ from ...core import hooks
 from ...core.offer import offer
 from ...core.problem import Problem
 from ...core.run import Run
-from ...core.strategy import Strategy
+from ...core.strategy import Strategy, idle_under_a_longest_gap
 from ...matching.matcher import Matcher, evaluate
 from ...measures.average import least_utility, score_of
 from ...state import Search, is_out_of_room, threshold_of
+from ...tuning import AVERAGE_GROWTH_SHARE
 from . import insertion
 from .insertion import growth
 from .insertion.growth import place_of, ranks_worth_inserting, spell_child
 from .insertion.scores import HOPELESS, Scores, score_insertions
-from .levels import Levels, Way
+from .levels import GrowthMethod, Levels
 from .levels.expansion import Expansion, add_child
-
-SHARE = 4  # the records that it gets for each one of the walk, which ends sooner where constraints or ties decide
 
 
 class AverageGrowth(NamedTuple):
@@ -56,7 +55,7 @@ def _judge_child(growth: AverageGrowth, search: Search, rank: int, slot: int, le
     own, at = growth.own, place_of(growth.own, rank, slot)
     node, utility, support = own.node[0], own.utilities[at], own.supports[at]
     length, most = node.length + 1, min(utility, own.retained[at] + min(node.weight, own.weights[at]))
-    if most < node.threshold or support < search.rules.min_support or is_out_of_room(search):
+    if most < node.threshold or support < search.cutoffs.min_support or is_out_of_room(search):
         return
     if not spell_child(own, search, rank, slot) or hooks.rejects_supersets(search, length):
         return
@@ -76,19 +75,14 @@ def build(problem: Problem) -> AverageGrowth:
 
 
 class AverageInsertion(Levels):
-    def _choose(self, problem: Problem) -> Way:
-        return Way(build, 1, has_one_level=True)
+    def _choose(self, problem: Problem) -> GrowthMethod:
+        return GrowthMethod(build, 1, has_one_level=True)
 
     def _share(self, run: Run, walked: int) -> float:
-        return SHARE if walked >= self._forecast.head_start else 0
+        return AVERAGE_GROWTH_SHARE if walked >= self._forecast.head_start else 0
 
 
-def _why_idle(problem: Problem) -> str | None:
-    return (
-        "under a limit on gaps, a deletion can break a match"
-        if len(problem.limits.first_before)
-        else insertion.why_idle(problem)
-    )
-
-
-STRATEGY = Strategy(lambda problem: problem.planned_by(AverageInsertion), why_idle=_why_idle)
+STRATEGY = Strategy(
+    lambda problem: problem.planned_by(AverageInsertion),
+    why_idle=lambda problem: idle_under_a_longest_gap(problem) or insertion.why_idle(problem),
+)

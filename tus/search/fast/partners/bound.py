@@ -14,20 +14,19 @@ from ...matching.matcher import Matcher
 from ...state import Search, entries_of, marker_end, threshold_of
 from ...structures.buffers import fixed, growing, per_position
 from ...structures.heap import PAIR, pop, push, replace_least
+from ...tuning import MOST_CAPPED_ROWS
 from .alignment import spell_alignment
 from .tables import Tables, column_of, make_tables
-
-MOST_ROWS = 1024  # a wider node is left to the blacklist
 
 
 class PartnerBound(NamedTuple):
     tables: Tables
     least: Array = per_position(int64)  # by depth: the support that a descendant held by two or more rows needs
-    places: Array = fixed(int64, MOST_ROWS)  # by row of the node: its place on the stack
-    columns: Array = fixed(int64, MOST_ROWS)  # by row: the tables' column for its pivot
-    caps: Array = fixed(int64, MOST_ROWS)  # by row: the most that it adds to a descendant
-    earned: Array = fixed(int64, MOST_ROWS)  # by row: what the row being capped can earn with it as partner
-    heap: Array = fixed(PAIR, MOST_ROWS)
+    places: Array = fixed(int64, MOST_CAPPED_ROWS)  # by row of the node: its place on the stack
+    columns: Array = fixed(int64, MOST_CAPPED_ROWS)  # by row: the tables' column for its pivot
+    caps: Array = fixed(int64, MOST_CAPPED_ROWS)  # by row: the most that it adds to a descendant
+    earned: Array = fixed(int64, MOST_CAPPED_ROWS)  # by row: what the row being capped can earn with it as partner
+    heap: Array = fixed(PAIR, MOST_CAPPED_ROWS)
     alignment: Array = growing(int64)
     matcher: Matcher = Matcher()
 
@@ -40,13 +39,13 @@ class PartnerBound(NamedTuple):
         count, threshold = _gather_rows(self, search, frame), threshold_of(search)
         if count == 0:
             return
-        least = max(self.least[frame.depth], search.rules.min_support, 2)
+        least = max(self.least[frame.depth], search.cutoffs.min_support, 2)
         # A round of the blacklist lowers the other rows' bounds. The caps change little unless that raises the support.
         least = _least_support(self, search, frame, count, least, 0 if slack == HUGE else least)
         self.least[frame.depth], has_loner = least, False
         for index in range(count):
             row = search.rows[self.places[index]]
-            if row.bound >= threshold and search.rules.min_support == 1:  # it may reach the threshold alone
+            if row.bound >= threshold and search.cutoffs.min_support == 1:  # it may reach the threshold alone
                 has_loner = True
             elif least > count:
                 keep_markers(frame, row, row.first)
@@ -65,7 +64,7 @@ class PartnerBound(NamedTuple):
 @kernel
 def _gather_rows(partners: PartnerBound, search: Search, frame: Struct) -> int:
     count = 0
-    for place in range(frame.first_row, frame.row_stop if frame.row_stop - frame.first_row <= MOST_ROWS else 0):
+    for place in range(frame.first_row, frame.row_stop if frame.row_stop - frame.first_row <= MOST_CAPPED_ROWS else 0):
         row = search.rows[place]
         if row.first < row.stop:
             partners.places[count], partners.caps[count] = place, row.bound

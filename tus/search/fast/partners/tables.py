@@ -13,9 +13,8 @@ from ...core.problem import Problem
 from ...matching.markers import NONE
 from ...structures.heap import largest
 from ...structures.indexed_database import IndexedDatabase
+from ...tuning import MOST_PARTNER_CELLS, MOST_PARTNER_COST
 
-MOST_CELLS = 150_000_000
-MOST_COST = 300_000_000  # cells, and pairs of entries with the same item
 _CELL_BITS = 16
 
 
@@ -48,15 +47,15 @@ class Plan(NamedTuple):
 
 def plan_tables(problem: Problem) -> Plan:
     data, width = problem.data, _width(problem.data)
-    richest = largest(data.sequence_utility, MOST_CELLS // width // 2 + 1)
+    richest = largest(data.sequence_utility, MOST_PARTNER_CELLS // width // 2 + 1)
     cells = np.cumsum((np.diff(data.sequence_start)[richest].astype(np.int64) + 1) * width)
-    richest = richest[: np.searchsorted(cells, MOST_CELLS, "right")]
+    richest = richest[: np.searchsorted(cells, MOST_PARTNER_CELLS, "right")]
     first, stop = (data.itemset_start[data.sequence_start[each]] for each in (richest, richest + 1))
     ends = np.cumsum(stop - first)
     entries = runs_from(first, stop - first)
     pairs = np.append(0, np.cumsum(np.diff(data.occurrence_start)[data.entries["item"][entries]], dtype=np.int64))
     costs = cells[: len(richest)] + pairs[ends]
-    count = np.searchsorted(costs, MOST_COST, "right")
+    count = np.searchsorted(costs, MOST_PARTNER_COST, "right")
     return Plan(richest[:count], int(cells[:count].max(initial=0)), int(costs[:count].max(initial=0)))
 
 

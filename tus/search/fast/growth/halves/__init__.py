@@ -12,13 +12,13 @@ from ....core.problem import Problem
 from ....core.strategy import Strategy
 from ....matching.limits import gap_reach
 from ....state import MatchLimits
-from ..levels import Levels, Way
+from ..levels import GrowthMethod, Levels
 from .extension import build, table_count
 
 
 class HalvesFirst(Levels):
-    def _choose(self, problem: Problem) -> Way:
-        return Way(build, 3, 2 * table_count(problem) - 2)
+    def _choose(self, problem: Problem) -> GrowthMethod:
+        return GrowthMethod(build, 3, 2 * table_count(problem) - 2)
 
 
 def _share_in_reach(problem: Problem) -> float:

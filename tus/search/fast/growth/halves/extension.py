@@ -13,19 +13,16 @@ from ....matching.matcher import Matcher
 from ....state import Search, is_out_of_room, threshold_of
 from ....structures.buffers import per_extension, per_position
 from ....structures.indexed_database import backwards
+from ....tuning import HIGHEST_HALVES_LEVEL, MOST_HALVES_BYTES
 from ..levels.expansion import Expansion, add_child, offer_grown, times
 from .direction import Direction, direction_of
 from .stretches import TALLY, Stack, project, tally, utility_and_support
 
-MOST_BYTES = 1_200_000_000  # of the tables
-_HIGHEST_LEVEL = 12
-
 
 class Halves(NamedTuple):
     forward: Direction
-    backward: (
-        Direction  # its items are numbered from the other end too. Its extensions lie above all others in a frontier
-    )
+    # Its items are numbered from the other end too. Its extensions lie above all others in a frontier.
+    backward: Direction
     items: int
     scores_are_true: int  # no loss, and no window, makes them upper bounds
     forward_stack: Stack = Stack()
@@ -69,7 +66,7 @@ def _extend(halves: Halves, search: Search, is_backward: int, length: int, prior
         sums = halves.tallies[extension]
         earned, support, bound = sums.half, sums.support, sums.bound
         sums.high_half = sums.high_bound = sums.half = sums.bound = sums.support = 0
-        if support < search.rules.min_support or is_out_of_room(search):
+        if support < search.cutoffs.min_support or is_out_of_room(search):
             continue
         by_half = times(level, (earned if has_half else bound) // half + 1)
         most = min(bound, by_half) if has_half else by_half
@@ -93,8 +90,8 @@ def _offer(halves: Halves, search: Search, is_backward: int, length: int, utilit
 
 
 def table_count(problem: Problem) -> int:
-    level = min(problem.rules.max_length, problem.sizes.longest, _HIGHEST_LEVEL)
-    return min((level + 1) // 2 + 1, MOST_BYTES // (24 * len(problem.data.entries) + 1))
+    level = min(problem.cutoffs.max_length, problem.sizes.longest, HIGHEST_HALVES_LEVEL)
+    return min((level + 1) // 2 + 1, MOST_HALVES_BYTES // (24 * len(problem.data.entries) + 1))
 
 
 def build(problem: Problem) -> Halves:

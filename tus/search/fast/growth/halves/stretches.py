@@ -13,9 +13,8 @@ from .....model.limits import UNLIMITED
 from .....native import Array, Struct, kernel, prefetch, struct
 from ....state import Search, has_room
 from ....structures.buffers import fixed, growing, per_position
+from ....tuning import PREFETCHED_STRETCHES
 from .direction import Direction
-
-_LOOK_AHEAD = 6  # stretches
 
 STRETCH = struct(
     utility=int64,  # of the best match that its entries extend
@@ -135,7 +134,7 @@ def tally(tallies: Array, stack: Stack, direction: Direction, length: int, opens
     first, stop = (prefix.following, prefix.stop) if opens else (prefix.joining, prefix.following)
     cells, base, records = direction.cells, room * len(direction.occurrences), 0
     for index in range(first, stop):
-        stretch, coming = stack.stretches[index], stack.stretches[min(index + _LOOK_AHEAD, stop - 1)]
+        stretch, coming = stack.stretches[index], stack.stretches[min(index + PREFETCHED_STRETCHES, stop - 1)]
         for line in range(4):
             prefetch(cells, base + min(coming.begin + 5 * line, coming.end))
         offset = direction.offsets[stretch.sequence]

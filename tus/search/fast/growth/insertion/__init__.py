@@ -7,14 +7,14 @@ any slot, and drop those whose bound falls short of the threshold.
 
 from ....core.problem import Problem
 from ....core.strategy import Strategy
-from ..levels import Levels, Way
+from ..levels import GrowthMethod, Levels
 from .growth import build
 from .item_index import lane_type
 
 
 class Insertion(Levels):
-    def _choose(self, problem: Problem) -> Way:
-        return Way(build, 5)
+    def _choose(self, problem: Problem) -> GrowthMethod:
+        return GrowthMethod(build, 5)
 
 
 def why_idle(problem: Problem) -> str | None:

@@ -10,10 +10,11 @@ from .....native.lanes import LANES
 from ....core.problem import Problem
 from ....matching.matcher import Matcher
 from ....state import Search, is_out_of_room, threshold_of
+from ....tuning import WINDOW_STARTS
 from ..levels.expansion import Expansion, add_child, offer_grown, times
 from .item_index import index_by_item
 from .scores import HOPELESS, Scores, score_insertions, scores_width
-from .slots import ROW_WIDTH, WINDOW_STARTS, slots_for
+from .slots import ROW_WIDTH, slots_for
 
 
 class Growth(NamedTuple):
@@ -60,7 +61,7 @@ def _judge_children(growth: Growth, search: Search, rank: int) -> None:
         utility, support = own.utilities[at], own.supports[at]
         weight = min(most, own.weights[at], utility // length)
         bound = min(utility + times(room - 1, weight), own.retained[at] + times(room, min(most, own.weights[at])))
-        if bound < threshold_of(search) or support < search.rules.min_support:
+        if bound < threshold_of(search) or support < search.cutoffs.min_support:
             continue
         if not spell_child(own, search, rank, slot):
             continue

@@ -12,6 +12,7 @@ from numpy import int32, int64
 from .....native import Array, bind, kernel, struct
 from ....structures.heap import PAIR, pop, push
 from ....structures.indexed_database import IndexedDatabase, sequence_entries
+from ....tuning import SEQUENCE_PARTS
 
 # The cells of one item in one sequence, largest first. They start where those of the group before stop.
 GROUP = struct(
@@ -30,7 +31,6 @@ SEQUENCE = struct(
     itemsets=int32,  # how many it has
     first_itemset=int32,  # in the database
 )
-PARTS = 16  # of the sequences
 _HEADROOM = 16  # sums of three lanes, of which any may stand for "no match", must not overflow
 
 
@@ -68,7 +68,7 @@ def index_by_item(data: IndexedDatabase) -> ItemIndex:
         item_of_rank=np.empty(items, int32),
         rank_of_item=np.empty(items, int32),
         own_utility=np.zeros(items, int64),
-        utility_from=np.zeros(items * PARTS, int64),
+        utility_from=np.zeros(items * SEQUENCE_PARTS, int64),
     )
     bind(_fill, by_item, data, new_number, np.empty(lengths.max(initial=items), PAIR))()
     return by_item
@@ -76,7 +76,7 @@ def index_by_item(data: IndexedDatabase) -> ItemIndex:
 
 @kernel
 def part_of(by_item: ItemIndex, sequence: int) -> int:
-    return int(sequence) * PARTS // len(by_item.sequences)
+    return int(sequence) * SEQUENCE_PARTS // len(by_item.sequences)
 
 
 @kernel
@@ -114,8 +114,8 @@ def _fill(by_item: ItemIndex, data: IndexedDatabase, new_number: Array, heap: Ar
                 index += 1
             _add_group(by_item, new_number[row], rank, heap, size)
             count += 1
-        for part in range(PARTS - 1, 0, -1):
-            by_item.utility_from[rank * PARTS + part - 1] += by_item.utility_from[rank * PARTS + part]
+        for part in range(SEQUENCE_PARTS - 1, 0, -1):
+            by_item.utility_from[rank * SEQUENCE_PARTS + part - 1] += by_item.utility_from[rank * SEQUENCE_PARTS + part]
     _list_holders(by_item)
 
 
@@ -129,7 +129,7 @@ def _add_group(by_item: ItemIndex, number: int, rank: int, heap: Array, size: in
     for taken in range(size):
         by_item.cells[first + taken].utility = -heap[0].key
         by_item.cells[first + taken].itemset = pop(heap, size - taken)
-    by_item.utility_from[rank * PARTS + part_of(by_item, number)] += by_item.cells[first].utility
+    by_item.utility_from[rank * SEQUENCE_PARTS + part_of(by_item, number)] += by_item.cells[first].utility
 
 
 @kernel

@@ -9,8 +9,9 @@ from .....native import Array, kernel, prefetch, struct
 from .....native.lanes import LANES, add_lanes, larger, load_lanes, smaller
 from ....state import Search, has_room, is_out_of_room
 from ....structures.buffers import fixed, growing, per_item, per_position
+from ....tuning import PREFETCHED_SEQUENCES, SEQUENCE_PARTS
 from ..levels.expansion import times
-from .item_index import PARTS, ItemIndex, largest_sum, part_of
+from .item_index import ItemIndex, largest_sum, part_of
 from .slots import ROW_WIDTH, Slots, clear_elements, find_around, note_element
 
 # The parent: the pattern that items are inserted into.
@@ -25,7 +26,6 @@ NODE = struct(
     unseen=int64,  # its utility in the sequences that are still to be read
 )
 HOPELESS = -1
-_LOOK_AHEAD = 2  # sequences
 
 
 class Scores(NamedTuple):
@@ -53,11 +53,8 @@ def score_insertions(scores: Scores, search: Search, parent: Array, length: int,
         scores.copies[ranks[item_of(scores.parent[extension])]] = 0
     node.length, node.ranks, node.elements = length, scored, 0
     for extension in range(length):
-        scores.parent[extension], scores.element_start[node.elements], scores.extension_weights[extension] = (
-            parent[extension],
-            extension,
-            0,
-        )
+        scores.parent[extension], scores.extension_weights[extension] = parent[extension], 0
+        scores.element_start[node.elements] = extension
         node.elements += opens_itemset(parent[extension])
         scores.copies[ranks[item_of(parent[extension])]] += 1
     scores.element_start[node.elements] = length
@@ -96,16 +93,14 @@ def _score_sequences(scores: Scores, search: Search, least: int) -> None:
     by_item, length, sequence = scores.by_item, scores.node[0].length, 0
     for extension in range(length):
         rank = by_item.rank_of_item[item_of(scores.parent[extension])]
-        scores.holders[extension], scores.holder_stop[extension] = (
-            by_item.holder_start[rank],
-            by_item.holder_start[rank + 1],
-        )
+        scores.holders[extension] = by_item.holder_start[rank]
+        scores.holder_stop[extension] = by_item.holder_start[rank + 1]
     node, state, part = scores.node[0], search.state[0], 0
     checked_at = state.records
     while node.ranks > 0 and not is_out_of_room(search):
         sequence = _next_holder(scores, search, sequence)
         if sequence == len(by_item.sequences):
-            _lower_weight(scores, PARTS)
+            _lower_weight(scores, SEQUENCE_PARTS)
             return
         if least > 0 and part_of(by_item, sequence) > part and state.records - checked_at >= node.ranks:
             part, checked_at = part_of(by_item, sequence), state.records
@@ -123,7 +118,7 @@ def _give_up_items(scores: Scores, least: int, threshold: int, part: int) -> Non
     _lower_weight(scores, part)
     for rank in range(node.ranks):
         if scores.item_weights[rank] != HOPELESS:
-            to_come, has_hope = scores.by_item.utility_from[rank * PARTS + part], False
+            to_come, has_hope = scores.by_item.utility_from[rank * SEQUENCE_PARTS + part], False
             for at in range(rank * width, (rank + 1) * width):
                 weight = min(node.weight, scores.weights[at] + to_come)
                 has_hope |= (scores.utilities[at] + to_come >= least) & (
@@ -142,7 +137,7 @@ def _lower_weight(scores: Scores, part: int) -> None:
     node = scores.node[0]
     for extension in range(node.length):
         rank = scores.by_item.rank_of_item[item_of(scores.parent[extension])]
-        to_come = scores.by_item.utility_from[rank * PARTS + part] if part < PARTS else 0
+        to_come = scores.by_item.utility_from[rank * SEQUENCE_PARTS + part] if part < SEQUENCE_PARTS else 0
         node.weight = min(node.weight, scores.extension_weights[extension] // scores.copies[rank] + to_come)
 
 
@@ -157,7 +152,7 @@ def _next_holder(scores: Scores, search: Search, sequence: int) -> int:
         search.state[0].records += 1 + (cursor - scores.holders[extension] >> 2)
         if cursor == stop:
             return len(scores.by_item.sequences)
-        coming = holders[min(cursor + _LOOK_AHEAD, stop - 1)]
+        coming = holders[min(cursor + PREFETCHED_SEQUENCES, stop - 1)]
         prefetch(scores.by_item.cells, coming.first)
         prefetch(scores.by_item.cells, coming.stop - 1)
         scores.holders[extension] = cursor

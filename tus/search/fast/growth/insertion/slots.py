@@ -15,10 +15,10 @@ from ....matching.limits import has_windows, window_end
 from ....state import Search
 from ....structures.buffers import fixed, growing
 from ....structures.indexed_database import IndexedDatabase
+from ....tuning import WINDOW_STARTS
 from .item_index import ItemIndex, lane_type
 
 ROW_WIDTH = 2 * LANES  # the gaps, then the insides
-WINDOW_STARTS = 16  # a window of n times as many itemsets is stretched to stand for the next n, which bounds the work
 
 
 class Slots(NamedTuple):

@@ -10,14 +10,13 @@ from .....model.limits import UNLIMITED
 from ....core.forecast import Watcher
 from ....core.problem import Builder, Problem
 from ....core.run import Run, SideTask
-from .frontier import Batch, Frontier, Outcome
+from ....tuning import MOST_GROWN_PATTERNS
+from .frontier import Batch, Frontier, GrownBatch
 from .pace import Pause, growth_left, is_too_large_to_walk, share_of_growth
 
-MOST_PATTERNS = 1_000_000  # in memory; past that it gives up
 
-
-class Way(NamedTuple):
-    """A way to grow patterns."""
+class GrowthMethod(NamedTuple):
+    """How patterns are grown: by `insertion` or by `halves`."""
 
     builder: Builder
     most_growth: float  # in the cost of a level, with each further item
@@ -28,7 +27,7 @@ class Way(NamedTuple):
 class Levels(Watcher):
     """A subclass says how patterns grow."""
 
-    def _choose(self, problem: Problem) -> Way:
+    def _choose(self, problem: Problem) -> GrowthMethod:
         raise NotImplementedError
 
     def _share(self, run: Run, walked: int) -> float:
@@ -36,9 +35,9 @@ class Levels(Watcher):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self._lock, self._way = threading.Lock(), self._choose(run.problem)
-        self._last = min(run.problem.rules.max_length, run.problem.sizes.longest)
-        self._frontier: Frontier | None = Frontier(self._last if self._way.has_one_level else 1)
+        self._lock, self._method = threading.Lock(), self._choose(run.problem)
+        self._last = min(run.problem.cutoffs.max_length, run.problem.sizes.longest)
+        self._frontier: Frontier | None = Frontier(self._last if self._method.has_one_level else 1)
         self._goes_alone = run.problem.is_walk_slower or is_too_large_to_walk(run.problem)
         self._proved = self._batches_out = self._grown = 0
         self._spent = self._spent_before_level = 0
@@ -53,10 +52,10 @@ class Levels(Watcher):
             self._walked = walked
 
     def _growth_left(self) -> float:
-        if (frontier := self._frontier) is None or self._way.has_one_level:
+        if (frontier := self._frontier) is None or self._method.has_one_level:
             return float("inf")
         spent, level = self._spent - self._spent_before_level, frontier.level
-        return growth_left(self._level_costs, spent, level - self._proved, self._last - level, self._way.most_growth)
+        return growth_left(self._level_costs, spent, level - self._proved, self._last - level, self._method.most_growth)
 
     def next_side_task(self, run: Run, records: int) -> SideTask | None:
         if self._credit <= 0 and not self._goes_alone:
@@ -68,11 +67,11 @@ class Levels(Watcher):
             count = min(records * self._grown // max(self._spent, 1), len(self._frontier) // 4) + 1
             if nodes := self._frontier.take(count, run.top.threshold):
                 self._batches_out += 1
-                return Batch(self._way.builder, nodes, self._frontier.level, records)
+                return Batch(self._method.builder, nodes, self._frontier.level, records)
             self._rise_if_done(run, self._frontier)
             return Pause() if self._goes_alone else None
 
-    def take_outcome(self, run: Run, outcome: Outcome | None) -> None:
+    def take_outcome(self, run: Run, outcome: GrownBatch | None) -> None:
         if outcome is None:
             return
         with self._lock:
@@ -86,7 +85,7 @@ class Levels(Watcher):
             self._credit = self._credit - outcome.records / ratio if ratio else 0
 
     def _rise_if_done(self, run: Run, frontier: Frontier) -> None:
-        if frontier.size > MOST_PATTERNS:
+        if frontier.size > MOST_GROWN_PATTERNS:
             self._frontier = None
         elif not (len(frontier) or self._batches_out):
             self._proved, self._frontier = frontier.level, None
@@ -94,10 +93,10 @@ class Levels(Watcher):
             self._spent_before_level = self._spent
             if self._proved >= self._last:
                 run.declare_proved()
-            elif self._proved < self._way.highest_level:
+            elif self._proved < self._method.highest_level:
                 # The level just below the last would cost much, and add little.
                 level = self._last if self._last - self._proved <= 2 else self._proved + 1
-                self._frontier = Frontier(min(level, self._way.highest_level))
+                self._frontier = Frontier(min(level, self._method.highest_level))
 
     def exact_up_to(self, run: Run) -> int:
         return self._proved

@@ -20,7 +20,7 @@ class Node(NamedTuple):
     bound: int
 
 
-class Outcome(NamedTuple):
+class GrownBatch(NamedTuple):
     children: list[tuple[bytes, int, int, int]]  # as plain tuples, which are quicker to make and to send
     left: list[Node]
     grown: int
@@ -35,7 +35,7 @@ class Batch(NamedTuple):
     level: int
     records: int
 
-    def carry_out(self, worker: Worker) -> Outcome:
+    def carry_out(self, worker: Worker) -> GrownBatch:
         kind = type(worker.admit(self.builder))
         nodes, children = self.nodes[::-1], list[tuple[bytes, int, int, int]]()
         grown, started = 0, worker.work.records
@@ -52,7 +52,7 @@ class Batch(NamedTuple):
             ]
             grown += 1
         worker.count_nodes(grown)
-        return Outcome(children, nodes, grown, worker.work.records - started)
+        return GrownBatch(children, nodes, grown, worker.work.records - started)
 
 
 class Frontier:

@@ -1,4 +1,4 @@
-"""A list's patterns as features of the sequences of any database."""
+"""What each of a list's patterns earns in each sequence of any database."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def feature_table(ranking: Ranking, db: QDatabase, sparse: bool) -> "pd.DataFrame":
+def utility_table(ranking: Ranking, db: QDatabase, sparse: bool) -> "pd.DataFrame":
     import pandas as pd
 
     if not sparse:

@@ -1,4 +1,4 @@
-"""Colours and markers. An algorithm's look follows from its label alone, so it is the same in every figure."""
+"""Colours and markers. An algorithm's style follows from its label alone, so it is the same in every figure."""
 
 import colorsys
 import hashlib
@@ -25,7 +25,7 @@ def style(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": marker, "markersize": 4, "linewidth": 1.3}
 
 
-def look_of(label: str, variant: int = 0) -> dict[str, Any]:
+def style_of(label: str, variant: int = 0) -> dict[str, Any]:
     """Variants of an algorithm share its colour, and differ in marker and dashes."""
     label = next((known for known in (*_OURS, *_PEERS) if known == f"{label} (ξ*)"), label)
     if label in _OURS:
