@@ -24,7 +24,7 @@ from .model.amounts import (
     units_reaching,
 )
 from .model.baselines import BASELINES, REST
-from .model.database import assemble, make_entries, renumber
+from .model.database import QDatabase, assemble, make_entries, renumber
 from .model.errors import InputError, counted, described, nearest
 from .model.extensions import NO_ITEM, PatternArray
 from .model.items import each_item
@@ -115,7 +115,7 @@ def database_of_items(numbers: Array, widths: Array, lengths: Array) -> Database
     return as_public(assemble(entries, np.cumsum(np.append(0, lengths)), 0, items.tolist()))
 
 
-def baseline_for(db: Database, other: Database, paired: bool | None) -> tuple[Database, bool]:
+def baseline_for(db: Database, other: QDatabase, paired: bool | None) -> tuple[Database, bool]:
     """In the data's SPMF numbers and units, and in its order if the two are paired; and whether they are."""
     from .search.findings.comparison import aligned
 

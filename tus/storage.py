@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -51,6 +52,14 @@ def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from error
 
 
+def _check_closed(target: Path) -> None:
+    """Windows neither renames nor replaces a file that is open, as in Excel."""
+    try:
+        target.rename(target)
+    except PermissionError as error:
+        raise PermissionError(errno.EACCES, "It is open in another program") from error
+
+
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Fail now as `atomic_path` would later."""
     target = Path(path).expanduser()
@@ -61,6 +70,8 @@ def check_writable(path: str | os.PathLike[str]) -> None:
             raise IsADirectoryError(errno.EISDIR, "It is a folder")
         elif target.is_file() or not target.exists():
             draft = _draft_for(target.resolve())
+            if sys.platform == "win32" and target.exists():
+                _check_closed(target)
             try:
                 draft.write_bytes(b"\n")
             finally:

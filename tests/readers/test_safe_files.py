@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import tus
+from tus.mining import answer
 
 TUS = f"'{sys.executable}' -m tus"
 SPMF = "1[1] -1 2[2] -1 -2\n"
@@ -61,6 +62,24 @@ def test_a_read_only_file_stays(tmp_path, cli, monkeypatch):
         code, _, errors = cli("mine", "--dataset", "paper", "-k", 1, "-o", output)
         assert code == 2 and "cannot write" in errors
     assert (file.read_text(), list(tmp_path.iterdir())) == ("kept", [file])
+
+
+def test_an_output_that_is_locked_during_the_search_loses_no_answer(tmp_path, cli, monkeypatch):
+    (file := tmp_path / "top.csv").write_text("kept")
+    monkeypatch.setattr("tus.mining.answer", lambda *given, **named: (file.chmod(0o444), answer(*given, **named))[1])
+    code, _, errors = cli("mine", "--dataset", "paper", "-k", 1, "-o", file)
+    (spare,) = tmp_path.glob("top-*.csv")
+    assert (code, file.read_text(), pd.read_csv(spare)["utility"].tolist()) == (2, "kept", [163])
+    assert spare.name in errors
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows cannot replace an open file")
+def test_an_open_output_is_refused_before_the_search(tmp_path, cli):
+    command = ("mine", "--dataset", "paper", "-k", 1, "-o", tmp_path / "top.csv")
+    with (tmp_path / "top.csv").open("w"):
+        code, _, errors = cli(*command)
+    assert code == 2 and "open in another program" in errors
+    assert cli(*command)[0] == 0
 
 
 def write_packed(file):

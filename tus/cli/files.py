@@ -109,10 +109,20 @@ def output_format(arguments: Namespace) -> str:
     return format_for(arguments.output, arguments.format) if arguments.output else arguments.format or DEFAULT_FORMAT
 
 
+def _save(output: Path, content: bytes) -> None:
+    """The output may have been opened or locked during a long search, whose answer must not be lost."""
+    try:
+        write_bytes(output, content)
+    except PermissionError as error:
+        spare = output.with_stem(f"{output.stem}-{os.urandom(3).hex()}")
+        write_bytes(spare, content)
+        raise InputError(f"cannot write {output}, which is open elsewhere or read-only: wrote {spare}") from error
+
+
 def emit(arguments: Namespace, parts: Iterable[str | bytes]) -> None:
     chunks = map(as_bytes, parts)
     if arguments.output:
-        write_bytes(arguments.output, b"".join(chunks))
+        _save(Path(arguments.output), b"".join(chunks))
         return
     try:
         # Python's own stream may be unbuffered, and then drops what a short write leaves over.
