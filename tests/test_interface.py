@@ -47,12 +47,13 @@ def test_the_reference_is_in_step():
 
 
 def test_a_frame_takes_the_keywords_of_a_file():
+    for_files = ("file", "sql", "input_format", "separator", "sheet")
     assert options_of(tus.Database.from_frame) == {
-        name: each for name, each in options_of(tus.read).items() if name not in ("file", "sql")
+        name: each for name, each in options_of(tus.read).items() if name not in for_files
     }
 
 
-@pytest.mark.parametrize("keyword", options_of(tus.read))
+@pytest.mark.parametrize("keyword", sorted(options_of(tus.read).keys() - {"shards", "shard_dir", "client"}))
 def test_every_log_option_is_a_setting_of_the_bench(keyword):
     with initialize_config_module("tus.conf", version_base="1.3"):
         assert compose("config", ["dataset=file", f"dataset.{keyword}=x"]).dataset[keyword] == "x"

@@ -160,7 +160,8 @@ def test_a_run_that_cannot_have_a_log_is_an_ordinary_error(tmp_path):
 
 def test_a_run_that_compiles_every_time_leaves_no_record(config, tmp_path, monkeypatch):
     (tmp_path / "cache").write_text("in the way")
-    monkeypatch.setattr(measure, "kernel_folder", lambda: tmp_path / "cache" / "kernels")
+    monkeypatch.setattr(measure, "compile_for", lambda *_: None)
+    monkeypatch.setattr("tus.native.cache.kernel_folder", lambda: tmp_path / "cache" / "kernels")
     monkeypatch.setattr(measure, "_start_worker", lambda *_, **__: (None, {"status": "ok", "compiled": True}))
     with pytest.raises(tus.InputError, match="TUS_CACHE_DIR"):
         runner.obtain(config("dataset=paper"))

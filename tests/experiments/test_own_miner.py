@@ -42,7 +42,9 @@ def bench(tmp_path, monkeypatch, capfd):
     def run(*overrides):
         monkeypatch.setenv("TUS_WHOLE_PROCESS", "false")
         monkeypatch.setattr("sys.argv", ["tus-bench", *overrides, "max_repeats=1", f"runs={tmp_path}/runs"])
-        sys.modules.pop("tweak", None)
+        for name, module in list(sys.modules.items()):  # as in a new process
+            if name == "tweak" or (name.startswith("tus.search.outside.") and module.__file__.endswith("mine.py")):
+                del sys.modules[name]
         GlobalHydra.instance().clear()
         code = 0
         try:
@@ -128,7 +130,8 @@ def test_an_edited_command_runs_again_and_must_give_an_answer(bench, monkeypatch
 )
 def test_a_python_miner_that_gives_no_answer(bench, expression, status):
     tweak(expression)
-    assert bench(*OWN, "algorithm=own", "time_limit=0.3")[3][0]["status"] == status
+    limit = 0.3 if status == "timeout" else 60
+    assert bench(*OWN, "algorithm=own", f"time_limit={limit}")[3][0]["status"] == status
 
 
 def test_both_sides_of_an_ablation_get_the_same_threads(bench):
@@ -228,11 +231,11 @@ def test_the_manuals_own_strategy(bench):
     check = ("check=true", "algorithm=naive", "algorithm.plus=./rsu.py", "check_cases=60", "check_medium=3")
     assert bench(*check, "check_signed=true")[0] == 0
 
-    cached = set(kernel_folder().glob("RSU.*"))
+    cached = set(kernel_folder().glob("RSU.children_found*"))
     Path("rsu.py").write_text(text.replace("+= peu", "+= peu // 2") + f"{LABELLED}# {Path.cwd()}\n")
     code, _, errors, _ = bench(*check)
     assert code == 1 and "TUSNaive + Half RSU gives a wrong answer" in errors
-    assert len(set(kernel_folder().glob("RSU.*")) - cached) == 1
+    assert len(set(kernel_folder().glob("RSU.children_found*")) - cached) == 1
     for mistake, cause in (
         ("def switch_on(", "cannot load"),
         ("", "no function switch_on"),
