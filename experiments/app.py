@@ -30,8 +30,8 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 def main() -> None:
     if os.name != "posix":
         _exit(BAD_INPUT, "error: it needs Linux or macOS to isolate and measure runs: on Windows, use WSL")
-    if sys.version_info >= (3, 14):  # its argparse rejects the lazy help text of Hydra 1.3
-        argparse.ArgumentParser._check_help = lambda *_: None
+    # argparse rejects the lazy help text of Hydra 1.3.
+    argparse.ArgumentParser._check_help = lambda *_: None  # type: ignore[attr-defined]
     logging.getLogger("fontTools").setLevel(logging.WARNING)  # Hydra would print its notes on each PDF
     take_sigterm_for_ctrl_c()
     os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra would report a bad setting itself, and exit with 1

@@ -31,7 +31,7 @@ def load(path: Path, version: int = FORMAT_VERSION) -> list[Record]:
         try:
             record = json.loads(line)
             intact = record.pop("seal") == fingerprint(record)
-        except (ValueError, KeyError, AttributeError, TypeError):
+        except ValueError, KeyError, AttributeError, TypeError:
             intact = False
         if not intact:
             print(f"{path}, line {number}: the record is damaged, and is not used", file=sys.stderr)

@@ -18,7 +18,7 @@ from .storage import cache_dir
 class Source(NamedTuple):
     url: str
     sha256: str
-    fallback: "Source | None" = None
+    fallback: Source | None = None
 
 
 _HUSPM = "https://raw.githubusercontent.com/DSI-Lab1/HUSPM/8b1f5f04c941fc2f7f4a0c14ae143d6bc67ffa4a/datasets"

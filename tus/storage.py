@@ -22,11 +22,7 @@ def cache_dir() -> Path:
 def open_with_codec(path: Path, mode: str, ending: str) -> IO[bytes]:
     """Open a file in a binary mode, through the compression that `ending` stands for, if any."""
     codec = CODECS.get(ending.lower())
-    if codec == "zstd":  # Python has its own only from 3.14 on
-        import pyarrow
-
-        return (pyarrow.input_stream if "r" in mode else pyarrow.output_stream)(path.open(mode), compression=codec)
-    return import_module(codec).open(path, mode) if codec else path.open(mode)
+    return import_module(f"compression.{codec}").open(path, mode) if codec else path.open(mode)
 
 
 def _descriptor_of(path: Path) -> int | None:

@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
       - run: make lint
       - run: make test
@@ -46,7 +46,7 @@ jobs:
           fetch-depth: 0 # `make regress` needs the base commit
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
       - name: Read the runtime history from its branch
         id: history
@@ -101,7 +101,7 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: make test-oldest
 
   newest-python:
@@ -112,7 +112,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.15"
-      - run: make test
+      - run: make test PYTHON=python3.15
 
   other-systems:
     strategy:
@@ -120,7 +120,6 @@ jobs:
       matrix:
         include:
           - os: macos-latest
-          - os: macos-15-intel
           - os: windows-latest # tus-bench needs POSIX, and the manual's examples need sh
             left-out: --ignore tests/experiments --ignore tests/test_docs.py
     runs-on: ${{ matrix.os }}
@@ -129,7 +128,7 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
       - run: python -m pip install --editable ".[dev]"
       - run: tus mine --dataset paper -k 7
       - run: python -m pytest -n 2 ${{ matrix.left-out }}

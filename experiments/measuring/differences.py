@@ -62,7 +62,7 @@ def _details(trusted: Record, other: Record, runs: Path | None) -> list[str]:
         expected, given = (kept(runs / record["output"]) for record in (trusted, other))
         data = reopen(trusted["data"], runs)
         return [*differences(expected, given, data, trusted["config"], "digest" not in other), where]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ["the outputs are gone: run it with fresh=true to see the patterns"]
 
 

@@ -82,7 +82,7 @@ class PythonMiner:
                     [each] if isinstance(each, str) or not isinstance(each, Iterable) else each for each in itemsets
                 )
                 patterns.append((self._units(utility), spell([numbers[item] for item in each] for each in listed)))
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 raise UnreadableAnswerError(f"{pair!r:.80} is not an (itemsets, utility) pair") from None
             except KeyError as error:
                 raise UnreadableAnswerError(f"{pair!r:.80} has the item {error}, which the data lacks") from None

@@ -43,7 +43,7 @@ def flatten(records: Sequence[Record], clock: str | None = None, settings: Seque
     names = list(dict.fromkeys([*_ALWAYS_SHOWN, *swept(records), *settings]))
     configs = [_settings(record["config"]) for record in records]
     labels = pd.DataFrame({group: [printable(str(c[f"{group}.label"])) for c in configs] for group in _GROUPS})
-    labels["algorithm"] = list(map(_label_for, configs, labels["algorithm"]))
+    labels["algorithm"] = list(map(_label_for, configs, labels["algorithm"], strict=True))
     # As objects, or a setting that is sometimes unset would turn into floats.
     values = pd.DataFrame([[config.get(name) for name in names] for config in configs], columns=names, dtype=object)
     return pd.concat([labels, values, pd.DataFrame(_measures(record, clock) for record in records)], axis=1)

@@ -43,7 +43,7 @@ def publish(records: list[Record], out: Path) -> str:
     for measure, words in claims.MEASURES.items():
         verdicts = {label: claims.judge(runs, measure, with_fragility=False) for label, runs in choices.items()}
         lines.append(f"By {words}: {_turned(verdicts)}")
-        rows = [(label, *map(_cell, each, [label] * len(each))) for label, each in verdicts.items()]
+        rows = [(label, *map(_cell, each, [label] * len(each), strict=True)) for label, each in verdicts.items()]
         caption = f"The verdicts by {words}. In brackets: the tests won on the changed data set, of those decided."
         table = Table(caption, ("Choice", *(f"Claim {number}" for number in range(1, len(rows[0])))), rows)
         sections += [f"## By {words}\n", f"{lines[-1]}\n", table.publish(out, f"by_{measure}")]

@@ -127,7 +127,7 @@ def test_zstandard(tmp_path):
     assert best(tus.read(tmp_path / "db.txt.zst")) == "tea"
     packed = (tmp_path / "log.csv.zst").read_bytes()
     for name, content, cause in (
-        ("cut.zst", packed[:-5], "Truncated"),
+        ("cut.zst", packed[:-5], "ended before"),
         ("log.csv", packed, "compressed"),
         ("x.gz", gzip.compress(LOG.to_parquet()), "Parquet"),
     ):

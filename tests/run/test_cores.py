@@ -28,7 +28,7 @@ def test_the_default_respects_a_cpu_quota(tmp_path, monkeypatch, memberships, fi
     for name, text in (files | ({"memberships": memberships} if memberships else {})).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 16)
     monkeypatch.setattr(cores, "_MEMBERSHIPS", tmp_path / "memberships")
     monkeypatch.setattr(cores, "_CGROUPS", tmp_path)
     assert [cores.threads_of(None, True), cores.threads_of(None, False), cores.threads_of(40, True)] == [threads, 1, 40]

@@ -75,6 +75,6 @@ def test_dominance_stays_off_under_a_constraint_that_does_not_allow_twins():
 
 
 def test_only_fast_uses_every_core_by_default(monkeypatch):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 3)
     db = tus.datasets.load("paper")
     assert [tus.mine(db, 3, algorithm=name).stats.threads for name in ("fast", "tus")] == [3, 1]

@@ -44,7 +44,7 @@ class Covering(NamedTuple):
     whole_list: PatternArray | None  # as in `Ranking`
 
     @classmethod
-    def of(cls, ranking: Ranking, top: int) -> "Covering":
+    def of(cls, ranking: Ranking, top: int) -> Covering:
         patterns, constraints = ranking.patterns.take(slice(top)), Constraints(ranking.settings)
         return cls(patterns, constraints, UTILITY.name not in ranking.columns, ranking.ranks[:top], ranking.whole_list)
 
@@ -56,7 +56,7 @@ class Cover(NamedTuple):
     largest: Array  # by pattern: one sequence's share
     utility: int  # of the events that any pattern uses
     sequences: int
-    gains: int  # that utility before losses
+    gains: float  # that utility before losses
     two_largest: Array  # shares of those gains
 
 
@@ -89,7 +89,9 @@ def cover_in(covering: Covering, db: QDatabase, matches: Iterable[Matches] | Non
     used, (amounts, largest) = db.entries.compress(is_used), np.array(figures, np.int64).reshape(-1, 2).T
     by_sequence = np.bincount(db.first_itemsets()[used["itemset"]], used["utility"].clip(0), minlength=2)
     two_largest = np.partition(by_sequence, -2)[-2:].copy()
-    return Cover(amounts, largest, int(used["utility"].sum()), int(is_held.sum()), by_sequence.sum(), two_largest)
+    return Cover(
+        amounts, largest, int(used["utility"].sum()), int(is_held.sum()), float(by_sequence.sum()), two_largest
+    )
 
 
 def summarise(ranking: Ranking, top: int) -> Summary:

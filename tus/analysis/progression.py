@@ -48,10 +48,10 @@ class StepCounts(NamedTuple):
     waits: Array = np.empty(0)  # in a shard the distinct ones, and otherwise the quartiles
     wait_counts: Array | None = None  # in a shard
 
-    def plus(self, other: "StepCounts") -> "StepCounts":
+    def plus(self, other: StepCounts) -> StepCounts:
         counts = [np.empty(0) if each.wait_counts is None else each.wait_counts for each in (self, other)]
         waits = _tallied(np.append(self.waits, other.waits), np.concatenate(counts))
-        return StepCounts._make([*map(add, self[:-2], other[:-2]), *waits])
+        return StepCounts._make([*map(add, self[:-2], other[:-2], strict=True), *waits])
 
     def step(self, is_first: bool, decimals: int) -> Step:
         if is_first:
@@ -77,7 +77,7 @@ def steps_of(counts: Iterable[StepCounts], decimals: int) -> list[Step]:
 
 
 def added_steps(one: list[StepCounts], other: list[StepCounts]) -> list[StepCounts]:
-    return list(map(StepCounts.plus, one, other))
+    return list(map(StepCounts.plus, one, other, strict=True))
 
 
 def _tallied(waits: Array, counts: Array | None = None) -> tuple[Array, Array]:

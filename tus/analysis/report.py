@@ -47,7 +47,7 @@ def report_of(ranking: Ranking, is_interrupted: Callable[[], bool]) -> Report:
     for cover, own in ranking.db.over_shards(
         partial(_details_in, covering, threads, bool if is_sharded else is_stopped)
     ):
-        details = list(map(_Details.plus, details, own)) if covers else own
+        details = list(map(_Details.plus, details, own, strict=True)) if covers else own
         covers.append(cover)
         if is_sharded and is_stopped():
             return report
@@ -70,9 +70,11 @@ class _Details(NamedTuple):
     main: list[_Contributor]
     steps: list[StepCounts]
 
-    def plus(self, other: "_Details") -> "_Details":
+    def plus(self, other: _Details) -> _Details:
         main = sorted([*self.main, *other.main], key=lambda each: (-each.share, each.place))[:_MAIN_SEQUENCES]
-        return _Details(Worth(*map(add, self.worth, other.worth)), main, added_steps(self.steps, other.steps))
+        return _Details(
+            Worth(*map(add, self.worth, other.worth, strict=True)), main, added_steps(self.steps, other.steps)
+        )
 
 
 def _details_in(
@@ -138,4 +140,4 @@ def _main_sequences(db: QDatabase, found: Matches) -> list[_Contributor]:
         sequences, shares = sequences[firsts], np.add.reduceat(shares, firsts)
     places = np.argsort(-shares, kind="stable")[:_MAIN_SEQUENCES]
     columns = db.places_of(sequences[places]), db.names_of(sequences[places]), shares[places]
-    return list(map(_Contributor, *(each.tolist() for each in columns)))
+    return list(map(_Contributor, *(each.tolist() for each in columns), strict=True))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def utility_table(ranking: Ranking, db: QDatabase, sparse: bool) -> "pd.DataFrame":
+def utility_table(ranking: Ranking, db: QDatabase, sparse: bool) -> pd.DataFrame:
     import pandas as pd
 
     if not sparse:

@@ -72,7 +72,7 @@ def _identity(file: str | int) -> tuple[int, int] | None:
     """Of an ordinary file, by its name or its descriptor."""
     try:
         facts = os.stat(file if isinstance(file, int) else Path(file).expanduser())  # noqa: PTH116
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return (facts.st_dev, facts.st_ino) if stat.S_ISREG(facts.st_mode) else None
 

@@ -28,7 +28,7 @@ class Agreement:
     def is_shared(self) -> bool:
         return self._known is not None
 
-    def about(self, subject: Hashable) -> "Agreement":
+    def about(self, subject: Hashable) -> Agreement:
         """For one column, or one step of the reading, whose findings are kept apart from those of others."""
         narrower = copy(self)
         narrower._subject = (*self._subject, subject)

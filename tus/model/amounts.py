@@ -26,10 +26,10 @@ class Amounts(NamedTuple):
     units: Array  # integers of any width
     decimals: int
 
-    def take(self, indexes: Array) -> "Amounts":
+    def take(self, indexes: Array) -> Amounts:
         return Amounts(narrowed(self.units)[indexes], self.decimals)
 
-    def spread(self, present: Array, filling: Decimal) -> "Amounts":
+    def spread(self, present: Array, filling: Decimal) -> Amounts:
         """These at the places marked, and the filling at the others."""
         other = _from_decimals([filling])
         decimals = max(self.decimals, other.decimals)
@@ -39,7 +39,7 @@ class Amounts(NamedTuple):
             units[places] = part.units.astype(np.int64) * 10 ** (decimals - part.decimals)
         return Amounts(units, decimals)
 
-    def times(self, other: "Amounts", agreed: Agreement = ALONE) -> "Amounts":
+    def times(self, other: Amounts, agreed: Agreement = ALONE) -> Amounts:
         rough, decimals = self.units * other.units.astype(float), self.decimals + other.decimals
         if (
             agreed.anywhere("a fine factor", 2 * max(self.decimals, other.decimals) > _COMPUTED_DIGITS)
@@ -50,7 +50,7 @@ class Amounts(NamedTuple):
         del rough
         return _simplified(np.multiply(self.units, other.units, dtype=np.int64), decimals)
 
-    def shares(self, parts: Array, wholes: Array, agreed: Agreement = ALONE) -> "Amounts":
+    def shares(self, parts: Array, wholes: Array, agreed: Agreement = ALONE) -> Amounts:
         """Each times its part over its whole, rounded to the finest decimal place used, or to cents."""
         cut, decimals = np.flatnonzero(parts != wholes), agreed.most("decimals", max(self.decimals, 2))
         if not len(cut):

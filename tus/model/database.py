@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -24,9 +24,6 @@ ENTRY = struct(
     utility=np.int64,  # in units of the finest decimal place
 )
 _UNTOUCHED, _UNKNOWN = RowCounts(), Origin()
-
-
-Returned = TypeVar("Returned")
 
 
 class Totals(NamedTuple):
@@ -61,7 +58,7 @@ class QDatabase:
     row_counts: RowCounts = _UNTOUCHED
     ids_are_rows: bool = False  # `sequence_ids` number the lines of a file, and name nobody
     origin: Origin = _UNKNOWN
-    read_rest: Callable[[], "QDatabase"] | None = None  # makes one of the rows that `where` left out
+    read_rest: Callable[[], QDatabase] | None = None  # makes one of the rows that `where` left out
     first_rows: Array | None = None  # in a shard: where in the whole log each sequence starts
 
     def __len__(self) -> int:
@@ -86,7 +83,7 @@ class QDatabase:
             int(np.diff(self.itemset_start[self.sequence_start]).max(initial=0)),
         )
 
-    def over_shards(self, work: Callable[["QDatabase"], Returned]) -> Iterator[Returned]:
+    def over_shards[Returned](self, work: Callable[[QDatabase], Returned]) -> Iterator[Returned]:
         """What `work` gives for each shard, in turn. A database in memory is one shard."""
         yield work(self)
 
@@ -158,7 +155,7 @@ class QDatabase:
         """With NO_ITEM for those that it lacks."""
         codes = list(map(self._codes.get, items))
         if None in codes:
-            codes = list(map(self._code_of, items, normalised_names(items)))
+            codes = list(map(self._code_of, items, normalised_names(items), strict=True))
         return np.array([NO_ITEM if code is None else code for code in codes], np.int32)
 
     @cached_property

@@ -13,7 +13,7 @@ class DatasetUnavailableError(InputError):
 
 
 def is_lack_of_memory(error: BaseException) -> bool:
-    """Under a limit on address space a thread's stack may not fit, and Python 3.11 fails a call without saying why."""
+    """Under a limit on address space a thread's stack may not fit, and Python may fail a call without saying why."""
     signs = ("without exception set", "without setting an exception", "start new thread", "launch worker thread")
     return isinstance(error, MemoryError) or (
         not isinstance(error, InputError) and any(each in str(error) for each in signs)

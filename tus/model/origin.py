@@ -49,11 +49,11 @@ class Origin(NamedTuple):
     def stored(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if value and name != "folders"}
 
-    def named_apart_from(self, other: "Origin") -> "Origin":
+    def named_apart_from(self, other: Origin) -> Origin:
         """Of two files with one name, each gets its folders back to the first in which they differ."""
         if self.name != other.name or self.folders == other.folders or not (self.folders and other.folders):
             return self
-        same = sum(1 for _ in takewhile(bool, map(eq, reversed(self.folders), reversed(other.folders))))
+        same = sum(1 for _ in takewhile(bool, map(eq, reversed(self.folders), reversed(other.folders), strict=False)))
         return self._replace(name="/".join([*self.folders[-same - 1 :], str(self.name)]))
 
 
@@ -66,7 +66,7 @@ class Terms(NamedTuple):
     time: str = "the times"  # as in "in the unit of ..."
 
     @classmethod
-    def of(cls, facts: Mapping[str, Any]) -> "Terms":
+    def of(cls, facts: Mapping[str, Any]) -> Terms:
         """From what a result says of its data."""
         origin = origin_in(facts)
         amount = "events" if origin.counted_events else isolated(origin.utility or "utility")

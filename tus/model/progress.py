@@ -2,13 +2,11 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
-Part = TypeVar("Part")
 QUIET_SECONDS = 1.0
 
 
-def with_progress(
+def with_progress[Part](
     parts: Iterable[Part], doing: str, size_of: Callable[[Part], int], total: int | None, unit: str = "rows"
 ) -> Iterator[Part]:
     if sys.stderr is None or not sys.stderr.isatty():

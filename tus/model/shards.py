@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from operator import attrgetter, call
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from .progress import with_progress
 
 if TYPE_CHECKING:
     from .shard_folder import ShardFolder
-
-Returned = TypeVar("Returned")
 
 
 def needs_memory(what: str) -> InputError:
@@ -50,12 +48,12 @@ class Runner:
 
     shows_progress: bool = True
 
-    def results(self, tasks: Sequence[Callable[[], Returned]], doing: str) -> Iterator[Returned]:
+    def results[Returned](self, tasks: Sequence[Callable[[], Returned]], doing: str) -> Iterator[Returned]:
         """In the order of the tasks."""
         results = self._carried_out(tasks)
         return with_progress(results, doing, lambda _: 1, len(tasks), "tasks") if self.shows_progress else results
 
-    def _carried_out(self, tasks: Sequence[Callable[[], Returned]]) -> Iterator[Returned]:
+    def _carried_out[Returned](self, tasks: Sequence[Callable[[], Returned]]) -> Iterator[Returned]:
         return map(call, tasks)
 
     @property
@@ -101,7 +99,7 @@ class ShardedData(QDatabase):
 
     shards: tuple[Shard, ...] = ()  # but for those that are empty
     shard_count: int = 1
-    folder: "ShardFolder | None" = None
+    folder: ShardFolder | None = None
     runner: Runner = field(default_factory=Runner)
 
     def __len__(self) -> int:
@@ -126,12 +124,12 @@ class ShardedData(QDatabase):
 
         return hashlib.sha256("".join(self.over_shards(attrgetter("checksum"))).encode()).hexdigest()
 
-    def over_shards(self, work: Callable[[QDatabase], Returned]) -> Iterator[Returned]:
+    def over_shards[Returned](self, work: Callable[[QDatabase], Returned]) -> Iterator[Returned]:
         tasks = [partial(_on_shard, work, shard, self.outline) for shard in self.shards]
         return self.runner.results(tasks, "going through the shards") if tasks else self.outline.over_shards(work)
 
 
-def _on_shard(work: Callable[[QDatabase], Returned], shard: Shard, outline: QDatabase) -> Returned:
+def _on_shard[Returned](work: Callable[[QDatabase], Returned], shard: Shard, outline: QDatabase) -> Returned:
     return work(shard.loaded(outline))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +11,8 @@ from .database import QDatabase, members_of
 from .errors import InputError
 from .items import order_items
 
-Data = TypeVar("Data", bound=QDatabase)
 
-
-def shuffled(db: Data, what: Any, seed: int) -> Data:
+def shuffled[Data: QDatabase](db: Data, what: Any, seed: int) -> Data:
     if not isinstance(what, str) or what != ORDER:
         raise InputError(
             f"shuffled takes only 'order', not {what!r:.60}. Swapping events among baskets made false findings: "

@@ -5,11 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from .errors import InputError
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SECTION = re.compile(r"^(Args|Attributes|Returns|Raises|Examples?):\n", re.MULTILINE)
 _ENTRY = re.compile(r"^    (\w+): ", re.MULTILINE)
@@ -27,7 +25,7 @@ def meanings_in(documented: Any, heading: str = "Args") -> dict[str, str]:
     return {name: " ".join(text.split()) for name, text in zip(parts[::2], parts[1::2], strict=True)}
 
 
-def with_args(meanings: Mapping[str, str]) -> Callable[[Function], Function]:
+def with_args[Function: Callable[..., Any]](meanings: Mapping[str, str]) -> Callable[[Function], Function]:
     """Complete a function's `Args:` with the meanings of the parameters that it leaves out."""
 
     def complete(function: Function) -> Function:
@@ -50,7 +48,7 @@ def options_of(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
 
 def types_of(option: inspect.Parameter) -> list[Any]:
     """The types that it takes, other than None."""
-    is_union = get_origin(option.annotation) in (Union, UnionType)
+    is_union = isinstance(option.annotation, UnionType)
     return [each for each in (get_args(option.annotation) if is_union else [option.annotation]) if each is not NoneType]
 
 

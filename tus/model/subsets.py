@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +12,8 @@ from .extensions import NO_ITEM
 from .items import each_item, normalised_names, places_among
 from .row_counts import RowCounts
 
-Data = TypeVar("Data", bound=QDatabase)
 
-
-def selected(db: Data, names: Iterable[Hashable]) -> Data:
+def selected[Data: QDatabase](db: Data, names: Iterable[Hashable]) -> Data:
     known, given = db.distinct_names, list(each_item(names))
     if any(isinstance(name, bool | np.bool_) or not isinstance(name, Hashable) for name in given):
         raise InputError("select takes the names of sequences, as in sequence_names, and not a mask")
@@ -52,7 +50,7 @@ def rest_of(db: QDatabase) -> QDatabase:
     return replace(rest, origin=rest.origin._replace(name=db.origin.name, folders=db.origin.folders))
 
 
-def named_apart(db: Data, other: Any) -> Data:
+def named_apart[Data: QDatabase](db: Data, other: Any) -> Data:
     """With a name that tells it from `other`, if that is a database too."""
     if not isinstance(other, QDatabase) or (origin := db.origin.named_apart_from(other.origin)) is db.origin:
         return db

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .language import ENTRY_POINTS, KERNELS, Function, Kernel, KernelError
+from .language import ENTRY_POINTS, KERNELS, Kernel, KernelError
 
 HUGE = 2**62  # above any answer
 
@@ -33,7 +33,7 @@ class Hook(NamedTuple):
 HOOKS: dict[str, Hook] = {}
 
 
-def hook(*parameters: Any, answers: Answers = Answers.ANY) -> Callable[[Function], Function]:
+def hook[Function: Kernel](*parameters: Any, answers: Answers = Answers.ANY) -> Callable[[Function], Function]:
     """Declare a function that calls the method of its name on each of its first argument's `features`."""
 
     def declare(function: Function) -> Any:

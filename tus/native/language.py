@@ -6,7 +6,7 @@ array, from 0, and take its `len`. It cannot slice, allocate or raise.
 
 import ctypes
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,6 @@ Array = np.ndarray[Any, Any]
 Struct = Any  # one element of an array whose elements have named fields
 Kernel = Callable[..., Any]
 Call = tuple[Kernel, tuple[Any, ...]]  # a kernel and its leading arguments; the rest are integers
-Function = TypeVar("Function", bound=Kernel)
 
 KERNELS: set[Kernel] = set()
 ENTRY_POINTS: set[Kernel] = set()
@@ -24,13 +23,13 @@ class KernelError(Exception):
     """A mistake in a kernel, or in a feature's methods."""
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Kernel](function: Function) -> Function:
     """Mark a function as one that compiled code may call. As a method of a feature, it answers a hook."""
     KERNELS.add(function)
     return function
 
 
-def entry_point(method: Function) -> Function:
+def entry_point[Function: Kernel](method: Function) -> Function:
     """Mark a method of a feature as a kernel that Python calls, and that answers no hook."""
     ENTRY_POINTS.add(method)
     return method

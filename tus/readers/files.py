@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..model.amounts import own_decimal_context
 from ..model.database import QDatabase
@@ -17,9 +17,6 @@ from .source import Source, blaming
 if TYPE_CHECKING:
     from .table import Batches, Table
 
-Taken = TypeVar("Taken")
-Data = TypeVar("Data", bound=QDatabase)
-
 
 class Input(NamedTuple):
     """A file or a folder, a frame, or else the query in the log's options."""
@@ -27,7 +24,7 @@ class Input(NamedTuple):
     path: Path | None = None
     frame: Any = None
 
-    def opened(self, log: LogFormat, take: Callable[[Any], Taken]) -> Taken:
+    def opened[Taken](self, log: LogFormat, take: Callable[[Any], Taken]) -> Taken:
         """`take` is given a database, a `Table` or `Batches`."""
         if self.path is None:
             return take(_table_of(self.frame, log)) if log.sql is None else _queried(log, take)
@@ -44,7 +41,7 @@ class Input(NamedTuple):
             return blaming(Source(self.path).name)
         return nullcontext() if log.sql is None else blaming("the query")
 
-    def named(self, db: Data, log: LogFormat) -> Data:
+    def named[Data: QDatabase](self, db: Data, log: LogFormat) -> Data:
         origin = db.origin._replace(counted_events=db.origin.counted_events or db.row_counts.without_utility)
         if self.path is not None:
             name = self.path.resolve().name if self.path.is_dir() else Path(Source(self.path).name).name
@@ -53,7 +50,7 @@ class Input(NamedTuple):
 
 
 def read_whole(source: Input, log: LogFormat) -> QDatabase:
-    def gathered(content: Any) -> "QDatabase | Table":
+    def gathered(content: Any) -> QDatabase | Table:
         if not hasattr(content, "whole"):
             return content
         with blaming("the frame") if source.path is None and log.sql is None else nullcontext():
@@ -63,7 +60,7 @@ def read_whole(source: Input, log: LogFormat) -> QDatabase:
         return source.named(database_of(source.opened(log, gathered)), log)
 
 
-def database_of(content: "QDatabase | Table") -> QDatabase:
+def database_of(content: QDatabase | Table) -> QDatabase:
     if isinstance(content, QDatabase):
         return content
     from .log.events import from_table
@@ -74,13 +71,13 @@ def database_of(content: "QDatabase | Table") -> QDatabase:
     return db
 
 
-def _queried(log: LogFormat, take: Callable[[Any], Taken]) -> Taken:
+def _queried[Taken](log: LogFormat, take: Callable[[Any], Taken]) -> Taken:
     from .sql import run_query
 
     return run_query(log, take)
 
 
-def _table_of(frame: Any, log: LogFormat) -> "Table | Batches":
+def _table_of(frame: Any, log: LogFormat) -> Table | Batches:
     import pandas as pd
 
     from .table import Batches, Table

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,6 @@ from .source import Source, blaming
 from .table import Batches, Table, whole
 from .values.cells import PART_AND_ROW, LogColumn, stacked
 
-Taken = TypeVar("Taken")
 _MAY_LACK_FIELDS = (READERS["jsonl"], READERS["json"], READERS["parquet"])
 
 
@@ -38,7 +37,7 @@ class Folder:
             return self.reader.table(self._source, self._log)
         return self.joined([self.read_part(number, whole) for number in range(len(self.parts))])
 
-    def read_part(self, number: int, take: Callable[[Any], Taken]) -> Taken:
+    def read_part[Taken](self, number: int, take: Callable[[Any], Taken]) -> Taken:
         with blaming(self._names[number]):
             reader = reader_for(file := replace(self._source, path=self.parts[number]), self._log)
             if reader != self.reader:

@@ -39,7 +39,7 @@ class Source:
     max_gib: float = MAX_UNPACKED_GIB
 
     @classmethod
-    def of(cls, path: Path, log: Any) -> "Source":
+    def of(cls, path: Path, log: Any) -> Source:
         if (limit := log.max_unpacked) is None:
             size = sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())
             limit = max(MAX_UNPACKED_GIB, _USUAL_PACKING * size >> 30)

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from typing import Any
 
 from ..model.errors import InputError
 from .options import LogFormat
 from .sql_files import TextFiles, on_one_line
 from .table import Batches
 
-Taken = TypeVar("Taken")
 _POLL_SECONDS = 0.1
 
 
-def run_query(log: LogFormat, take: Callable[[Batches], Taken]) -> Taken:
+def run_query[Taken](log: LogFormat, take: Callable[[Batches], Taken]) -> Taken:
     """Off the main thread, where DuckDB would take Ctrl-C for itself, and often lose it."""
     log.refuse_unused("a query", ())
     try:
@@ -39,7 +38,7 @@ def run_query(log: LogFormat, take: Callable[[Batches], Taken]) -> Taken:
                 files.cursor.interrupt()
 
 
-def _run(connection: Any, files: TextFiles, take: Callable[[Batches], Taken]) -> Taken:
+def _run[Taken](connection: Any, files: TextFiles, take: Callable[[Batches], Taken]) -> Taken:
     if (rows := connection.sql(files.query)) is None:
         raise InputError("it gives no rows: end it with a SELECT")
     return take(Batches.of_stream(rows, files.log_of_result))

@@ -26,7 +26,7 @@ class Table(NamedTuple):
     filled: Array | None = None  # if `fill_down` is done already: marks the rows that got a value
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, log: LogFormat) -> "Table":
+    def of(cls, frame: pd.DataFrame, log: LogFormat) -> Table:
         """The frame's index holds each row's number in the file."""
         places = columns_to_load(header := list(frame.columns), log)
         with ThreadPoolExecutor() as threads:  # finding a column's distinct texts releases the GIL
@@ -46,7 +46,7 @@ class Batches(NamedTuple):
     surplus: tuple[int, ...] = ()  # columns beyond the header, which must be blank
 
     @classmethod
-    def of_stream(cls, rows: Any, log: LogFormat) -> "Batches":
+    def of_stream(cls, rows: Any, log: LogFormat) -> Batches:
         """Of anything that offers Arrow's stream interface."""
         stream = pa.RecordBatchReader.from_stream(exportable(rows))
         leaves = leaves_of(stream.schema)

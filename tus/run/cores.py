@@ -24,7 +24,7 @@ def threads_of(threads: int | None, use_all_cores: bool) -> int:
 
 
 def _usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     for folder, files in _cpu_groups():
         with suppress(OSError, ValueError):  # no quota is "max" in cgroup v2, and -1 in v1
             quota, period = map(int, " ".join((folder / file).read_text() for file in files).split())

@@ -6,13 +6,12 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from ..model.errors import InputError
 from ..model.shards import Runner
 from .dask_cluster import NO_WORKERS, QUIET_SECONDS, check_client
 
-Returned = TypeVar("Returned")
 _ONE_SHARD = threading.Lock()  # in a worker's memory, however many threads it has
 
 
@@ -32,7 +31,7 @@ class DaskRunner(Runner):
     def workers(self) -> list[int]:
         return (list(self.client.nthreads().values()) or [1]) if self.client.status == "running" else []
 
-    def _carried_out(self, tasks: Sequence[Callable[[], Returned]]) -> Iterator[Returned]:
+    def _carried_out[Returned](self, tasks: Sequence[Callable[[], Returned]]) -> Iterator[Returned]:
         if self.client.status != "running":
             yield from super()._carried_out(tasks)
             return
@@ -61,6 +60,6 @@ class DaskRunner(Runner):
                     warnings.warn(NO_WORKERS, stacklevel=1)
 
 
-def _alone(task: Callable[[], Returned]) -> Returned:
+def _alone[Returned](task: Callable[[], Returned]) -> Returned:
     with _ONE_SHARD:
         return task()

@@ -109,7 +109,7 @@ class DaskWorkers:
                 try:
                     # Without a timeout, a result that is lost just now would be awaited for ever.
                     report = future.result(timeout=1)
-                except (CancelledError, TimeoutError):
+                except CancelledError, TimeoutError:
                     continue
                 self._losses = 0
                 yield worker.jobs.pop(future), report
@@ -125,7 +125,7 @@ class DaskWorkers:
                 self._shipped = self._client.scatter(self._parcel, workers=addresses, hash=False, timeout=1)
             except TimeoutError:  # they are paused, or about to retire
                 return False
-            except (OSError, KeyError):  # one has died since it was listed
+            except OSError, KeyError:  # one has died since it was listed
                 self._count_loss()
                 return False
         return True

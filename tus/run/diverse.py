@@ -121,7 +121,7 @@ def diverse_list(question: Question, goal: Goal, algorithm: str | Collection[str
                 break
             chosen.append(best)
             chooser.left.spend(best.extensions)
-    except (KeyboardInterrupt, TimeoutError):
+    except KeyboardInterrupt, TimeoutError:
         bound = int(question.db.entries["utility"].clip(0).sum())
     if bound is not None and chosen:  # the next pattern may earn as much as the last
         bound = max(bound, -chosen[-1].minus_gain)

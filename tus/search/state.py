@@ -104,7 +104,7 @@ class MatchLimits(NamedTuple):
     def has_any(self) -> bool:
         return self.has_gap_limit or self.has_windows
 
-    def joined(self, other: "MatchLimits") -> "MatchLimits":
+    def joined(self, other: MatchLimits) -> MatchLimits:
         """The matches that both allow."""
         pairs = zip(self, other, (np.maximum, np.minimum, np.minimum), strict=True)
         return MatchLimits(*(stricter(a, b) if len(a) and len(b) else max(a, b, key=len) for a, b, stricter in pairs))

@@ -1,14 +1,12 @@
 """One thread's buffers, with the kernels that work on them."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from ..model.limits import MAX_EVENTS
 from ..native import Array, address_of, bind_all, entry_points_of
 from .state import Search
 from .structures.buffers import Sizes, allocate, enlarge
-
-Owner = TypeVar("Owner")
 
 
 class Workspace:
@@ -44,6 +42,6 @@ class Workspace:
         self.tool, self.search = enlarge((self.tool, self.search), address, min(2 * needed, MAX_EVENTS))
         self._bind()
 
-    def feature(self, kind: type[Owner]) -> Owner:
+    def feature[Owner](self, kind: type[Owner]) -> Owner:
         """This thread's copy. Its growing buffers are good until the next `call`."""
         return next(feature for feature in self.search.features if type(feature) is kind)

@@ -38,7 +38,7 @@ def explanation_of(columns: Mapping[str, Any], shares: Array, occasions: int, to
     """
     decimals = db.decimals
     utilities = [to_text(units, decimals) for units in columns["utility"].tolist()]
-    events = list(map(Event, _plain(columns["time"]), columns["item"], utilities))
+    events = list(map(Event, _plain(columns["time"]), columns["item"], utilities, strict=True))
     length = len(events) // len(shares) if len(shares) else 1
     sequences = _plain(columns["sequence"][::length])
     matches = [

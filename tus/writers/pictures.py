@@ -18,7 +18,7 @@ def picture_format(path: str | PathLike[str]) -> str:
     return ending
 
 
-def save_figure(figure: "Figure", path: str | PathLike[str]) -> None:
+def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
     with atomic_path(path) as draft:
         format = picture_format(path)
         # With no date in it, the same figure is the same file.

@@ -37,7 +37,12 @@ def plot(ranking: Ranking, path: str | PathLike[str] | None, top: int) -> Figure
     axes = figure.subplots()
     scores, supports = (ranking.columns[each].texts(count, for_people=True) for each in (name, "support"))
     bars = axes.barh(range(count), list(map(float, scores)), color="#0072B2")
-    axes.bar_label(bars, scores if by_support else list(map("{} ({})".format, scores, supports)), padding=3, fontsize=8)
+    axes.bar_label(
+        bars,
+        scores if by_support else list(map("{} ({})".format, scores, supports, strict=True)),
+        padding=3,
+        fontsize=8,
+    )
     axes.set_yticks(range(count), labels, fontsize=8, parse_math=False, usetex=False)
     axes.set(xlabel=name if by_support else f"{name} (supporting sequences)", ylim=(max(count, 1) - 0.4, -0.6))
     axes.margins(x=0.2)

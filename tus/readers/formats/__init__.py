@@ -20,11 +20,11 @@ class Reader(NamedTuple):
     has_columns: bool = True
     gives_batches: bool = False
 
-    def read(self, source: Source, log: LogFormat) -> "QDatabase | Table | Batches":
+    def read(self, source: Source, log: LogFormat) -> QDatabase | Table | Batches:
         log.refuse_unused(f"the {self.label} format", (*self.options, "input_format", "max_unpacked"), self.has_columns)
         return import_module(f".{self.module}", __name__).read(source, log)
 
-    def table(self, source: Source, log: LogFormat) -> "Table | Batches":
+    def table(self, source: Source, log: LogFormat) -> Table | Batches:
         if not self.has_columns:
             raise InputError(f"it must be a table, and not in the {self.label} format")
         return cast("Table | Batches", self.read(source, log))

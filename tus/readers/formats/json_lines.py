@@ -67,7 +67,7 @@ def _parse(lines: list[bytes], numbers: list[int]) -> list[dict[str, Any]]:
 def _is_object(line: bytes) -> bool:
     try:
         return type(json.loads(line)) is dict
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 

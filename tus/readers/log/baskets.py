@@ -27,7 +27,7 @@ class Places(NamedTuple):
     rows: Array  # counted from 0
     steps: Array  # the same, but that each step of a path counts as a row
 
-    def take(self, kept: Array) -> "Places":
+    def take(self, kept: Array) -> Places:
         return Places(self.rows[kept], self.steps[kept])
 
 

@@ -26,7 +26,7 @@ class Times(NamedTuple):
     moments: pd.Index  # the time of each rank
 
     @classmethod
-    def of(cls, codes: Array, times: pd.Index) -> "Times":
+    def of(cls, codes: Array, times: pd.Index) -> Times:
         """By sorting, since hashing slows down once a log has millions of distinct times."""
         order, ranks = times.argsort(), np.empty(len(times), np.int32)
         ordered = times[order]
@@ -35,13 +35,13 @@ class Times(NamedTuple):
         return cls(narrowed(ranks)[codes], ordered[is_new])
 
     @classmethod
-    def all_equal(cls, rows: int) -> "Times":
+    def all_equal(cls, rows: int) -> Times:
         return cls(np.zeros(rows, np.int8), pd.RangeIndex(1))
 
-    def take(self, kept: Array) -> "Times":
+    def take(self, kept: Array) -> Times:
         return Times(self.ranks[kept], self.moments)
 
-    def by_period(self, log: LogFormat) -> "Times":
+    def by_period(self, log: LogFormat) -> Times:
         if not log.period or self.moments.empty:
             return self
         if not isinstance(self.moments, pd.DatetimeIndex):
@@ -133,7 +133,7 @@ def interpret(column: LogColumn, spelling: Spelling, log: LogFormat) -> pd.Index
     if values.empty:
         return pd.DatetimeIndex([])
     if isinstance(values, pd.PeriodIndex):
-        # pandas 2 guesses a frequency for these, and then takes them for sorted.
+        # pandas may guess a frequency for these, and then take them for sorted.
         return pd.DatetimeIndex(values.start_time.to_numpy())
     if spelling != "numbers":
         return values if spelling == "typed" else (parse_as if log.date_format else parse_dates)(column, log)

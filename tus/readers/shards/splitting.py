@@ -35,7 +35,7 @@ class Spill(NamedTuple):
     file: Path
     slices: dict[int, list[tuple[int, int]]]  # by shard: where each starts, and its bytes
 
-    def of_shard(self, shard: int) -> "Spill":
+    def of_shard(self, shard: int) -> Spill:
         return self._replace(slices={shard: self.slices.get(shard, [])})
 
     def batches(self) -> Iterator[pa.RecordBatch]:

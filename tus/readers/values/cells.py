@@ -29,10 +29,10 @@ class LogColumn(NamedTuple):
     agreed: Agreement = ALONE  # with the same column of other shards
 
     @classmethod
-    def of(cls, cells: pd.Series) -> "LogColumn":
+    def of(cls, cells: pd.Series) -> LogColumn:
         try:
             codes, values = pd.factorize(cells)
-        except (TypeError, pa.ArrowException):
+        except TypeError, pa.ArrowException:
             return cls(cells.name, np.arange(len(cells)), pd.Index(cells, tupleize_cols=False), cells.index, False)
         if isinstance(values, pd.CategoricalIndex) and not values.ordered:
             values = values.astype(values.categories.dtype)
@@ -58,11 +58,11 @@ class LogColumn(NamedTuple):
     def normalised(self) -> pd.Series:
         return normalised_values(self.values, self.agreed)
 
-    def head(self, count: int = 1) -> "LogColumn":
+    def head(self, count: int = 1) -> LogColumn:
         """With the first values alone."""
         return self._replace(values=self.values[:count])
 
-    def without(self, spellings: Collection[str]) -> "LogColumn":
+    def without(self, spellings: Collection[str]) -> LogColumn:
         """With the cells that are spelled so as missing."""
         numbers = numbers_among(spellings)
         if self.values.dtype == object:
@@ -76,21 +76,21 @@ class LogColumn(NamedTuple):
             return self
         return self._recoded(np.where(found, MISSING, np.cumsum(~found) - 1), self.values[~found])
 
-    def _recoded(self, new_codes: Array, values: pd.Index) -> "LogColumn":
+    def _recoded(self, new_codes: Array, values: pd.Index) -> LogColumn:
         return self._replace(codes=narrowed(np.append(new_codes, MISSING))[self.codes], values=values)
 
-    def take(self, kept: Array) -> "LogColumn":
+    def take(self, kept: Array) -> LogColumn:
         """The rows marked in `kept`."""
         return self if kept.all() else self.holding(self.codes[kept], self.rows[kept])
 
-    def holding(self, codes: Array, rows: pd.Index) -> "LogColumn":
+    def holding(self, codes: Array, rows: pd.Index) -> LogColumn:
         """Other rows, and only their values."""
         used = pd.unique(codes)
         used, new_codes = used[used != MISSING], np.zeros(len(self.values), np.int64)
         new_codes[used] = np.arange(len(used))
         return self._replace(codes=codes, rows=rows)._recoded(new_codes, self.values[used])
 
-    def as_names(self, are_text: bool) -> "LogColumn":
+    def as_names(self, are_text: bool) -> LogColumn:
         """Values that look the same become the first."""
         if self.values.dtype.kind in ("iu" if are_text else "iufbmM"):
             return self

@@ -1,4 +1,4 @@
-"""Columns of text that behave alike under pandas 2 and 3: held by Arrow, and searched with its regular expressions."""
+"""Columns of text, held by Arrow and searched with its regular expressions."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,7 +13,7 @@ from ...model.items import normalised_names
 from ...native import Array
 
 # What pandas 3 calls "str". Before 2.3 it had another name.
-TEXT = pd.StringDtype("pyarrow_numpy") if pd.__version__.startswith("2.2.") else pd.StringDtype("pyarrow", np.nan)
+TEXT = pd.StringDtype("pyarrow", np.nan)
 
 
 def as_text(values: Any) -> pd.Series:

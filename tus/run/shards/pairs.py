@@ -78,7 +78,7 @@ def pairs_in_shards(
 
 
 def _added(one: ItemSums, other: ItemSums) -> ItemSums:
-    return ItemSums._make([*map(np.add, one[:-1], other[:-1]), max(one.largest_cell, other.largest_cell)])
+    return ItemSums._make([*map(np.add, one[:-1], other[:-1], strict=True), max(one.largest_cell, other.largest_cell)])
 
 
 def _ranked(question: Question, sums: ItemSums, least_baskets: int) -> tuple[Array, Array]:

@@ -33,7 +33,7 @@ class Confidence(NamedTuple):
     is_excluded: int  # that fraction itself falls short
 
     @classmethod
-    def of(cls, least: Any) -> "Confidence":
+    def of(cls, least: Any) -> Confidence:
         """As typed, so 3 of 5 reach 0.6. No ratio of two supports lies between that and the fraction chosen."""
         near = (typed := Fraction(str(least))).limit_denominator(UNLIMITED)
         return cls(near.numerator, near.denominator, near < typed)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from enum import Flag, auto
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from ..structures.buffers import Sizes
 from ..structures.indexed_database import IndexedDatabase, indexed
 from ..toplist.top_list import Goal
 from . import hooks
-
-Feature = TypeVar("Feature")
 
 
 class Twins(Flag):
@@ -67,7 +65,7 @@ class Question(NamedTuple):
     scoring: Scoring = Scoring()
     sound: frozenset[str] = frozenset()  # the strategies that lose nothing under that measure
 
-    def limited(self, **limits: int) -> "Question":
+    def limited(self, **limits: int) -> Question:
         """With each of these cutoffs, or the present one where that is stricter."""
         cutoffs = self.cutoffs._asdict()
         for name, limit in limits.items():
@@ -77,13 +75,13 @@ class Question(NamedTuple):
             raise InputError(f"min_length {cutoffs['min_length']} is above max_length {cutoffs['max_length']}")
         return self._replace(cutoffs=Cutoffs(**cutoffs))
 
-    def naming(self, required: Iterable[int] = (), excluded: Iterable[int] = ()) -> "Question":
+    def naming(self, required: Iterable[int] = (), excluded: Iterable[int] = ()) -> Question:
         named = self._replace(required=self.required.union(required), excluded=self.excluded.union(excluded))
         if both := named.required & named.excluded:
             raise InputError(f"item {self.db.items[min(both)]!r} is both included and excluded")
         return named
 
-    def plus(self, constraint: Any) -> "Question":
+    def plus(self, constraint: Any) -> Question:
         """Dominance goes off, unless a declaration says where the constraint `allows_twins`."""
         return self._replace(constraints=(*self.constraints, constraint), twins=Twins.NOWHERE)
 
@@ -102,13 +100,13 @@ class Built:
     def __reduce__(self) -> tuple[Any, ...]:
         return Built, ()
 
-    def copy(self) -> "Built":
+    def copy(self) -> Built:
         """For another run on the same database."""
         other = Built()
         other._features = self._features.copy()
         return other
 
-    def feature(self, builder: Builder, problem: "Problem") -> Any:
+    def feature(self, builder: Builder, problem: Problem) -> Any:
         with self._lock:
             if builder not in self._features:
                 self._features[builder] = builder(problem)
@@ -137,13 +135,13 @@ class Problem(NamedTuple):
     def features(self) -> tuple[Any, ...]:
         return (*self.scoring.features, *self.strategies, *self.constraints)
 
-    def find(self, kind: type[Feature]) -> Feature | None:
+    def find[Feature](self, kind: type[Feature]) -> Feature | None:
         return next((feature for feature in self.features if type(feature) is kind), None)
 
     def answers(self, hook: str) -> bool:
         return any(hook in hooks_of(feature) for feature in self.features)
 
-    def plus(self, strategy: Any) -> "Problem":
+    def plus(self, strategy: Any) -> Problem:
         """It takes the place of a strategy of its kind."""
         for hook in hooks_of(strategy):
             if hook in hooks.ASKED_WHILE_SHRINKING and not self.answers("shrink_projection"):
@@ -151,7 +149,7 @@ class Problem(NamedTuple):
         by_kind = {type(each): each for each in (*self.strategies, strategy)}
         return self._replace(strategies=tuple(by_kind.values()))
 
-    def planned_by(self, planner: type) -> "Problem":
+    def planned_by(self, planner: type) -> Problem:
         return self._replace(planners=tuple(dict.fromkeys((*self.planners, planner))))
 
     @property

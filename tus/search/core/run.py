@@ -36,13 +36,13 @@ class Planner:
             if not name.startswith("_") and name not in known:
                 raise TypeError(f"{cls.__name__}.{name} would never be called{nearest(name, known)}")
 
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: Run) -> None:
         """It must not keep the run, whose buffers would then wait for the garbage collector."""
 
-    def before_search(self, run: "Run") -> None:
+    def before_search(self, run: Run) -> None:
         """Raise the threshold, or reorder the tasks."""
 
-    def trial_rounds(self, run: "Run") -> Iterator[Round]:
+    def trial_rounds(self, run: Run) -> Iterator[Round]:
         """Each is walked, to its end unless the run is stopped, before the next is asked for."""
         yield from ()
 
@@ -50,32 +50,32 @@ class Planner:
     def report(worker: Worker) -> Any:
         """What the run should know of a worker's search so far. It is called where the worker runs."""
 
-    def take_report(self, run: "Run", report: Any) -> None:
+    def take_report(self, run: Run, report: Any) -> None:
         """Called under the run's lock."""
 
-    def after_slice(self, run: "Run") -> None:
+    def after_slice(self, run: Run) -> None:
         """Called about once a millisecond, under the run's lock."""
 
-    def next_side_task(self, run: "Run", records: int) -> SideTask | None:
+    def next_side_task(self, run: Run, records: int) -> SideTask | None:
         """About so much work, if any is due. Several threads may ask at once."""
         return None
 
-    def take_outcome(self, run: "Run", outcome: Any) -> None:
+    def take_outcome(self, run: Run, outcome: Any) -> None:
         """Of one of this planner's side tasks, whose finds are listed by now."""
 
-    def finish(self, run: "Run") -> bool:
+    def finish(self, run: Run) -> bool:
         """Called after the last task. False if the run was stopped first."""
         return True
 
-    def missing_bound(self, run: "Run") -> int:
+    def missing_bound(self, run: Run) -> int:
         """The most that a pattern can be worth which this strategy has yet to list."""
         return 0
 
-    def unskipped_length(self, run: "Run") -> int | None:
+    def unskipped_length(self, run: Run) -> int | None:
         """The length up to which this strategy holds no pattern back, if it holds any back."""
         return None
 
-    def exact_up_to(self, run: "Run") -> int:
+    def exact_up_to(self, run: Run) -> int:
         """The length up to which this strategy has proved the list."""
         return 0
 

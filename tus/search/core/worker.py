@@ -40,7 +40,7 @@ class Task(NamedTuple):
         """It holds no pattern this short that has yet to be offered."""
         return len(self.path) + bool((self.children["offered"] & self.children["scored"]).all())
 
-    def halves(self) -> tuple["Task", "Task"]:
+    def halves(self) -> tuple[Task, Task]:
         """Dealt in turn, since neighbours in the order are of like size."""
         return self._replace(children=self.children[::2].copy()), self._replace(children=self.children[1::2].copy())
 
@@ -50,7 +50,7 @@ class Work(NamedTuple):
     candidates: int = 0
     records: int = 0
 
-    def plus(self, other: "Work") -> "Work":
+    def plus(self, other: Work) -> Work:
         return Work(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
 

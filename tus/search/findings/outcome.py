@@ -86,6 +86,6 @@ def _cells(cell_of: Array, has_outcome: Array) -> Array:
     cells = np.zeros(len(sizes := np.bincount(cell_of)), CELL)
     cells["size"], cells["first"], cells["cases"] = sizes, np.cumsum(sizes) - sizes, np.bincount(cell_of, has_outcome)
     cells["rate"] = cells["cases"] / sizes
-    cells["spread"] = list(map(spread_in_cell, sizes.tolist(), cells["cases"].tolist()))
+    cells["spread"] = list(map(spread_in_cell, sizes.tolist(), cells["cases"].tolist(), strict=True))
     cells["most_evidence"] = [(1 - rate) * most_evidence(rate) for rate in cells["rate"].tolist()]
     return cells

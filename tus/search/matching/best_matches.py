@@ -153,11 +153,11 @@ class MatchFinder:
         self.check: Callable[[], None] = lambda: None  # is called now and then, and may raise
         self._space = Workspace(_Matching(self._sizes.longest), self._search, self._sizes)
 
-    def of_occasions(self) -> "MatchFinder":
+    def of_occasions(self) -> MatchFinder:
         """One that finds every occasion, in place of each sequence's best match."""
         return self._other(self._search._replace(keeps_latest=True))
 
-    def _other(self, search: Search) -> "MatchFinder":
+    def _other(self, search: Search) -> MatchFinder:
         """With the same index, and buffers of its own."""
         other = copy(self)
         other._search, other._space = search, Workspace(_Matching(self._sizes.longest), search, self._sizes)

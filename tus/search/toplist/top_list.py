@@ -150,7 +150,7 @@ class TopList:
             self.make_room(patterns, extensions)
         bind(merge_lists, self.buffers, found.patterns, found.extensions, False)()
 
-    def drain_into(self, other: "TopList") -> None:
+    def drain_into(self, other: TopList) -> None:
         """Hand over what was found, and take the other list's threshold and k-th pattern."""
         if self.state["count"]:
             other.absorb(self.found())
