@@ -107,9 +107,8 @@ def test_wide_and_narrow_numbers():
         pl.col("u").cast(pl.Int128), unused=pl.Series([[2**100]] * 2, dtype=pl.List(pl.Int128))
     )
     assert best(wide) == ("a -> b", 3)
-    if hasattr(pa, "decimal32"):
-        narrow = pa.table(ROWS | {"u": pa.array([Decimal("1.25")] * 2, pa.decimal32(5, 2))})
-        assert best(narrow) == best(narrow.to_pandas(types_mapper=pd.ArrowDtype)) == ("a -> b", 2.5)
+    narrow = pa.table(ROWS | {"u": pa.array([Decimal("1.25")] * 2, pa.decimal32(5, 2))})
+    assert best(narrow) == best(narrow.to_pandas(types_mapper=pd.ArrowDtype)) == ("a -> b", 2.5)
 
 
 @pytest.mark.parametrize(

@@ -81,14 +81,10 @@ def _joined(parts: list[tuple[Shares, Any, Array]]) -> tuple[Shares, Any]:
 def _sparse_columns(shares: Shares, values: Array, rows: int) -> Iterator[Any]:
     import pandas as pd
 
-    kind: Any = pd.arrays.SparseArray
-    zero, index = values.dtype.type(0), type(kind(values[:0]).sp_index)
+    zero = values.dtype.type(0)
     for first, stop in pairwise(shares.starts.tolist()):
         cells, places = values[first:stop], shares.sequences[first:stop]
-        if hasattr(kind, "from_indices"):  # from pandas 3.1 on
-            yield kind.from_indices(cells, indices=places, length=rows, fill_value=zero)
-        else:
-            yield kind(cells, index(rows, places), zero)
+        yield pd.arrays.SparseArray.from_indices(cells, indices=places, length=rows, fill_value=zero)
 
 
 def _check_room(sequences: int, patterns: int) -> None:

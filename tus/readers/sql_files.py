@@ -5,7 +5,6 @@ of day and month. Here a column stays text unless the query names it, and then h
 """
 
 import re
-import warnings
 from collections.abc import Hashable
 from contextlib import suppress
 from pathlib import Path
@@ -50,11 +49,10 @@ class TextFiles:
         self._words = re.sub(_TEXT, "''", log.sql)
         self._selects: dict[tuple[str, str], str] = {}
         self._moments: list[pd.Series] = []  # of a column of dates, by their text
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # DuckDB 1.2's use of NumPy
-            connection.create_function("tus_select", self._select_once, ["VARCHAR", "VARCHAR"], "VARCHAR")
-            connection.create_function(
-                "tus_moment", self._moment, ["VARCHAR", "BIGINT"], "TIMESTAMP", type="arrow", null_handling="special"
-            )
+        connection.create_function("tus_select", self._select_once, ["VARCHAR", "VARCHAR"], "VARCHAR")
+        connection.create_function(
+            "tus_moment", self._moment, ["VARCHAR", "BIGINT"], "TIMESTAMP", type="arrow", null_handling="special"
+        )
         for format in ("csv", "json"):  # DuckDB calls these for a file's bare name
             connection.execute(
                 f"CREATE TEMP MACRO read_{format}_auto(file) AS TABLE FROM query(tus_select('{format}', file))"

@@ -12,7 +12,7 @@ from ...model.agreement import ALONE, Agreement
 from ...model.items import normalised_names
 from ...native import Array
 
-# What pandas 3 calls "str". Before 2.3 it had another name.
+# What pandas calls "str".
 TEXT = pd.StringDtype("pyarrow", np.nan)
 
 
