@@ -113,6 +113,13 @@ def test_wherever_a_run_stops_its_marks_are_true(tiny_slices, monkeypatch, kind)
     assert max(lengths) >= 2
 
 
+def test_baskets_that_are_longer_than_what_a_constraint_leaves():
+    """No sequence has z before y, so the constraints leave nothing. The test of chance still reads every basket."""
+    sequences = [[dict.fromkeys("abcdefy", 1), {"z": 1}], [dict.fromkeys("ghijklm", 1)]] * 5
+    db = tus.Database.from_sequences(sequences)
+    assert len(tus.mine(db, 5, against="items", starts_with="z", ends_with="y", **ALL)) == 0
+
+
 def test_products_past_a_word_are_compared_exactly():
     rng, compare = random.Random(0), bind(is_product_at_least)
     for _ in range(500):

@@ -114,9 +114,10 @@ def denominator_for(largest: int) -> int:
 
 
 def with_index(question: Question, whole: QDatabase) -> tuple[Question, IndexedDatabase, Sizes]:
-    """A test reads the whole data, which constraints may have cut down for the search. If not, they share an index."""
-    index = indexed(whole)
-    return question._replace(indexed_db=index) if question.db is whole else question, *index
+    """A test reads the whole data, which constraints may have cut down for the search. So buffers get its sizes."""
+    data, sizes = indexed(whole)
+    searched = data if question.db is whole else indexed(question.db)[0]
+    return question._replace(indexed_db=(searched, sizes)), data, sizes
 
 
 def absolute_total(db: QDatabase) -> int:
