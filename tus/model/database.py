@@ -273,14 +273,25 @@ def assemble(entries: Array, sequence_start: Array, decimals: int, items: Sequen
     keys *= len(items)
     keys += entries["item"]
     if not (keys[1:] > keys[:-1]).all():
-        order = np.argsort(keys)
-        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        keys, order = _sorted_with_order(keys)
+        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
         utilities = np.add.reduceat(entries["utility"][order], firsts)
         entries = entries.take(order[firsts])
         entries["utility"] = utilities
     del keys
     itemset_start = starts_of(entries["itemset"], int(sequence_start[-1]))
     return QDatabase(entries, itemset_start, sequence_start.astype(np.int32), decimals, items)
+
+
+def _sorted_with_order(keys: Array) -> tuple[Array, Array]:
+    """None is negative. Sorting keys with their places in their low bits is several times quicker than argsort."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        return keys[order := np.argsort(keys)], order
+    packed = keys.astype(np.int64) << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> bits, packed & ((1 << bits) - 1)
 
 
 def starts_of(groups: Array, count: int) -> Array:
@@ -299,7 +310,10 @@ def renumber(numbers: Array) -> tuple[Array, Array]:
     """The distinct numbers, none negative, in order; and each element's place among them."""
     largest = int(numbers.max(initial=0))
     if largest > 8 * len(numbers):  # too sparse for a look-up table, which is several times quicker
-        return np.unique(numbers, return_inverse=True)
+        rising, order = _sorted_with_order(numbers)
+        is_first, places = np.diff(rising, prepend=-1) != 0, np.empty(len(numbers), np.int32)
+        places[order] = np.cumsum(is_first, dtype=np.int32) - 1
+        return rising[is_first], places
     used = np.zeros(largest + 1, bool)
     used[numbers] = True
     return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[numbers]
