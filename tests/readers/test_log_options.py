@@ -308,6 +308,12 @@ OPTIONS = [
 ]
 
 
+def test_a_file_that_ends_inside_a_quote(tmp_path):
+    (file := tmp_path / "cut.csv").write_text('c,t,i,u\nann,1,tea,2\nbob,2,"green t')
+    with pytest.raises(tus.InputError, match="quote"):
+        tus.read(file, **NAMES, utility="u")
+
+
 def table_of(cells):
     return st.lists(st.lists(st.sampled_from(cells), min_size=4, max_size=4), max_size=3)
 

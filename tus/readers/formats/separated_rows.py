@@ -57,6 +57,8 @@ class Rows:
             self._note(odd_rows)
             rows = pd.RangeIndex(len(table) + len(odd_rows)) + self.first_row + self._rows
             self._rows, self._lines = self._rows + len(table) + len(odd_rows), self._lines + lines
+            if self._quote_fault:  # the rows no longer have their true numbers, and the file will be refused
+                continue
             if f'{self.separator} "'.encode() in block:  # as in: a, "b"
                 cells = [pyarrow.compute.replace_substring_regex(each, '^ +"(.*)" *$', r"\1") for each in table.columns]
                 table = pa.table(cells, table.column_names)
